@@ -1,0 +1,139 @@
+/// An edge between two different vertices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The vertices that it joins, the lower first.
+    pub ends: [usize; 2],
+    /// Whether every tour must use it.
+    pub required: bool,
+}
+
+/// An undirected graph. Vertices and edges are numbered from 0, and edges may be parallel.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Graph {
+    edges: Vec<Edge>,
+    links: Vec<Vec<(usize, usize)>>,
+}
+
+impl Graph {
+    /// A graph without edges.
+    pub fn new(vertices: usize) -> Graph {
+        Graph { edges: Vec::new(), links: vec![Vec::new(); vertices] }
+    }
+
+    /// Adds a vertex and gives its number.
+    pub fn add_vertex(&mut self) -> usize {
+        self.links.push(Vec::new());
+        self.links.len() - 1
+    }
+
+    /// Adds an edge and gives its number.
+    ///
+    /// # Panics
+    /// Unless `a` and `b` are two different vertices of the graph.
+    pub fn add_edge(&mut self, a: usize, b: usize) -> usize {
+        assert_ne!(a, b, "a loop lies on no tour");
+        let edge = self.edges.len();
+        self.links[a].push((b, edge));
+        self.links[b].push((a, edge));
+        self.edges.push(Edge { ends: [a.min(b), a.max(b)], required: false });
+        edge
+    }
+
+    /// Makes every tour use an edge.
+    pub fn require(&mut self, edge: usize) {
+        self.edges[edge].required = true;
+    }
+
+    /// This graph with only the edges that `keep` accepts, numbered anew.
+    #[must_use]
+    pub fn filter_edges(&self, mut keep: impl FnMut(&Edge) -> bool) -> Graph {
+        let mut graph = Graph::new(self.vertex_count());
+        for edge in self.edges.iter().filter(|edge| keep(edge)) {
+            let kept = graph.add_edge(edge.ends[0], edge.ends[1]);
+            graph.edges[kept].required = edge.required;
+        }
+        graph
+    }
+
+    /// The number of vertices.
+    #[inline]
+    pub fn vertex_count(&self) -> usize {
+        self.links.len()
+    }
+
+    /// The edges, by number.
+    #[inline]
+    pub fn edges(&self) -> &[Edge] {
+        &self.edges
+    }
+
+    /// The (neighbour, edge) pairs at a vertex.
+    #[inline]
+    pub fn links(&self, vertex: usize) -> &[(usize, usize)] {
+        &self.links[vertex]
+    }
+
+    /// The neighbours of a vertex, once for each edge.
+    #[inline]
+    pub fn neighbours(&self, vertex: usize) -> impl Iterator<Item = usize> + '_ {
+        self.links[vertex].iter().map(|&(neighbour, _)| neighbour)
+    }
+
+    /// The number of edges at a vertex.
+    #[inline]
+    pub fn degree(&self, vertex: usize) -> usize {
+        self.links[vertex].len()
+    }
+
+    /// The first edge that joins two vertices.
+    pub fn edge_between(&self, a: usize, b: usize) -> Option<usize> {
+        let (near, far) = if self.degree(a) <= self.degree(b) { (a, b) } else { (b, a) };
+        self.links[near].iter().find(|&&(neighbour, _)| neighbour == far).map(|&(_, edge)| edge)
+    }
+
+    /// For each vertex, the lowest vertex connected to it.
+    pub fn components(&self) -> Vec<usize> {
+        self.spanning_forest().into_iter().map(|(root, _)| root).collect()
+    }
+
+    /// Two colours such that every edge joins unlike ones, if there are such.
+    pub fn two_colouring(&self) -> Option<Vec<bool>> {
+        let colours: Vec<bool> = self.spanning_forest().into_iter().map(|(_, odd)| odd).collect();
+        self.edges
+            .iter()
+            .all(|edge| colours[edge.ends[0]] != colours[edge.ends[1]])
+            .then_some(colours)
+    }
+
+    /// Whether sending each vertex `v` to `images[v]` carries the edges onto the edges, and the
+    /// required ones onto the required ones.
+    pub fn has_symmetry(&self, images: &[usize]) -> bool {
+        let mut sorted = images.to_vec();
+        sorted.sort_unstable();
+        let edges_under = |image: &dyn Fn(usize) -> usize| {
+            let moved = self.edges.iter().map(|edge| (edge.ends.map(image), edge.required));
+            let mut edges: Vec<_> =
+                moved.map(|([a, b], kind)| (a.min(b), a.max(b), kind)).collect();
+            edges.sort_unstable();
+            edges
+        };
+        sorted.into_iter().eq(0..self.vertex_count())
+            && edges_under(&|vertex| images[vertex]) == edges_under(&|vertex| vertex)
+    }
+
+    /// For each vertex, the root of its tree and whether its depth is odd.
+    fn spanning_forest(&self) -> Vec<(usize, bool)> {
+        let mut places = vec![None; self.vertex_count()];
+        for root in 0..places.len() {
+            let mut waiting = vec![(root, false)];
+            while let Some((vertex, odd)) = waiting.pop() {
+                if places[vertex].is_none() {
+                    places[vertex] = Some((root, odd));
+                    waiting.extend(self.neighbours(vertex).map(|next| (next, !odd)));
+                }
+            }
+        }
+        places.into_iter().flatten().collect()
+    }
+}

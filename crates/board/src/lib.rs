@@ -1,0 +1,34 @@
+//! Boards, leapers, symmetries and move graphs for knight's tours.
+//!
+//! ```
+//! use knights_board::{Board, MoveGraph, Piece};
+//!
+//! let board: Board = "3x4".parse()?;
+//! let corner = board.parse_square("a1")?;
+//! let names: Vec<_> = board.moves(&Piece::knight(), corner).iter().map(|&s| board.name(s)).collect();
+//! assert_eq!(names, ["b3", "c2"]);
+//! assert_eq!(MoveGraph::new(&board, &Piece::knight())?.graph().edges().len(), 14);
+//! # Ok::<(), knights_board::BoardError>(())
+//! ```
+
+mod board;
+mod drawing;
+mod error;
+mod graph;
+mod move_graph;
+mod notation;
+mod order;
+mod piece;
+mod square;
+mod symmetry;
+mod watcher;
+
+pub use board::{Board, Wrap};
+pub use error::BoardError;
+pub use graph::{Edge, Graph};
+pub use move_graph::MoveGraph;
+pub use notation::{column_index, column_name};
+pub use piece::Piece;
+pub use square::{Position, Square};
+pub use symmetry::Symmetry;
+pub use watcher::{Stopped, Unwatched, Watcher};

@@ -1,0 +1,1 @@
+//! Exact counts, samples and estimates of knight's tours.

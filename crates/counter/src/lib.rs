@@ -1,0 +1,11 @@
+//! The `knights` command: arguments, progress and output. This library is internal to the binary.
+
+mod arguments;
+mod cli;
+mod commands;
+mod failure;
+mod input;
+mod output;
+mod progress;
+
+pub use cli::{command, run};

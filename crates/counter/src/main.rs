@@ -1,0 +1,5 @@
+//! The `knights` command.
+
+fn main() -> std::process::ExitCode {
+    counter::run()
+}

@@ -1,0 +1,1 @@
+//! Internal to knights: visits every tour of a graph, in parallel.

@@ -1,0 +1,1 @@
+//! Internal to knights: draws boards and tours.

@@ -1,0 +1,1 @@
+//! Internal to knights: counts the tours of a graph without visiting them.

@@ -1,0 +1,1 @@
+//! Internal to knights: clue puzzles and knight swaps.

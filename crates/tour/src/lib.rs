@@ -1,0 +1,1 @@
+//! Decide, find, read and verify knight's tours.
