@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use knights_board::{Board, Position, Square, Wrap, column_name};
-use serde_json::Value;
+use knights_board::{Board, Piece, Position, Square, Wrap, column_name};
+use serde_json::{Value, json};
 
 use crate::failure::Failure;
 
@@ -106,4 +106,18 @@ pub(crate) fn text_grid(board: &Board, cell: impl Fn(Square) -> String) -> Strin
         text += &line("", &files);
     }
     text
+}
+
+/// The JSON fields that say which board and piece a result is for, as the readers take them.
+pub(crate) fn board_json(board: &Board, piece: &Piece) -> Value {
+    let mut fields = json!({"board": board.to_string(), "piece": piece.to_string()});
+    if !board.holes().is_empty() {
+        fields["holes"] = board.holes().iter().map(|&hole| board.name(hole)).collect();
+    }
+    match board.wrap() {
+        Wrap::Cylinder => fields["wrap"] = "cylinder".into(),
+        Wrap::Torus => fields["wrap"] = "torus".into(),
+        _ => {}
+    }
+    fields
 }
