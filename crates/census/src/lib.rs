@@ -1,1 +1,10 @@
 //! Exact counts, samples and estimates of knight's tours.
+
+mod error;
+mod question;
+mod tour_graph;
+
+pub use error::Error;
+pub use num_bigint::BigUint;
+pub use question::{Kind, Question};
+pub use tour_graph::TourGraph;

@@ -7,5 +7,6 @@ mod failure;
 mod input;
 mod output;
 mod progress;
+mod question;
 
 pub use cli::{command, run};

@@ -1,0 +1,31 @@
+use knights_board::{BoardError, Stopped};
+
+/// Why a question got no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The board is malformed or past a limit.
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    /// The question, an option or a file given with it makes no sense.
+    #[error("{0}")]
+    Invalid(String),
+    /// The work would take too much memory or time.
+    #[error("{0}")]
+    TooLarge(String),
+    /// Progress could not be saved.
+    #[error("{0}")]
+    Storage(String),
+    /// Two routes to the same number gave different results.
+    #[error("{0}")]
+    Disagreement(String),
+    /// The watcher asked for a stop.
+    #[error("stopped before the end")]
+    Stopped,
+}
+
+impl From<Stopped> for Error {
+    fn from(_: Stopped) -> Error {
+        Error::Stopped
+    }
+}

@@ -1,0 +1,131 @@
+use knights_board::{Board, Piece, Square};
+
+use crate::Error;
+
+/// What a tour's ends must be like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Any ends, those a move apart included.
+    #[default]
+    Open,
+    /// Ends that no allowed move joins.
+    StrictlyOpen,
+    /// A cycle: the last square leads back to the first.
+    Closed,
+}
+
+/// Which tours to count, and which of them are the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Question {
+    /// The board.
+    pub board: Board,
+    /// The piece.
+    pub piece: Piece,
+    /// Open or closed.
+    pub kind: Kind,
+    /// Whether a tour and its reverse are two. Unless told, open tours are and closed ones are not.
+    pub directed: Option<bool>,
+    /// The first square.
+    pub from: Option<Square>,
+    /// The last square; for a closed tour, the one before it returns to `from`.
+    pub to: Option<Square>,
+    /// Moves that every tour must use, in either direction.
+    pub required: Vec<[Square; 2]>,
+    /// Moves that no tour may use, in either direction.
+    pub forbidden: Vec<[Square; 2]>,
+    /// Whether to count up to reversal and the symmetries of the board and the constraints.
+    pub distinct: bool,
+    /// Whether to give the directed count from each square too.
+    pub by_start: bool,
+}
+
+impl Question {
+    /// Asks for all directed open tours.
+    pub fn new(board: Board, piece: Piece) -> Question {
+        Question {
+            board,
+            piece,
+            kind: Kind::Open,
+            directed: None,
+            from: None,
+            to: None,
+            required: Vec::new(),
+            forbidden: Vec::new(),
+            distinct: false,
+            by_start: false,
+        }
+    }
+
+    /// Whether a tour and its reverse count as two.
+    pub fn is_directed(&self) -> bool {
+        self.directed.unwrap_or(self.kind != Kind::Closed && !self.distinct)
+    }
+
+    /// Refuses squares off the board, moves that the piece cannot make, and contradictions.
+    pub fn validate(&self) -> Result<(), Error> {
+        let refuse = |problem: String| Err(Error::Invalid(problem));
+        if self.distinct && self.is_directed() {
+            return refuse("distinct tours are taken up to reversal, so not directed".to_owned());
+        }
+        let moves = || self.required.iter().chain(&self.forbidden);
+        let mut squares = moves().flatten().chain(&self.from).chain(&self.to);
+        if let Some(square) = squares.find(|&&square| !self.board.contains(square)) {
+            return refuse(format!("cell {} is no square of the board", square.index()));
+        }
+        if let Some(&pair) = moves().find(|&&[a, b]| !self.board.is_move(&self.piece, a, b)) {
+            return refuse(format!("{} is no {} move", self.move_name(pair), self.piece));
+        }
+        let forbidden = in_order(&self.forbidden);
+        match in_order(&self.required).into_iter().find(|pair| forbidden.contains(pair)) {
+            Some(pair) => {
+                refuse(format!("{} is both required and forbidden", self.move_name(pair)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// What is counted, in words: `open tours from a1; a tour and its reverse count as two`.
+    pub fn convention(&self) -> String {
+        let mut words = match self.kind {
+            Kind::Open => "open tours",
+            Kind::StrictlyOpen => "strictly open tours",
+            Kind::Closed => "closed tours",
+        }
+        .to_owned();
+        for (word, end) in [("from", self.from), ("to", self.to)] {
+            if let Some(square) = end {
+                words += &format!(" {word} {}", self.board.name(square));
+            }
+        }
+        for (word, moves) in [("using", &self.required), ("avoiding", &self.forbidden)] {
+            if !moves.is_empty() {
+                words += &format!(", {word} {}", self.move_names(moves).join(" and "));
+            }
+        }
+        let sameness = match (self.distinct, self.is_directed()) {
+            (true, _) => "tours alike by symmetry or reversal count as one",
+            (_, true) => "a tour and its reverse count as two",
+            (_, false) => "a tour and its reverse count as one",
+        };
+        format!("{words}; {sameness}")
+    }
+
+    /// Names such as `a1-b3` for some moves, each once, in an order that ignores how they were given.
+    pub fn move_names(&self, moves: &[[Square; 2]]) -> Vec<String> {
+        in_order(moves).into_iter().map(|pair| self.move_name(pair)).collect()
+    }
+
+    fn move_name(&self, mut pair: [Square; 2]) -> String {
+        pair.sort_by_key(|&square| (self.board.position(square).column, !square.index()));
+        pair.map(|square| self.board.name(square)).join("-")
+    }
+}
+
+fn in_order(moves: &[[Square; 2]]) -> Vec<[Square; 2]> {
+    let mut moves: Vec<_> = moves.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+    moves.sort_unstable();
+    moves.dedup();
+    moves
+}
