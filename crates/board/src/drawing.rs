@@ -1,42 +1,71 @@
 //! Boards drawn as text, a line a row.
 
+use std::collections::HashSet;
+
 use crate::{Board, BoardError, Square};
+
+/// What spreadsheets put between cells.
+const DELIMITERS: [char; 3] = [',', ';', '|'];
+
+/// The symbols on one line, each with its column from 1.
+struct Row {
+    line: usize,
+    symbols: Vec<(usize, char)>,
+}
 
 impl Board {
     /// Reads a drawn board. `.` is a square and `#` a hole; if `holes` names the hole symbols,
-    /// every other symbol is a square. Spaces between symbols and blank lines are ignored.
+    /// every other symbol is a square.
+    ///
+    /// Blank lines, spaces and a spreadsheet's delimiters are ignored, and so is a title above a
+    /// board of `.` and `#`. If a space is a hole symbol, short rows end in holes.
+    ///
+    /// ```
+    /// let ring = knights_board::Board::from_drawing("...\n.#.\n...", None)?;
+    /// assert_eq!(ring.square_count(), 8);
+    /// # Ok::<(), knights_board::BoardError>(())
+    /// ```
     pub fn from_drawing(text: &str, holes: Option<&str>) -> Result<Board, BoardError> {
-        let (mut cells, mut width) = (Vec::new(), None);
-        for (index, line) in text.lines().enumerate() {
-            let fault =
-                |column: usize, problem| BoardError::Drawing { line: index + 1, column, problem };
-            let before = cells.len();
-            for (at, symbol) in line.chars().enumerate().filter(|(_, c)| !c.is_whitespace()) {
-                cells.push(match (holes, symbol) {
-                    (Some(holes), _) => holes.contains(symbol),
-                    (None, '.' | '#') => symbol == '#',
-                    (None, _) => {
-                        let problem = format!(
-                            "{symbol:?} is neither a square (.) nor a hole (#); \
-                             name the hole symbols with --hole"
-                        );
-                        return Err(fault(at + 1, problem));
-                    }
-                });
+        let spaces_are_holes = holes.is_some_and(|holes| holes.contains(' '));
+        let mut rows: Vec<Row> = (1..)
+            .zip(text.lines())
+            .skip_while(|(_, text)| holes.is_none() && (text.trim().is_empty() || is_title(text)))
+            .map(|(line, text)| Row::read(line, text, spaces_are_holes))
+            .collect::<Result<_, _>>()?;
+        trim_blank_rows(&mut rows, spaces_are_holes);
+        if let Some(delimiter) = delimiter(&rows, holes.unwrap_or_default()) {
+            rows.iter_mut().try_for_each(|row| row.split(delimiter))?;
+            trim_blank_rows(&mut rows, false);
+        }
+        let Some(first) = rows.first() else {
+            // What looked like titles was the board itself, in symbols of its own.
+            let line = (1..).zip(text.lines()).find(|(_, text)| is_title(text));
+            if let Some((line, text)) = line {
+                Row::read(line, text, false)?.check_symbols()?;
             }
-            let length = cells.len() - before;
-            if length > 0 && *width.get_or_insert(length) != length {
-                let first = width.unwrap_or(0);
-                return Err(fault(
-                    1,
-                    format!("this row has {length} cells and the first has {first}"),
-                ));
+            return Err(BoardError::Empty);
+        };
+        let lengths = rows.iter().map(|row| row.symbols.len());
+        let width = if spaces_are_holes { lengths.max().unwrap_or(0) } else { first.symbols.len() };
+        for row in &rows {
+            if holes.is_none() {
+                row.check_symbols()?;
+            }
+            if !spaces_are_holes {
+                row.check_width(width, first.line)?;
             }
         }
-        let width = width.ok_or(BoardError::Empty)?;
+        // Short rows cost no text, so a small file could otherwise ask for billions of holes.
+        if rows.len().saturating_mul(width) > text.len().max(1 << 24) {
+            return Err(first.fault(1, "the rows are too uneven to be filled with holes".into()));
+        }
+        let holes = holes.unwrap_or("#");
+        let is_hole = rows.iter().flat_map(|row| {
+            (0..width).map(|at| row.symbols.get(at).is_none_or(|&(_, c)| holes.contains(c)))
+        });
         let side = |length: usize| u32::try_from(length).unwrap_or(u32::MAX);
-        Board::rectangle(side(cells.len() / width), side(width))?
-            .with_holes((0..).zip(cells).filter(|&(_, hole)| hole).map(|(at, _)| Square::new(at)))
+        Board::rectangle(side(rows.len()), side(width))?
+            .with_holes((0..).zip(is_hole).filter(|&(_, hole)| hole).map(|(at, _)| Square::new(at)))
     }
 
     /// The rows from the top, layer after layer, with `.` for a square and `#` for a hole.
@@ -46,4 +75,99 @@ impl Board {
             .map(|line| (line * self.columns()..(line + 1) * self.columns()).map(symbol).collect())
             .collect()
     }
+}
+
+impl Row {
+    fn read(line: usize, text: &str, keep_spaces: bool) -> Result<Row, BoardError> {
+        let mut row = Row { line, symbols: Vec::new() };
+        for (column, symbol) in (1..).zip(text.trim_end().chars()) {
+            match symbol {
+                // Editors turn three dots into one character.
+                '…' => row.symbols.extend([(column, '.'); 3]),
+                // Unseen marks: byte order, zero width, direction, emoji style, DOS end of file.
+                '\u{feff}'
+                | '\u{200b}'..='\u{200f}'
+                | '\u{2060}'
+                | '\u{fe0e}'
+                | '\u{fe0f}'
+                | '\u{1a}' => {}
+                '\t' if keep_spaces => {
+                    return Err(row.fault(column, "a tab has no fixed width; use spaces".into()));
+                }
+                _ if !symbol.is_whitespace() => row.symbols.push((column, symbol)),
+                _ if keep_spaces => row.symbols.push((column, ' ')),
+                _ => {}
+            }
+        }
+        Ok(row)
+    }
+
+    /// Keeps the one symbol of each cell, quoted or not. Empty cells may stand at either end.
+    fn split(&mut self, delimiter: char) -> Result<(), BoardError> {
+        let mut cells = Vec::new();
+        let mut gap = false;
+        for cell in self.symbols.split(|&(_, symbol)| symbol == delimiter) {
+            match *cell {
+                [] | [(_, '"'), (_, '"')] => gap = !cells.is_empty(),
+                [symbol] | [(_, '"'), symbol, (_, '"')] if !gap => cells.push(symbol),
+                [(column, _), ..] => {
+                    let problem = format!("every cell between {delimiter:?} needs one symbol");
+                    return Err(self.fault(column, problem));
+                }
+            }
+        }
+        self.symbols = cells;
+        Ok(())
+    }
+
+    fn check_symbols(&self) -> Result<(), BoardError> {
+        let stranger = self.symbols.iter().find(|(_, symbol)| !matches!(symbol, '.' | '#'));
+        let Some(&(column, symbol)) = stranger else { return Ok(()) };
+        let problem = format!(
+            "{symbol:?} is neither a square (.) nor a hole (#); name the hole symbols with --hole"
+        );
+        Err(self.fault(column, problem))
+    }
+
+    fn check_width(&self, width: usize, first_line: usize) -> Result<(), BoardError> {
+        let length = self.symbols.len();
+        if length == width {
+            return Ok(());
+        }
+        let (column, _) = self.symbols[width.min(length - 1)];
+        let problem = format!(
+            "this row is {length} wide and line {first_line} is {width} wide; \
+             draw every cell, holes too"
+        );
+        Err(self.fault(column, problem))
+    }
+
+    fn fault(&self, column: usize, problem: String) -> BoardError {
+        BoardError::Drawing { line: self.line, column, problem }
+    }
+}
+
+/// Where spaces are holes, a blank line within the board is a row of them.
+fn trim_blank_rows(rows: &mut Vec<Row>, keep_inner: bool) {
+    let is_drawn = |row: &Row| !row.symbols.is_empty();
+    rows.truncate(rows.iter().rposition(is_drawn).map_or(0, |last| last + 1));
+    rows.drain(..rows.iter().position(is_drawn).unwrap_or(0));
+    rows.retain(|row| keep_inner || is_drawn(row));
+}
+
+/// A row in other symbols, such as `XOOX`, has no word of three different letters.
+fn is_title(line: &str) -> bool {
+    let mut words = line.split(|symbol: char| !symbol.is_alphabetic());
+    words.any(|word| word.chars().collect::<HashSet<_>>().len() >= 3)
+}
+
+/// The delimiter that stands in every row, if no cell between two of them is wider than a symbol.
+fn delimiter(rows: &[Row], holes: &str) -> Option<char> {
+    DELIMITERS.into_iter().filter(|&delimiter| !holes.contains(delimiter)).find(|&delimiter| {
+        rows.iter().all(|row| {
+            let mut cells = row.symbols.split(|&(_, symbol)| symbol == delimiter);
+            cells.clone().count() > 1
+                && cells.all(|cell| cell.iter().filter(|&&(_, symbol)| symbol != '"').count() <= 1)
+        })
+    })
 }

@@ -1,0 +1,61 @@
+//! Drawn boards, as people save them.
+
+use knights_board::Board;
+
+#[track_caller]
+fn check(text: &str, holes: Option<&str>, expected: &str) {
+    let read = Board::from_drawing(text, holes)
+        .map_or_else(|error| error.to_string(), |board| board.drawing().join("/"));
+    let refused = expected.contains(' ');
+    assert!(
+        if refused { read.starts_with(expected) } else { read == expected },
+        "{text:?}: {read}"
+    );
+}
+
+#[test]
+fn every_way_of_saving_a_board_reads_alike() {
+    for text in [
+        "#...\n..#.",
+        "#...\r\n..#.\r\n",
+        "\u{feff}#...\n..#.\n\u{1a}",
+        "\n  # . . .  \n\n  . . # .\n\n",
+        "#\u{a0}.\u{200b} . .\n.\t.\t#\t.",
+        "#…\n..#.",
+        "#,.,.,.\n.,.,#,.\n,,,\n",
+        ";#;.;.;.;\n;.;.;#;.;",
+        "\"#\",\".\",\".\",\".\"\n\".\",\".\",\"#\",\".\"",
+        "| # | . | . | . |\n| . | . | # | . |",
+        "My board\n\n# drawn on Monday.\n#...\n..#.",
+    ] {
+        check(text, None, "#.../..#.");
+    }
+}
+
+#[test]
+fn named_holes_make_every_other_symbol_a_square() {
+    check("X.o\n#.X", Some("X"), "#../..#");
+    check(".XX\nXX.", Some("."), "#../..#");
+    check("0,1,1\n1,1,0", Some("0"), "#../..#");
+    check(".,.\n.,.", Some(","), ".#./.#.");
+    check("⬛\u{fe0f}⬜\n⬜⬛", Some("⬛"), "#./.#");
+    check("abc\ndef", Some("af"), "#../..#");
+    check("\n oo\n\no o\no\n\n", Some(" "), "#../###/.#./.##");
+}
+
+#[test]
+fn faults_are_refused_with_their_place() {
+    check("...\n.X.", None, "line 2, column 2: 'X' is neither");
+    check("XOOX\n....", None, "line 1, column 1: 'X' is neither");
+    check("\nabc\ndef", None, "line 2, column 1: 'a' is neither");
+    check("...\nThe end", None, "line 2, column 1: 'T' is neither");
+    check("\n...\n....", None, "line 3, column 4: this row is 4 wide and line 2 is 3 wide");
+    check("...\n..", None, "line 2, column 2: this row is 2 wide");
+    check("X,,X\nX,,X", Some("X"), "line 1, column 4: every cell between ',' needs one symbol");
+    check("o\to", Some(" "), "line 1, column 2: a tab has no fixed width");
+    for empty in ["", " \n\n", "##\n##", ",,\n,,"] {
+        check(empty, None, "the board has no squares");
+    }
+    let corner = "o".repeat(60_000) + &"\no".repeat(60_000);
+    check(&corner, Some(" "), "line 1, column 1: the rows are too uneven");
+}
