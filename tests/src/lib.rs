@@ -13,9 +13,13 @@ pub fn workspace() -> &'static Path {
 }
 
 /// The binary, built on first use: Cargo builds it only for the tests of its own package.
+/// `KNIGHTS_BINARY` names one to use instead, absolutely or from the top of the workspace.
 pub fn binary() -> &'static Path {
     static BINARY: OnceLock<PathBuf> = OnceLock::new();
     BINARY.get_or_init(|| {
+        if let Some(path) = std::env::var_os("KNIGHTS_BINARY") {
+            return workspace().join(path);
+        }
         let build = Command::new(env!("CARGO"))
             .args(["build", "--quiet", "--package", "counter"])
             .arg("--message-format=json-render-diagnostics")
@@ -75,4 +79,15 @@ pub fn knights_with(arguments: &[&str], input: &[u8]) -> Run {
         stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
         stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
     }
+}
+
+/// Demands that `line` ends with `code`, no output and one line of error that holds `cause`.
+#[track_caller]
+pub fn assert_refused(line: &str, code: i32, cause: &str) {
+    let run = knights(line);
+    let one_line = run.stderr.starts_with("error: ") && run.stderr.lines().count() == 1;
+    assert!(
+        run.code == code && run.stdout.is_empty() && one_line && run.stderr.contains(cause),
+        "knights {line}: expected exit code {code} and one line with {cause:?}, got {run:?}"
+    );
 }

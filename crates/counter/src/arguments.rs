@@ -55,6 +55,8 @@ pub(crate) struct BoardArgs {
     pub(crate) board_file: Option<PathBuf>,
     /// The symbols that mean a hole in the drawn board; every other symbol is then a square
     #[arg(long, value_name = "CHARS", requires = "board_file", allow_hyphen_values = true)]
+    // Clap waives a requirement that conflicts with a given option, so the conflict is spelt out.
+    #[arg(conflicts_with = "board")]
     pub(crate) hole: Option<String>,
     /// knight, wazir, king, camel, zebra, giraffe, fiveleaper, a leaper 1,4 or a compound 1,2+0,1
     #[arg(long, value_name = "PIECE", default_value = "knight")]
@@ -95,7 +97,7 @@ impl BoardArgs {
 #[derive(Args, Clone, Debug)]
 pub(crate) struct BareBoardArgs {
     /// The board's size; the same as --board
-    #[arg(value_name = "SIZE", conflicts_with_all = ["board", "board_file"])]
+    #[arg(value_name = "SIZE", conflicts_with_all = ["board", "board_file", "hole"])]
     pub(crate) size: Option<String>,
     #[command(flatten)]
     pub(crate) named: BoardArgs,

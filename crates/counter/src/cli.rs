@@ -1,17 +1,24 @@
 //! Parses the command line, runs the command and turns its outcome into an exit code.
 
+mod words;
+
+use std::env;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 
 use crate::arguments::General;
 use crate::commands::Command;
-use crate::failure::{Failure, Outcome};
+use crate::failure::{Ending, Failure, Outcome};
+
+const WITHOUT_COMMAND: &str = "With no command, knights counts: knights 6x6 --closed\n\
+                               For a command's own options: knights COMMAND --help";
 
 /// Count, list, sample, find, verify and draw knight's tours.
 #[derive(Debug, Parser)]
-#[command(name = "knights", version)]
+#[command(name = "knights", bin_name = "knights", version, after_help = WITHOUT_COMMAND)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -26,7 +33,7 @@ pub fn command() -> clap::Command {
 
 /// Runs the program on the process's arguments.
 pub fn run() -> ExitCode {
-    match execute(Cli::parse()) {
+    match execute() {
         Ok(ending) => ExitCode::from(ending as u8),
         Err(failure) => {
             let (code, message) = failure.code_and_message();
@@ -38,10 +45,46 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn execute(cli: Cli) -> Outcome {
+fn execute() -> Outcome {
+    let words = words::arrange(env::args_os().skip(1).collect(), &command())?;
+    let cli = match Cli::try_parse_from(["knights".into()].into_iter().chain(words)) {
+        Ok(cli) => cli,
+        Err(error) if error.use_stderr() => return Err(Failure::BadInput(one_line(error))),
+        Err(help) => return Ok(help.print().map(|()| Ending::Answer)?),
+    };
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.general.threads.unwrap_or(0))
         .build_global()
         .map_err(|error| Failure::Unsettled(format!("cannot start the threads: {error}")))?;
     cli.command.run(&cli.general)
+}
+
+/// Clap's message and its suggestions, without the usage that it prints beneath them.
+fn one_line(mut error: clap::Error) -> String {
+    error.remove(ContextKind::Usage);
+    let text = error.render().to_string();
+    let lines = text.trim_start_matches("error: ").lines().map(str::trim);
+    let mut message = String::new();
+    for line in lines.filter(|line| !line.is_empty() && !line.starts_with("For more information")) {
+        match line.strip_prefix("tip: ") {
+            // No value that this program takes needs to follow `--`.
+            Some(tip) if tip.starts_with("to pass") => {}
+            Some(tip) => message += &format!("; {tip}"),
+            None => message += &format!(" {line}"),
+        }
+    }
+    match error.kind() {
+        ErrorKind::InvalidSubcommand => message += "; see knights --help for the commands",
+        ErrorKind::UnknownArgument => message += "; see --help",
+        _ => {}
+    }
+    message.trim_start().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_command_is_well_defined() {
+        super::command().debug_assert();
+    }
 }
