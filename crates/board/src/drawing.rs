@@ -26,15 +26,19 @@ impl Board {
     /// # Ok::<(), knights_board::BoardError>(())
     /// ```
     pub fn from_drawing(text: &str, holes: Option<&str>) -> Result<Board, BoardError> {
+        let holes: Option<String> = holes.map(|holes| holes.chars().map(narrow).collect());
+        let holes = holes.as_deref();
         let spaces_are_holes = holes.is_some_and(|holes| holes.contains(' '));
         let mut rows: Vec<Row> = (1..)
             .zip(text.lines())
+            .filter(|(_, text)| !text.starts_with("```") || holes.is_some_and(|h| h.contains('`')))
             .skip_while(|(_, text)| holes.is_none() && (text.trim().is_empty() || is_title(text)))
             .map(|(line, text)| Row::read(line, text, spaces_are_holes))
             .collect::<Result<_, _>>()?;
         trim_blank_rows(&mut rows, spaces_are_holes);
         if let Some(delimiter) = delimiter(&rows, holes.unwrap_or_default()) {
-            rows.iter_mut().try_for_each(|row| row.split(delimiter))?;
+            let margin = rows.iter().filter_map(|row| row.margin(delimiter)).min().unwrap_or(0);
+            rows.iter_mut().try_for_each(|row| row.split(delimiter, margin))?;
             trim_blank_rows(&mut rows, false);
         }
         let Some(first) = rows.first() else {
@@ -80,7 +84,7 @@ impl Board {
 impl Row {
     fn read(line: usize, text: &str, keep_spaces: bool) -> Result<Row, BoardError> {
         let mut row = Row { line, symbols: Vec::new() };
-        for (column, symbol) in (1..).zip(text.trim_end().chars()) {
+        for (column, symbol) in (1..).zip(text.trim_end().chars().map(narrow)) {
             match symbol {
                 // Editors turn three dots into one character.
                 '…' => row.symbols.extend([(column, '.'); 3]),
@@ -102,21 +106,33 @@ impl Row {
         Ok(row)
     }
 
-    /// Keeps the one symbol of each cell, quoted or not. Empty cells may stand at either end.
-    fn split(&mut self, delimiter: char) -> Result<(), BoardError> {
-        let mut cells = Vec::new();
-        let mut gap = false;
-        for cell in self.symbols.split(|&(_, symbol)| symbol == delimiter) {
+    /// The cells between delimiters, without their quotes.
+    fn cells(&self, delimiter: char) -> impl Iterator<Item = &[(usize, char)]> {
+        self.symbols.split(move |&(_, symbol)| symbol == delimiter).map(|cell| match cell {
+            [(_, '"'), inside @ .., (_, '"')] => inside,
+            _ => cell,
+        })
+    }
+
+    /// The number of empty cells before the first that is filled.
+    fn margin(&self, delimiter: char) -> Option<usize> {
+        self.cells(delimiter).position(|cell| !cell.is_empty())
+    }
+
+    /// Keeps the one symbol of each cell past the margin. Empty cells may end the row.
+    fn split(&mut self, delimiter: char, margin: usize) -> Result<(), BoardError> {
+        let mut symbols = Vec::new();
+        for (at, cell) in self.cells(delimiter).skip(margin).enumerate() {
             match *cell {
-                [] | [(_, '"'), (_, '"')] => gap = !cells.is_empty(),
-                [symbol] | [(_, '"'), symbol, (_, '"')] if !gap => cells.push(symbol),
+                [] => {}
+                [symbol] if at == symbols.len() => symbols.push(symbol),
                 [(column, _), ..] => {
                     let problem = format!("every cell between {delimiter:?} needs one symbol");
                     return Err(self.fault(column, problem));
                 }
             }
         }
-        self.symbols = cells;
+        self.symbols = symbols;
         Ok(())
     }
 
@@ -161,13 +177,19 @@ fn is_title(line: &str) -> bool {
     words.any(|word| word.chars().collect::<HashSet<_>>().len() >= 3)
 }
 
-/// The delimiter that stands in every row, if no cell between two of them is wider than a symbol.
+/// The delimiter that cuts every row into single symbols, or into the same number of cells.
 fn delimiter(rows: &[Row], holes: &str) -> Option<char> {
     DELIMITERS.into_iter().filter(|&delimiter| !holes.contains(delimiter)).find(|&delimiter| {
-        rows.iter().all(|row| {
-            let mut cells = row.symbols.split(|&(_, symbol)| symbol == delimiter);
-            cells.clone().count() > 1
-                && cells.all(|cell| cell.iter().filter(|&&(_, symbol)| symbol != '"').count() <= 1)
-        })
+        let counts: Vec<usize> = rows.iter().map(|row| row.cells(delimiter).count()).collect();
+        let single = rows.iter().flat_map(|row| row.cells(delimiter)).all(|cell| cell.len() <= 1);
+        counts.iter().all(|&count| count > 1 && (single || count == counts[0]))
     })
+}
+
+/// The ASCII twin of a full-width character, as East Asian keyboards type them.
+fn narrow(symbol: char) -> char {
+    match symbol {
+        '！'..='～' => char::from(b'!' + (u32::from(symbol) - u32::from('！')) as u8),
+        _ => symbol,
+    }
 }

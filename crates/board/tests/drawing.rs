@@ -22,6 +22,8 @@ fn every_way_of_saving_a_board_reads_alike() {
         "\n  # . . .  \n\n  . . # .\n\n",
         "#\u{a0}.\u{200b} . .\n.\t.\t#\t.",
         "#…\n..#.",
+        "＃．．．\n..#.",
+        "```text\n#...\n..#.\n```",
         "#,.,.,.\n.,.,#,.\n,,,\n",
         ";#;.;.;.;\n;.;.;#;.;",
         "\"#\",\".\",\".\",\".\"\n\".\",\".\",\"#\",\".\"",
@@ -52,6 +54,8 @@ fn faults_are_refused_with_their_place() {
     check("\n...\n....", None, "line 3, column 4: this row is 4 wide and line 2 is 3 wide");
     check("...\n..", None, "line 2, column 2: this row is 2 wide");
     check("X,,X\nX,,X", Some("X"), "line 1, column 4: every cell between ',' needs one symbol");
+    check(",X,o\no,o,", Some("X"), "line 1, column 2: every cell");
+    check("1.0,0.0\n1.0,1.0", Some("0"), "line 1, column 1: every cell");
     check("o\to", Some(" "), "line 1, column 2: a tab has no fixed width");
     for empty in ["", " \n\n", "##\n##", ",,\n,,"] {
         check(empty, None, "the board has no squares");
