@@ -1,0 +1,31 @@
+"""Count undirected tours with Graphillion: count_tours.py GRAPH.dimacs open|closed."""
+
+import json
+import sys
+from pathlib import Path
+
+from graphillion import GraphSet  # type: ignore
+
+# DIMACS numbers vertices from 1.
+APEX = 0
+
+
+def read_edges(path: Path) -> list[tuple[int, int]]:
+    """Read the edges of a DIMACS graph, each with its lower end first."""
+    lines = [line.split() for line in path.read_text().splitlines()]
+    ends = [(int(line[1]), int(line[2])) for line in lines if line[:1] == ["e"]]
+    return [(min(pair), max(pair)) for pair in ends]
+
+
+def count(edges: list[tuple[int, int]], *, closed: bool) -> int:
+    """Count Hamiltonian cycles; an open tour is one through an added apex."""
+    if not closed:
+        edges = edges + [(vertex, APEX) for vertex in {v for e in edges for v in e}]
+    GraphSet.set_universe(sorted(edges), traversal="as-is")
+    return int(GraphSet.cycles(is_hamilton=True).len())
+
+
+if __name__ == "__main__":
+    graph, kind = sys.argv[1:]
+    tours = count(read_edges(Path(graph)), closed=kind == "closed")
+    print(json.dumps({"count": str(tours)}))

@@ -1,0 +1,50 @@
+//! Makes `dist/knights-VERSION-TARGET.tar.gz`.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::project;
+
+/// Each shell, and the file name under which it looks for completions.
+const COMPLETIONS: [(&str, &str); 5] = [
+    ("bash", "knights.bash"),
+    ("elvish", "knights.elv"),
+    ("fish", "knights.fish"),
+    ("powershell", "_knights.ps1"),
+    ("zsh", "_knights"),
+];
+
+/// What goes in as it stands in the repository.
+const SOURCES: [&str; 6] =
+    ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "data", "docs", "scripts"];
+
+pub(crate) fn run() -> Result<()> {
+    let binary = project::binary()?;
+    let version = project::read(Command::new(&binary).arg("--version"))?.replace(' ', "-");
+    let toolchain = project::read(project::cargo().args(["--version", "--verbose"]))?;
+    let target = toolchain.lines().find_map(|line| line.strip_prefix("host: "));
+    let name = format!("{version}-{}", target.context("cargo names no host")?);
+
+    let staging = tempfile::tempdir()?;
+    let top = staging.path().join(&name);
+    fs::create_dir_all(top.join("completions"))?;
+    fs::copy(&binary, top.join(format!("knights{EXE_SUFFIX}")))?;
+    project::run(Command::new(&binary).arg("man-pages").arg(top.join("man")))?;
+    for (shell, file) in COMPLETIONS {
+        let file = top.join("completions").join(file);
+        project::run(Command::new(&binary).args(["completions", shell, "-o"]).arg(file))?;
+    }
+    project::run(
+        Command::new("cp").arg("-R").args(SOURCES).arg(&top).current_dir(project::root()),
+    )?;
+
+    let folder = project::root().join("dist");
+    fs::create_dir_all(&folder)?;
+    let archive = folder.join(format!("{name}.tar.gz"));
+    project::run(Command::new("tar").arg("-czf").arg(&archive).arg(&name).current_dir(&staging))?;
+    println!("{}", archive.display());
+    Ok(())
+}

@@ -1,0 +1,179 @@
+//! Recomputes the published counts with each engine, cheapest first, until a budget is spent.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use rayon::prelude::*;
+
+use crate::measure::{Ending, Limits, measure};
+use crate::published::{self, Row};
+use crate::{costs, project};
+
+/// Each engine, and how much dearer its runs are made to look: a row's first check is worth more
+/// than its second.
+const ENGINES: [(&str, f64); 3] = [("frontier", 1.0), ("dfs", 4.0), ("plain", 16.0)];
+
+/// Budgets in predicted CPU seconds.
+const BUDGET: f64 = 100.0;
+const FULL_BUDGET: f64 = 3600.0;
+/// Runs predicted to take less than this barely use a second core, so they go side by side.
+const SMALL: f64 = 0.5;
+
+/// Rows that are run whatever their prediction, so that a fault there cannot hide them.
+const ALWAYS: [&str; 5] = [
+    "knight 5x5 open-undirected",
+    "knight 6x6 closed-distinct",
+    "knight 3x46 closed",
+    "knight 5x38 closed",
+    "knight 7x7 open-undirected",
+];
+const ALWAYS_IN_FULL: [&str; 4] =
+    ["knight 8x8 closed", "knight 8x8 closed-distinct", "wazir 14x14 closed", "king 10x10 closed"];
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// Only rows whose name has every word of a filter, such as "wazir torus" or 8x8
+    filters: Vec<String>,
+    /// Spend about an hour of CPU time
+    #[arg(long)]
+    full: bool,
+    /// Spend this many CPU seconds, as --dry-run predicts them
+    #[arg(long, value_name = "SECONDS")]
+    budget: Option<f64>,
+    /// Only rewrite data/costs.tsv with the present state and node counts
+    #[arg(long, conflicts_with_all = ["filters", "full", "budget"])]
+    update_costs: bool,
+}
+
+/// One count by one engine, and the rows that it answers.
+struct Job<'a> {
+    rows: &'a [&'a Row],
+    engine: &'static str,
+    seconds: f64,
+    /// The order of choice; 0 for a job that must run.
+    rank: f64,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let binary = project::binary()?;
+    if arguments.update_costs {
+        return costs::guard(&binary, true).map(drop);
+    }
+    let mut rows = published::rows()?;
+    rows.retain(|row| project::is_selected(&row.to_string(), &arguments.filters));
+    let mut questions: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
+    for row in &rows {
+        questions.entry(&row.arguments).or_default().push(row);
+    }
+    let budget = arguments.budget.unwrap_or(if arguments.full { FULL_BUDGET } else { BUDGET });
+    println!("Predicting the cost of {} published counts", rows.len());
+    let jobs =
+        questions.par_iter().map(|(_, rows)| jobs_for(&binary, rows, budget, arguments.full));
+    let jobs = choose(jobs.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(), budget);
+
+    let (small, large): (Vec<_>, Vec<_>) = jobs.iter().partition(|job| job.seconds < SMALL);
+    println!("Running {} small counts and {} larger ones", small.len(), large.len());
+    let mut failed = small.par_iter().filter(|job| !job.passes(&binary)).count();
+    failed += large.iter().filter(|job| !job.passes(&binary)).count();
+    let mut passed = jobs.len() - failed;
+    let skipped = report_coverage(&rows, &jobs);
+    if arguments.filters.is_empty() {
+        match costs::guard(&binary, false) {
+            Ok(guarded) => passed += guarded,
+            Err(error) => {
+                println!("FAILED {error:#}");
+                failed += 1;
+            }
+        }
+    }
+    println!("regress: {passed} passed, {failed} failed, {skipped} skipped");
+    ensure!(failed == 0, "the regression failed");
+    ensure!(!jobs.is_empty(), "no published count was checked; widen the filter or the budget");
+    Ok(())
+}
+
+/// A job for each engine that does not refuse the question which `rows` share.
+fn jobs_for<'a>(
+    binary: &Path,
+    rows: &'a [&'a Row],
+    budget: f64,
+    full: bool,
+) -> Result<Vec<Job<'a>>> {
+    let always = rows.iter().map(ToString::to_string).any(|name| {
+        ALWAYS.contains(&name.as_str()) || full && ALWAYS_IN_FULL.contains(&name.as_str())
+    });
+    let mut jobs = Vec::new();
+    for (engine, weight) in ENGINES {
+        let must_run = always && engine == ENGINES[0].0;
+        let line = format!("count {} --engine {engine} --dry-run", rows[0].arguments);
+        let limits = Limits { time: Duration::from_secs(300), memory: None };
+        let plan = match measure(&mut project::knights(binary, &line), limits)?.ending {
+            Ending::Refused(_) if !must_run => continue,
+            ending => ending.json().context(line.clone())?,
+        };
+        if !plan["refusal"].is_null() && !must_run {
+            continue;
+        }
+        let seconds = plan["predicted_cpu_seconds"].as_f64();
+        let seconds = seconds.with_context(|| format!("{line}: no predicted time"))?;
+        let rank = if must_run { 0.0 } else { weight * seconds.max(f64::MIN_POSITIVE) };
+        // A count that needs no engine, such as a zero by colours, is checked once.
+        let engine = if plan["engine"] == "none" { "auto" } else { engine };
+        jobs.push(Job { rows, engine, seconds, rank });
+        if engine == "auto" || seconds > budget {
+            break;
+        }
+    }
+    Ok(jobs)
+}
+
+fn choose(mut jobs: Vec<Job<'_>>, mut budget: f64) -> Vec<Job<'_>> {
+    jobs.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+    jobs.retain(|job| {
+        let chosen = job.rank == 0.0 || job.seconds <= budget;
+        budget = if chosen { (budget - job.seconds).max(0.0) } else { budget };
+        chosen
+    });
+    jobs
+}
+
+impl Job<'_> {
+    fn passes(&self, binary: &Path) -> bool {
+        let line = format!("count {} --engine {}", self.rows[0].arguments, self.engine);
+        let check = || {
+            // Far past any error of prediction: this catches a hang, and guards no speed.
+            let time = Duration::try_from_secs_f64(300.0 + 50.0 * self.seconds)?;
+            let run = measure(&mut project::knights(binary, &line), Limits { time, memory: None })?;
+            let receipt = run.ending.json()?;
+            self.rows.iter().try_for_each(|row| row.check(&receipt)).map(|()| run.cpu)
+        };
+        let outcome = check();
+        match &outcome {
+            Ok(cpu) if cpu.as_secs_f64().max(self.seconds) < SMALL => {}
+            Ok(cpu) => println!("ok     {line}: {cpu:.1?} of CPU, {:.1}s predicted", self.seconds),
+            Err(error) => println!("FAILED {line}: {error:#}"),
+        }
+        outcome.is_ok()
+    }
+}
+
+/// Prints how many rows each engine ran and which none did, and gives the number of those.
+fn report_coverage(rows: &[Row], jobs: &[Job]) -> usize {
+    let mut by_engine: BTreeMap<&str, usize> = BTreeMap::new();
+    for job in jobs {
+        *by_engine.entry(job.engine).or_default() += job.rows.len();
+    }
+    for (engine, rows) in by_engine {
+        let how = if engine == "auto" { "a short reason for 0" } else { engine };
+        println!("{rows} rows by {how}");
+    }
+    let run: HashSet<&str> = jobs.iter().map(|job| job.rows[0].arguments.as_str()).collect();
+    let skipped: Vec<_> = rows.iter().filter(|row| !run.contains(row.arguments.as_str())).collect();
+    for row in &skipped {
+        println!("skipped, past the budget or the memory: {row}");
+    }
+    skipped.len()
+}
