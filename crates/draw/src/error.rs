@@ -1,0 +1,24 @@
+/// Why a picture cannot be made.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum DrawError {
+    /// Text in a script that the font does not cover.
+    #[error(
+        "the built-in font cannot print {character:?} (U+{code:04X}) in {text:?}; \
+         it covers the Latin, Greek and Cyrillic scripts",
+        code = u32::from(*character)
+    )]
+    MissingCharacter {
+        /// The first character without a glyph.
+        character: char,
+        /// The line that holds it.
+        text: String,
+    },
+    /// A board that would not be legible or would not fit in memory.
+    #[error("the board {board} is past the limit of {limit}")]
+    TooLarge {
+        /// The board's size.
+        board: String,
+        /// The limit, in words.
+        limit: String,
+    },
+}

@@ -1,0 +1,119 @@
+//! Whole pictures: a title, one diagram and its key, on a page cut to fit.
+
+use knights_board::{Board, Square};
+use knights_tour::Tour;
+
+use crate::diagram::{Palette, write_level_with};
+use crate::{Colour, Diagram, DrawError, Page, Point, TextStyle, text_width, wrap_text};
+
+const MAX_CELLS: usize = 1_000_000;
+const MAX_SIDE: u32 = 2_000;
+
+const MARGIN: f32 = 24.0;
+const MIN_WIDTH: f32 = 300.0;
+/// Keeps a page within the 14,400 points that PDF readers accept.
+const MAX_DIAGRAM_SIDE: f32 = 6_000.0;
+const TITLE: TextStyle = TextStyle::new(15.0).bold().centred();
+const KEY: TextStyle = TextStyle::new(10.0).coloured(Colour::grey(60));
+const KEY_HEIGHT: f32 = 26.0;
+
+/// Whether a board is small enough for a picture.
+pub fn check_size(board: &Board) -> Result<(), DrawError> {
+    let longest = board.rows().max(board.columns()).max(board.layers());
+    if board.cell_count() <= MAX_CELLS && longest <= MAX_SIDE {
+        return Ok(());
+    }
+    let limit = format!("{MAX_CELLS} cells, and {MAX_SIDE} a side, for a picture");
+    Err(DrawError::TooLarge { board: board.to_string(), limit })
+}
+
+/// A picture of a tour, or of its first steps.
+pub fn tour_page(tour: &Tour, title: &str) -> Result<Page, DrawError> {
+    check_size(tour.board())?;
+    let diagram = Diagram::new(tour.board()).tour(tour);
+    let (mut page, mut at) =
+        poster(&diagram, title, if diagram.is_detailed() { 48.0 } else { 6.0 });
+    let caption = |page: &mut Page, at: &mut Point, indent: f32, text: &str| {
+        write_level_with(page, at.moved(indent, 0.0), text, KEY);
+        *at = at.moved(indent + text_width(text, KEY) + 12.0, 0.0);
+    };
+    Palette::COLOUR.mark_start(&mut page, at.moved(5.0, 0.0), 4.0);
+    caption(&mut page, &mut at, 14.0, "start");
+    Palette::COLOUR.mark_end(&mut page, at.moved(5.0, 0.0), 4.0);
+    caption(&mut page, &mut at, 14.0, "end");
+    if tour.is_closed() {
+        page.line(&[at, at.moved(21.0, 0.0)], Palette::COLOUR.closing_stroke(1.6));
+        caption(&mut page, &mut at, 26.0, "closing move");
+    }
+    if tour.board().layers() > 1 {
+        caption(&mut page, &mut at, 0.0, "→2 on to layer 2");
+    }
+    Ok(page)
+}
+
+/// One square of a heat map.
+#[derive(Clone, Debug)]
+pub struct Heat {
+    /// The exact value, as it is printed.
+    pub label: String,
+    /// The value as a share of the largest, from 0 to 1. It only chooses the colour.
+    pub share: f32,
+}
+
+/// A board with a value in each square, darker for larger.
+pub fn heat_map_page(
+    board: &Board,
+    title: &str,
+    heat: impl Fn(Square) -> Heat,
+) -> Result<Page, DrawError> {
+    check_size(board)?;
+    let diagram = Diagram::new(board)
+        .labels(|square| Some(heat(square).label))
+        .fills(|square| Some(heat_colour(heat(square).share)));
+    let hottest = board.squares().map(&heat).max_by(|a, b| a.share.total_cmp(&b.share));
+    let largest = hottest.map_or(String::new(), |heat| heat.label);
+    // Long counts get wider squares, so that they stay legible.
+    let cell = (text_width(&largest, TextStyle::new(10.0)) / 0.8).max(48.0);
+    let (mut page, at) = poster(&diagram, title, cell);
+    const SHADES: u8 = 20;
+    write_level_with(&mut page, at, "0", KEY);
+    for shade in 0..=SHADES {
+        let fill = heat_colour(f32::from(shade) / f32::from(SHADES));
+        let corner = at.moved(12.0 + 4.0 * f32::from(shade), -5.0);
+        page.rectangle(corner, 4.5, 10.0, Some(fill), None);
+    }
+    write_level_with(&mut page, at.moved(22.0 + 4.0 * f32::from(SHADES), 0.0), &largest, KEY);
+    Ok(page)
+}
+
+/// White for nothing, then ever darker, so that the order survives printing in grey.
+fn heat_colour(share: f32) -> Colour {
+    const RAMP: [[f32; 3]; 3] = [[255.0, 243.0, 196.0], [243.0, 146.0, 62.0], [128.0, 22.0, 40.0]];
+    if share <= 0.0 {
+        return Colour::WHITE;
+    }
+    let along = share.min(1.0) * 2.0;
+    let stop = usize::from(along > 1.0);
+    let [red, green, blue] = [0, 1, 2].map(|channel| {
+        let (from, to) = (RAMP[stop][channel], RAMP[stop + 1][channel]);
+        (from + (to - from) * (along - stop as f32)).round() as u8
+    });
+    Colour(red, green, blue)
+}
+
+/// The page with its title and diagram, and the left middle of the line kept for the key.
+fn poster(diagram: &Diagram<'_>, title: &str, cell: f32) -> (Page, Point) {
+    let cell = cell.min(diagram.cell_to_fit(MAX_DIAGRAM_SIDE, MAX_DIAGRAM_SIDE));
+    let (width, height) = diagram.size(cell);
+    let room = width.max(MIN_WIDTH);
+    let style = TextStyle { size: TITLE.size.max(room.min(height) / 40.0), ..TITLE };
+    let (lines, leading) = (wrap_text(title, style, room), style.size * 1.35);
+    let top = MARGIN + leading * lines.len() as f32 + if lines.is_empty() { 0.0 } else { 8.0 };
+    let mut page = Page::new(room + 2.0 * MARGIN, top + height + KEY_HEIGHT + MARGIN);
+    for (index, line) in lines.iter().enumerate() {
+        let baseline = MARGIN + leading * index as f32 + style.size * 0.8;
+        page.text(Point::new(page.width() / 2.0, baseline), line, style);
+    }
+    diagram.draw(&mut page, Point::new(MARGIN + (room - width) / 2.0, top), cell);
+    (page, Point::new(MARGIN, top + height + KEY_HEIGHT - 6.0))
+}
