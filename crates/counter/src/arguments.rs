@@ -44,6 +44,15 @@ pub(crate) enum WrapName {
     Torus,
 }
 
+impl From<WrapName> for Wrap {
+    fn from(name: WrapName) -> Wrap {
+        match name {
+            WrapName::Cylinder => Wrap::Cylinder,
+            WrapName::Torus => Wrap::Torus,
+        }
+    }
+}
+
 /// The board and the piece.
 #[derive(Args, Clone, Debug)]
 pub(crate) struct BoardArgs {
@@ -72,11 +81,7 @@ impl BoardArgs {
     }
 
     pub(crate) fn wrap(&self) -> Wrap {
-        match self.wrap {
-            None => Wrap::None,
-            Some(WrapName::Cylinder) => Wrap::Cylinder,
-            Some(WrapName::Torus) => Wrap::Torus,
-        }
+        self.wrap.map_or(Wrap::None, Wrap::from)
     }
 
     /// The board, if one is given. Call it once: a board file may be standard input.
