@@ -159,6 +159,15 @@ impl Board {
     }
 
     fn landings(&self, piece: &Piece, from: Square) -> impl Iterator<Item = Square> {
+        self.moves_by_direction(piece, from).flatten()
+    }
+
+    /// Where each direction of the piece leads, in an order that is the same from every square.
+    pub fn moves_by_direction(
+        &self,
+        piece: &Piece,
+        from: Square,
+    ) -> impl Iterator<Item = Option<Square>> {
         let (start, wraps) = (self.position(from).axes(), self.wrapped_axes());
         let land = move |offset: &[i64; 3]| {
             let mut end = [0; 3];
@@ -171,7 +180,7 @@ impl Board {
             }
             self.square_at(Position::from_axes(end)).filter(|&square| square != from)
         };
-        piece.offsets(self.layers() > 1).iter().filter_map(land)
+        piece.offsets(self.layers() > 1).iter().map(land)
     }
 
     pub(crate) fn sides(&self) -> [u32; 3] {
