@@ -1,0 +1,229 @@
+//! Tours whose step numbers have one sum in all rows and one sum in all columns.
+//!
+//! A 4x4 block splits into two squares and two diamonds of knight's moves (Roget's method):
+//!
+//! ```text
+//!   a b c d      Each of these quartets has one cell in every row and column of the block.
+//!   c d a b      A tour that finishes each quartet before the next spreads its numbers evenly,
+//!   b a d c      so such tours are few and often magic, and they are tried first.
+//!   d c b a
+//! ```
+//!
+//! Next come all quartets with one cell in every row and column, as in Beverley's tour, and last
+//! all tours.
+
+use knights_board::{Board, Position, Square};
+use knights_census::TourGraph;
+use rand::seq::SliceRandom;
+
+use super::budget::{Budget, Halt};
+use super::{Random, search};
+use crate::{Request, Verdict};
+
+/// Far beyond what the search can finish; it bounds the depth of the recursion.
+const MAX_SQUARES: usize = 1024;
+
+/// Why no tour of a whole board can be magic, if parity shows it.
+pub(super) fn obstacle(request: &Request) -> Option<String> {
+    let board = &request.board;
+    let changes_colour = request.piece.leaps().iter().all(|&(a, b)| (a ^ b) & 1 == 1);
+    let reason = match [board.rows(), board.columns()] {
+        _ if !board.is_rectangle() || !changes_colour => return None,
+        [1, 1] => return None,
+        [rows, columns] if rows % 2 == 1 && columns > 1 || columns % 2 == 1 && rows > 1 => {
+            "odd and even steps lie on unlike colours, so two neighbouring lines of odd length \
+             have one odd and one even sum"
+        }
+        [rows, columns] if rows % 4 == 2 && columns % 4 == 2 => {
+            "when both sides are twice an odd number, equal sums would make some even numbers \
+             add up to an odd one (Jelliss's theorem)"
+        }
+        _ => return None,
+    };
+    Some(reason.to_owned())
+}
+
+pub(super) fn search(
+    request: &Request,
+    tours: &TourGraph,
+    random: &mut Random,
+    budget: &mut Budget,
+) -> Result<Verdict<Vec<Square>>, Halt> {
+    let size = tours.graph.vertex_count();
+    if size > MAX_SQUARES {
+        let reason = format!("magic tours are searched for on up to {MAX_SQUARES} squares");
+        return Ok(Verdict::Unknown { reason });
+    }
+    let singles: Vec<_> = (0..size).map(|vertex| vec![vertex]).collect();
+    let quartets = quartets(tours);
+    let closes = |run: &&Vec<usize>| tours.graph.edge_between(run[3], run[0]).is_some();
+    let rogets = quartets.iter().filter(closes).cloned().collect();
+    let kinds = [
+        (rogets, "a search among tours made of squares and diamonds found one"),
+        (quartets, "a search among tours made of quartets of squares found one"),
+        (singles, search::FOUND),
+    ];
+    for (runs, reason) in kinds.into_iter().filter(|(runs, _)| !runs.is_empty()) {
+        let Some(mut search) = Search::new(request, tours, runs, random) else {
+            let reason = "the steps' total cannot be shared equally among the rows and among the \
+                          columns";
+            return Ok(Verdict::Impossible { reason: reason.to_owned() });
+        };
+        if let Some(tour) = search.extend(budget)? {
+            return Ok(Verdict::Found { tour, reason: reason.to_owned() });
+        }
+    }
+    Ok(Verdict::Impossible { reason: search::EXHAUSTED.to_owned() })
+}
+
+/// The paths with one cell in each row and column of a 4x4 block, if the board is made of those.
+fn quartets(tours: &TourGraph) -> Vec<Vec<usize>> {
+    let board = tours.moves.board();
+    let is_whole = board.layers() == 1 && board.holes().is_empty();
+    if !is_whole || !(board.rows() | board.columns()).is_multiple_of(4) {
+        return Vec::new();
+    }
+    let fit = |a: usize, b: usize| {
+        let [a, b] = [a, b].map(|vertex| board.position(tours.moves.square(vertex)));
+        [a.row ^ b.row, a.column ^ b.column].iter().all(|difference| (1..4).contains(difference))
+    };
+    let mut runs: Vec<_> = (0..tours.graph.vertex_count()).map(|vertex| vec![vertex]).collect();
+    for last in 0..3 {
+        for run in std::mem::take(&mut runs) {
+            let onward = tours.graph.neighbours(run[last]);
+            let fitting = onward.filter(|&next| run.iter().all(|&earlier| fit(earlier, next)));
+            runs.extend(fitting.map(|next| [&run[..], &[next]].concat()));
+        }
+    }
+    runs
+}
+
+/// What a row or column still lacks. A step is a number of whole runs and a place in its run.
+/// Lines through the same quartets differ only in the places, so the two parts add up separately.
+#[derive(Clone, Copy, Default)]
+struct Line {
+    cells: i64,
+    runs: i64,
+    places: i64,
+}
+
+/// The lines with their targets, and the row and column of each vertex.
+fn lines(board: &Board, run_length: i64) -> Option<(Vec<Line>, Vec<[usize; 2]>)> {
+    let rows = (board.layers() * board.rows()) as usize;
+    let numbers = |at: Position| {
+        let (row, column) =
+            (at.layer * board.rows() + at.row, at.layer * board.columns() + at.column);
+        [row as usize, rows + column as usize]
+    };
+    let lines_of: Vec<_> = board.squares().map(|square| numbers(board.position(square))).collect();
+    let mut lines = vec![Line::default(); rows + (board.layers() * board.columns()) as usize];
+    lines_of.iter().flatten().for_each(|&line| lines[line].cells += 1);
+    let size = lines_of.len() as i64;
+    let total = size * (size + 1) / 2;
+    for family in <[&mut [Line]; 2]>::from(lines.split_at_mut(rows)) {
+        let count = family.iter().filter(|line| line.cells > 0).count() as i64;
+        if total % count != 0 {
+            return None;
+        }
+        for line in family.iter_mut().filter(|line| line.cells > 0) {
+            line.places = line.cells * (run_length - 1) / 2;
+            line.runs = (total / count - line.cells - line.places) / run_length;
+        }
+    }
+    Some((lines, lines_of))
+}
+
+/// A depth-first search that adds a run of squares at a time.
+struct Search<'a> {
+    request: &'a Request,
+    tours: &'a TourGraph,
+    runs: Vec<Vec<usize>>,
+    run_length: usize,
+    /// The runs that may follow each vertex, and last those that may begin the tour.
+    onward: Vec<Vec<usize>>,
+    lines: Vec<Line>,
+    lines_of: Vec<[usize; 2]>,
+    visited: Vec<bool>,
+    path: Vec<usize>,
+}
+
+impl<'a> Search<'a> {
+    fn new(
+        request: &'a Request,
+        tours: &'a TourGraph,
+        mut runs: Vec<Vec<usize>>,
+        random: &mut Random,
+    ) -> Option<Search<'a>> {
+        let size = tours.graph.vertex_count();
+        let run_length = runs.first().map_or(1, Vec::len);
+        let (lines, lines_of) = lines(&request.board, run_length as i64)?;
+        runs.shuffle(random);
+        let mut onward = vec![Vec::new(); size + 1];
+        for (number, run) in runs.iter().enumerate() {
+            let before = tours.graph.neighbours(run[0]).chain([size]);
+            before.for_each(|vertex| onward[vertex].push(number));
+        }
+        let (visited, path) = (vec![false; size], Vec::new());
+        Some(Search { request, tours, runs, run_length, onward, lines, lines_of, visited, path })
+    }
+
+    fn extend(&mut self, budget: &mut Budget) -> Result<Option<Vec<Square>>, Halt> {
+        budget.spend(1)?;
+        let size = self.visited.len();
+        if self.path.len() == size {
+            let tour: Vec<_> = self.path.iter().map(|&v| self.tours.moves.square(v)).collect();
+            return Ok(self.request.admits(&tour).then_some(tour));
+        }
+        let last = self.path.last().copied().unwrap_or(size);
+        for choice in 0..self.onward[last].len() {
+            let run = self.onward[last][choice];
+            if self.runs[run].iter().any(|&vertex| self.visited[vertex]) || !self.keeps_ends(run) {
+                continue;
+            }
+            self.record(run, true);
+            if self.sums_are_in_reach()
+                && let Some(tour) = self.extend(budget)?
+            {
+                return Ok(Some(tour));
+            }
+            self.record(run, false);
+        }
+        Ok(None)
+    }
+
+    fn keeps_ends(&self, run: usize) -> bool {
+        self.runs[run].iter().zip(self.path.len()..).all(|(&vertex, step)| {
+            let square = self.tours.moves.square(vertex);
+            self.request.prefix.get(step).is_none_or(|&wanted| wanted == square)
+                && (self.request.to != Some(square) || step + 1 == self.visited.len())
+        })
+    }
+
+    /// Adds a run to the path, or takes it off again.
+    fn record(&mut self, run: usize, add: bool) {
+        let start = self.path.len() - if add { 0 } else { self.run_length };
+        self.path.truncate(start);
+        let (sign, runs) = (if add { 1 } else { -1 }, (start / self.run_length) as i64);
+        for (&vertex, place) in self.runs[run].iter().zip(0..) {
+            self.visited[vertex] = add;
+            self.path.extend(add.then_some(vertex));
+            for line in self.lines_of[vertex] {
+                let line = &mut self.lines[line];
+                line.cells -= sign;
+                line.runs -= sign * runs;
+                line.places -= sign * place;
+            }
+        }
+    }
+
+    /// Whether every line's target lies between the earliest and the latest runs still to come.
+    fn sums_are_in_reach(&self) -> bool {
+        let next = (self.path.len() / self.run_length) as i64;
+        let last = (self.visited.len() / self.run_length) as i64 - 1;
+        self.lines.iter().all(|&Line { cells, runs, places }| {
+            let spread = cells * (cells - 1) / 2;
+            (cells * next + spread..=cells * last - spread).contains(&runs)
+                && (0..=cells * (self.run_length as i64 - 1)).contains(&places)
+        })
+    }
+}

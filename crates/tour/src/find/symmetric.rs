@@ -1,0 +1,207 @@
+//! Closed tours that a rotation carries onto themselves, found on the graph of its orbits.
+//!
+//! If the rotation keeps the tour's direction, a half or a quarter of the tour visits each orbit
+//! once and arrives at the image of its start: a cycle of orbits. A half-turn may also reverse the
+//! tour. Then half of it is a path of orbits between two places that the half-turn leaves alone,
+//! each a square or the middle of a move.
+
+use std::cell::Cell;
+
+use knights_board::{Board, Graph, Position, Square, Symmetry};
+use knights_census::TourGraph;
+
+use super::budget::{Budget, Halt};
+use super::cycle::{self, Answer, Problem};
+use super::{Random, search};
+use crate::{Request, Turn, Verdict};
+
+/// Up to here there may be too few orbits for a cycle, and few enough tours to look at all.
+const MAX_TINY_SQUARES: usize = 8;
+/// How many tours are tried for one cycle of orbits.
+const MAX_LIFTS: usize = 1 << 12;
+
+/// The rotation about the board's centre, if the board has that symmetry.
+pub(crate) fn rotation(board: &Board, turn: Turn) -> Option<Symmetry> {
+    // On a single row or column the half-turn is a mirror too, and goes by that name.
+    let in_line = |along: fn(Position) -> u32| {
+        let mut places = board.squares().map(|square| along(board.position(square)));
+        places.next().is_some_and(|first| places.all(|place| place == first))
+    };
+    let name = match turn {
+        Turn::Half if in_line(|at| at.row) => "left-right mirror",
+        Turn::Half if in_line(|at| at.column) => "top-bottom mirror",
+        Turn::Half => "half-turn",
+        Turn::Quarter => "quarter-turn clockwise",
+    };
+    board.symmetries().into_iter().find(|symmetry| symmetry.to_string() == name)
+}
+
+pub(super) fn search(
+    request: &Request,
+    tours: &TourGraph,
+    turn: Turn,
+    random: &mut Random,
+    budget: &mut Budget,
+) -> Result<Verdict<Vec<Square>>, Halt> {
+    let Some(rotation) = rotation(&request.board, turn) else {
+        return Ok(Verdict::Impossible { reason: format!("the board has no {turn} symmetry") });
+    };
+    if tours.graph.vertex_count() <= MAX_TINY_SQUARES {
+        return search::search(request, tours, random, budget);
+    }
+    let orbits = Orbits::new(tours, tours.moves.permutation(&rotation), turn);
+    let obstacle = orbits.forward_obstacle(turn);
+    let mut kinds = Vec::new();
+    kinds.extend(obstacle.is_none().then_some(false));
+    kinds.extend((turn == Turn::Half).then_some(true));
+    let mut problems: Vec<_> = kinds.into_iter().map(|k| orbits.problem(request, k)).collect();
+    // Either kind may be hard to refute while the other is easy to find, so they take turns.
+    let mut steps = 1000 * tours.graph.vertex_count() as u64;
+    while !problems.is_empty() {
+        let problem = problems.remove(0);
+        let accept = |cycle: &[usize]| {
+            let mut lifts = orbits.lifts(cycle, problem.hub);
+            let squares = |lift: Vec<usize>| lift.iter().map(|&v| tours.moves.square(v)).collect();
+            lifts.find_map(|lift| request.oriented(squares(lift)))
+        };
+        match budget.within(steps, |budget| cycle::solve(&problem, &accept, random, budget))? {
+            Some(Answer::Found(tour)) => {
+                return Ok(Verdict::Found { tour, reason: search::FOUND.to_owned() });
+            }
+            Some(_) => {}
+            None => problems.push(problem),
+        }
+        steps = steps.saturating_mul(2);
+    }
+    if orbits.left_some_out.get() {
+        let reason = "the search found none, but could not try every symmetric tour".to_owned();
+        return Ok(Verdict::Unknown { reason });
+    }
+    let reason = obstacle.filter(|_| turn == Turn::Quarter);
+    Ok(Verdict::Impossible { reason: reason.unwrap_or_else(|| search::EXHAUSTED.to_owned()) })
+}
+
+struct Orbits<'t> {
+    tours: &'t TourGraph,
+    image: Vec<usize>,
+    order: usize,
+    orbit_of: Vec<usize>,
+    /// The first vertex of each orbit.
+    leaders: Vec<usize>,
+    /// Whether some tours were never tried, so that finding none proves nothing.
+    left_some_out: Cell<bool>,
+}
+
+impl<'t> Orbits<'t> {
+    fn new(tours: &'t TourGraph, image: Vec<usize>, turn: Turn) -> Orbits<'t> {
+        let order = if turn == Turn::Half { 2 } else { 4 };
+        let mut orbits = Orbits {
+            tours,
+            image,
+            order,
+            orbit_of: Vec::new(),
+            leaders: Vec::new(),
+            left_some_out: Cell::new(false),
+        };
+        for vertex in 0..orbits.image.len() {
+            let leader = orbits.images(vertex).min().unwrap_or(vertex);
+            if leader == vertex {
+                orbits.orbit_of.push(orbits.leaders.len());
+                orbits.leaders.push(vertex);
+            } else {
+                orbits.orbit_of.push(orbits.orbit_of[leader]);
+            }
+        }
+        orbits
+    }
+
+    /// A vertex after no turn, one turn and so on.
+    fn images(&self, vertex: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(vertex), |&vertex| Some(self.image[vertex])).take(self.order)
+    }
+
+    /// Whether a move is allowed in all its turns.
+    fn allows(&self, a: usize, b: usize) -> bool {
+        let mut turns = self.images(a).zip(self.images(b));
+        turns.all(|(a, b)| self.tours.graph.edge_between(a, b).is_some())
+    }
+
+    /// Why no tour keeps its direction under the rotation, if that is plain.
+    fn forward_obstacle(&self, turn: Turn) -> Option<String> {
+        let moves = self.leaders.len();
+        if moves * self.order != self.image.len() {
+            return Some(format!(
+                "a {turn} would shift the tour along itself, but some square is back in its \
+                 place before a full turn"
+            ));
+        }
+        let colours = self.tours.graph.two_colouring()?;
+        let changes = colours[0] != colours[self.image[0]];
+        let alike = (0..colours.len()).all(|v| (colours[v] != colours[self.image[v]]) == changes);
+        let (by_turn, by_moves) = if changes { ("changes", "keep") } else { ("keeps", "change") };
+        (alike && changes != (moves % 2 == 1)).then(|| {
+            format!(
+                "a {turn} would shift the tour along itself by {moves} moves, which {by_moves} \
+                 a square's colour, but a {turn} of this board {by_turn} it"
+            )
+        })
+    }
+
+    fn problem(&self, request: &Request, reversing: bool) -> Problem {
+        let mut graph = Graph::new(self.leaders.len());
+        let hub = reversing.then(|| graph.add_vertex());
+        let mut join = |a: usize, b: usize, required: bool| {
+            let edge = graph.edge_between(a, b).unwrap_or_else(|| graph.add_edge(a, b));
+            if required {
+                graph.require(edge);
+            }
+        };
+        for edge in self.tours.graph.edges().iter().filter(|e| self.allows(e.ends[0], e.ends[1])) {
+            match (edge.ends.map(|end| self.orbit_of[end]), hub) {
+                ([a, b], _) if a != b => join(a, b, edge.required),
+                ([a, _], Some(hub)) => join(a, hub, edge.required),
+                _ => {}
+            }
+        }
+        if let Some(hub) = hub {
+            let fixed = (0..self.image.len()).filter(|&vertex| self.image[vertex] == vertex);
+            fixed.for_each(|vertex| join(self.orbit_of[vertex], hub, true));
+        }
+        Problem { graph, hub, landmarks: Vec::new(), shuffle: search::wants_shuffle(request) }
+    }
+
+    /// The tours that run through a cycle of orbits. There may be several, since two orbits may be
+    /// joined by several moves.
+    fn lifts(&self, cycle: &[usize], hub: Option<usize>) -> impl Iterator<Item = Vec<usize>> {
+        let (size, order) = (self.image.len(), self.order);
+        let turned = |vertex, turns| (0..turns).fold(vertex, |vertex, _| self.image[vertex]);
+        let route: Vec<usize> = cycle::without_hub(cycle, hub).map(|o| self.leaders[o]).collect();
+        let steps = route.iter().zip(route.iter().cycle().skip(1));
+        // For each step, by how many turns the next leader may lie ahead.
+        let options: Vec<Vec<usize>> = steps
+            .take(route.len() - usize::from(hub.is_some()))
+            .map(|(&a, &b)| (0..order).filter(|&t| self.allows(a, turned(b, t))).collect())
+            .collect();
+        let variants = options.iter().fold(1, |all: usize, step| all.saturating_mul(step.len()));
+        self.left_some_out.set(self.left_some_out.get() || variants > MAX_LIFTS);
+        (0..variants.min(MAX_LIFTS)).filter_map(move |mut variant| {
+            let (mut tour, mut turns) = (Vec::with_capacity(size + 2), 0);
+            for (step, &leader) in route.iter().enumerate() {
+                tour.push(turned(leader, turns));
+                if let Some(options) = options.get(step) {
+                    turns = (turns + options[variant % options.len()]) % order;
+                    variant /= options.len();
+                }
+            }
+            if hub.is_some() {
+                let back: Vec<_> = tour.iter().rev().map(|&vertex| self.image[vertex]).collect();
+                tour.extend(back);
+                tour.dedup();
+                tour.truncate(size);
+            } else if turns % 2 == 1 {
+                (0..size - route.len()).for_each(|step| tour.push(turned(tour[step], turns)));
+            }
+            (tour.len() == size).then_some(tour)
+        })
+    }
+}

@@ -1,0 +1,261 @@
+use std::collections::HashSet;
+use std::fmt;
+
+use knights_board::{Board, Piece, Square, Watcher};
+use knights_census::{Kind, Question};
+
+use crate::{Tour, Verdict, find};
+
+/// A rotation that carries a closed tour onto itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Turn {
+    /// By 180 degrees.
+    Half,
+    /// By 90 degrees.
+    Quarter,
+}
+
+impl fmt::Display for Turn {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if *self == Turn::Half { "half-turn" } else { "quarter-turn" })
+    }
+}
+
+/// What a tour must be like.
+///
+/// ```
+/// use knights_board::{Board, Piece, Unwatched};
+/// use knights_tour::Request;
+///
+/// let board: Board = "5x5".parse()?;
+/// let from_corner = Request::new(&board, &Piece::knight()).from(board.parse_square("a1")?);
+/// let tour = from_corner.find(&Unwatched).into_tour().unwrap();
+/// assert_eq!(tour.squares().len(), 25);
+/// assert_eq!(from_corner.closed(true).exists(&Unwatched).name(), "impossible");
+/// # Ok::<(), knights_board::BoardError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Request {
+    pub(crate) board: Board,
+    pub(crate) piece: Piece,
+    pub(crate) closed: bool,
+    pub(crate) prefix: Vec<Square>,
+    pub(crate) to: Option<Square>,
+    pub(crate) via: Vec<Square>,
+    pub(crate) required: Vec<[Square; 2]>,
+    pub(crate) forbidden: Vec<[Square; 2]>,
+    pub(crate) symmetry: Option<Turn>,
+    pub(crate) magic: bool,
+    pub(crate) seed: Option<u64>,
+    pub(crate) effort: Option<u64>,
+}
+
+impl Request {
+    /// The most squares that [`Request::find`] builds a tour of. Each takes four bytes.
+    pub const MAX_SQUARES: usize = 400_000_000;
+
+    /// Asks for any open tour; one that could close will do.
+    pub fn new(board: &Board, piece: &Piece) -> Request {
+        Request {
+            board: board.clone(),
+            piece: piece.clone(),
+            closed: false,
+            prefix: Vec::new(),
+            to: None,
+            via: Vec::new(),
+            required: Vec::new(),
+            forbidden: Vec::new(),
+            symmetry: None,
+            magic: false,
+            seed: None,
+            effort: None,
+        }
+    }
+
+    /// Whether the last square must lead back to the first.
+    pub fn closed(self, closed: bool) -> Request {
+        Request { closed: closed || self.symmetry.is_some(), ..self }
+    }
+
+    /// The first square: a [prefix](Request::prefix) of one.
+    pub fn from(self, square: Square) -> Request {
+        self.prefix(&[square])
+    }
+
+    /// The squares that the tour begins with.
+    pub fn prefix(self, squares: &[Square]) -> Request {
+        Request { prefix: squares.to_vec(), ..self }
+    }
+
+    /// The last square.
+    pub fn to(self, square: Square) -> Request {
+        Request { to: Some(square), ..self }
+    }
+
+    /// Squares to visit in this order, with any others between.
+    pub fn via(self, squares: &[Square]) -> Request {
+        Request { via: squares.to_vec(), ..self }
+    }
+
+    /// Adds a move that the tour must use, in either direction.
+    pub fn require(mut self, a: Square, b: Square) -> Request {
+        self.required.push([a, b]);
+        self
+    }
+
+    /// Adds a move that the tour must not use, in either direction.
+    pub fn forbid(mut self, a: Square, b: Square) -> Request {
+        self.forbidden.push([a, b]);
+        self
+    }
+
+    /// Asks for a closed tour that this rotation carries onto itself.
+    pub fn symmetry(self, turn: Turn) -> Request {
+        Request { symmetry: Some(turn), closed: true, ..self }
+    }
+
+    /// Whether the step numbers must have one sum in all rows and one sum in all columns.
+    pub fn magic(self, magic: bool) -> Request {
+        Request { magic, ..self }
+    }
+
+    /// Chooses among the tours; the same seed gives the same tour. On boards of up to a few
+    /// thousand squares a seeded tour is also well shuffled, though not exactly uniform.
+    pub fn seed(self, seed: u64) -> Request {
+        Request { seed: Some(seed), ..self }
+    }
+
+    /// Gives up after about this many search steps. Unlike a time limit, this is repeatable.
+    pub fn effort(self, steps: u64) -> Request {
+        Request { effort: Some(steps), ..self }
+    }
+
+    /// Finds a tour or proves that there is none, unless the watcher or a limit ends the work.
+    pub fn find(&self, watcher: &dyn Watcher) -> Verdict {
+        find::find(self, watcher).map(|squares| self.tour(squares))
+    }
+
+    /// [`Request::find`] without the tour, which takes no time where a theorem applies.
+    pub fn exists(&self, watcher: &dyn Watcher) -> Verdict<()> {
+        find::exists(self, watcher)
+    }
+
+    pub(crate) fn tour(&self, squares: Vec<Square>) -> Tour {
+        Tour::new(self.board.clone(), self.piece.clone(), squares, self.closed)
+    }
+
+    pub(crate) fn first(&self) -> Option<Square> {
+        self.prefix.first().copied()
+    }
+
+    /// Whether nothing is asked for but the kind of tour and its ends.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.is_countable()
+            && self.prefix.len() <= 1
+            && self.required.is_empty()
+            && self.forbidden.is_empty()
+    }
+
+    /// Whether [`Request::question`] leaves nothing out.
+    pub(crate) fn is_countable(&self) -> bool {
+        self.via.is_empty() && self.symmetry.is_none() && !self.magic
+    }
+
+    /// The board, the ends and the moves to use and avoid, as a counting question.
+    pub(crate) fn question(&self) -> Question {
+        let mut question = Question::new(self.board.clone(), self.piece.clone());
+        question.kind = if self.closed { Kind::Closed } else { Kind::Open };
+        (question.from, question.to) = (self.first(), self.to);
+        let opening = self.prefix.windows(2).map(|pair| [pair[0], pair[1]]);
+        question.required = opening.chain(self.required.iter().copied()).collect();
+        question.forbidden.clone_from(&self.forbidden);
+        question
+    }
+
+    /// The squares whose order is fixed, each once: the prefix, the rest of `via`, the last square.
+    pub(crate) fn landmarks(&self) -> Vec<Square> {
+        let mut seen = HashSet::new();
+        let all = self.prefix.iter().chain(&self.via).chain(&self.to);
+        all.copied().filter(|&square| seen.insert(square)).collect()
+    }
+
+    /// Why the request cannot be met on its own terms, if so.
+    pub(crate) fn contradiction(&self) -> Option<String> {
+        if let Err(error) = self.question().validate() {
+            return Some(error.to_string());
+        }
+        if let Some(square) = self.via.iter().find(|&&square| !self.board.contains(square)) {
+            return Some(format!("cell {} is no square of the board", square.index()));
+        }
+        for squares in [&self.prefix, &self.via] {
+            let mut seen = HashSet::new();
+            if let Some(&again) = squares.iter().find(|&&square| !seen.insert(square)) {
+                return Some(format!("{} would be visited twice", self.board.name(again)));
+            }
+        }
+        let landmarks = self.landmarks();
+        if let Some(to) = self.to {
+            let squares = self.board.square_count();
+            let early = self.prefix.contains(&to) && self.prefix.len() < squares;
+            if early || landmarks.last() != Some(&to) {
+                let name = self.board.name(to);
+                return Some(format!("{name} cannot be both the last square and an earlier one"));
+            }
+        }
+        (!self.keeps_order(&landmarks))
+            .then(|| "the start does not fit the order of the squares to visit".to_owned())
+    }
+
+    fn keeps_order(&self, path: &[Square]) -> bool {
+        let mut rest = path.iter();
+        self.via.iter().all(|wanted| rest.any(|square| square == wanted))
+    }
+
+    /// Numbers a path or cycle through all the squares from an end and in a direction that fit.
+    pub(crate) fn oriented(&self, mut path: Vec<Square>) -> Option<Vec<Square>> {
+        for _ in 0..2 {
+            let place = |wanted: Square| path.iter().position(|&square| square == wanted);
+            let start = match (self.first(), self.to, self.via.first()) {
+                _ if !self.closed => 0,
+                (Some(first), ..) | (None, None, Some(&first)) => place(first)?,
+                (None, Some(last), _) => place(last)? + 1,
+                (None, None, None) => 0,
+            };
+            path.rotate_left(start);
+            if self.admits(&path) {
+                return Some(path);
+            }
+            path.reverse();
+        }
+        None
+    }
+
+    /// Whether a legal path through all the squares meets every demand but magic.
+    pub(crate) fn admits(&self, path: &[Square]) -> bool {
+        let (first, last) = (path[0], path[path.len() - 1]);
+        if !path.starts_with(&self.prefix)
+            || self.to.is_some_and(|to| to != last)
+            || self.closed && (path.len() < 3 || !self.board.is_move(&self.piece, last, first))
+            || !self.keeps_order(path)
+        {
+            return false;
+        }
+        let mut steps = vec![0; self.board.cell_count()];
+        path.iter().enumerate().for_each(|(step, square)| steps[square.index()] = step);
+        let uses = |&[a, b]: &[Square; 2]| {
+            let apart = steps[a.index()].abs_diff(steps[b.index()]);
+            apart == 1 || self.closed && apart == path.len() - 1
+        };
+        let is_symmetric = |turn| {
+            find::rotation(&self.board, turn).is_some_and(|rotation| {
+                let image = |step: usize| rotation.apply(&self.board, path[step % path.len()]);
+                (0..path.len()).all(|step| uses(&[image(step), image(step + 1)]))
+            })
+        };
+        self.required.iter().all(uses)
+            && !self.forbidden.iter().any(uses)
+            && self.symmetry.is_none_or(is_symmetric)
+    }
+}
