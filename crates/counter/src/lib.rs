@@ -9,5 +9,6 @@ mod output;
 mod picture;
 mod progress;
 mod question;
+mod tour_printer;
 
 pub use cli::{command, run};

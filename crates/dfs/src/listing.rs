@@ -14,6 +14,8 @@ use crate::trail::{Trail, Walk};
 pub struct Listing {
     maze: Maze,
     closed: bool,
+    /// Whether a cycle is written to end at the root, and not to start there.
+    root_last: bool,
     /// The first vertex after the root, if only one may be.
     first: Option<usize>,
     /// The last vertex before the root, if only one may be.
@@ -46,7 +48,7 @@ impl Listing {
         to: Option<usize>,
         both_ways: bool,
     ) -> Listing {
-        let root = problem.hub.or(from).unwrap_or(0);
+        let root = problem.hub.or(from).or(to).unwrap_or(0);
         let (first, last) = match problem.hub {
             Some(_) => (from, to),
             None => (None, from.and(to)),
@@ -54,6 +56,7 @@ impl Listing {
         let maze = Maze::new(problem, root);
         Listing {
             closed: problem.hub.is_none(),
+            root_last: problem.hub.is_none() && from.is_none() && to.is_some(),
             first,
             last,
             both_ways: both_ways || first.is_some() || last.is_some(),
@@ -96,6 +99,7 @@ impl Listing {
                     tour.clear();
                     tour.extend(self.closed.then_some(self.maze.root));
                     tour.extend(walk.trail.path());
+                    tour.rotate_left(self.root_last.into());
                     visit(Step::Tour(&tour))?;
                 }
                 nodes += 1;

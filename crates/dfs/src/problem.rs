@@ -92,6 +92,14 @@ impl Problem {
         Problem { symmetries: symmetries.into_iter().map(complete).collect(), ..self }
     }
 
+    /// If `apart`, these paths without those whose ends an edge could join into a cycle.
+    #[must_use]
+    pub fn with_ends_apart(self, apart: bool) -> Problem {
+        let hub = self.hub.filter(|_| apart && self.graph.vertex_count() > 3);
+        let apart = hub.map(|hub| self.graph.filter_edges(|edge| !edge.ends.contains(&hub)));
+        Problem { apart, ..self }
+    }
+
     /// The hub, or else a vertex that leaves the fewest choices of ends.
     pub(crate) fn root(&self) -> usize {
         let choices = |&vertex: &usize| {

@@ -64,7 +64,7 @@ fn random_case(random: &mut ChaCha8Rng, simple: bool) -> Case {
     for _ in 0..random.random_range(0..4 * size) {
         let first = [random.random_range(0..size), random.random_range(0..size)];
         let known = graph.edge_between(first[0], first[1]).is_some();
-        if first[0] == first[1] || known && (simple || random.random_bool(0.8)) {
+        if first[0] == first[1] || known && (simple || graph.edges().len() > 12) {
             continue;
         }
         let (mut ends, required) = (first, random.random_bool(0.06));

@@ -1,6 +1,9 @@
 //! One module a command.
 
 mod degrees;
+mod estimate;
+mod graph;
+mod list;
 
 use clap::Subcommand;
 
@@ -9,6 +12,12 @@ use crate::failure::Outcome;
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
+    /// Print every tour, one after another
+    List(list::Arguments),
+    /// Estimate a count by sampling, with a 95% interval
+    Estimate(estimate::Arguments),
+    /// Export the move graph, for checking a count with other programs
+    Graph(graph::Arguments),
     /// Show how many moves there are from each square
     Degrees(degrees::Arguments),
 }
@@ -16,6 +25,9 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, general: &General) -> Outcome {
         match self {
+            Command::List(arguments) => list::run(&arguments, general),
+            Command::Estimate(arguments) => estimate::run(&arguments, general),
+            Command::Graph(arguments) => graph::run(&arguments, general),
             Command::Degrees(arguments) => degrees::run(&arguments, general),
         }
     }
