@@ -1,0 +1,184 @@
+//! Makes a puzzle by rubbing numbers out of a tour, in a seeded order, while it stays solvable.
+
+use knights_board::{Board, Piece, Square, Stopped, Watcher};
+use knights_tour::{Request, Tour, Verdict};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use super::search::{Query, search};
+use super::{Difficulty, Puzzle, TooLarge};
+
+/// How many orders are tried for a puzzle that the level below cannot finish.
+const ATTEMPTS: usize = 24;
+/// The nodes first spent on asking whether one clue can go.
+const FIRST_EFFORT: u64 = 200;
+
+/// Why no puzzle was made.
+#[derive(Debug, thiserror::Error)]
+pub enum MakeError {
+    /// The board is too large.
+    #[error(transparent)]
+    TooLarge(#[from] TooLarge),
+    /// It is proven that there is no such tour.
+    #[error("there is no such tour: {0}")]
+    NoTour(String),
+    /// The search for a tour gave up.
+    #[error("no tour was found to make a puzzle from: {0}")]
+    TourUnknown(String),
+    /// The watcher called a halt.
+    #[error(transparent)]
+    Stopped(#[from] Stopped),
+}
+
+/// A puzzle and its one solution.
+#[derive(Clone, Debug)]
+pub struct Made {
+    /// The clues.
+    pub puzzle: Puzzle,
+    /// The only tour that agrees with them.
+    pub solution: Tour,
+}
+
+/// The kind of puzzle wanted.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// The board.
+    pub board: Board,
+    /// The piece.
+    pub piece: Piece,
+    /// Whether the tour is closed.
+    pub closed: bool,
+    /// The tour's first square.
+    pub from: Option<Square>,
+    /// The tour's last square.
+    pub to: Option<Square>,
+    /// The reasoning needed.
+    pub difficulty: Difficulty,
+}
+
+impl Recipe {
+    /// The puzzle of a seed.
+    pub fn make(&self, seed: u64, watcher: &dyn Watcher) -> Result<Made, MakeError> {
+        Made::from_tour(self.tour(seed, watcher)?, self.difficulty, seed, watcher)
+    }
+
+    /// The tour of a seed.
+    pub fn tour(&self, seed: u64, watcher: &dyn Watcher) -> Result<Tour, MakeError> {
+        Puzzle::blank(&self.board, &self.piece, self.closed)?;
+        let mut request = Request::new(&self.board, &self.piece).closed(self.closed).seed(seed);
+        if let Some(from) = self.from {
+            request = request.from(from);
+        }
+        if let Some(to) = self.to {
+            request = request.to(to);
+        }
+        found(request.find(watcher), watcher)
+    }
+}
+
+pub(crate) fn found(verdict: Verdict, watcher: &dyn Watcher) -> Result<Tour, MakeError> {
+    match verdict {
+        Verdict::Found { tour, .. } => Ok(tour),
+        Verdict::Impossible { reason } => Err(MakeError::NoTour(reason)),
+        Verdict::Unknown { .. } if watcher.should_stop() => Err(Stopped.into()),
+        Verdict::Unknown { reason } => Err(MakeError::TourUnknown(reason)),
+    }
+}
+
+impl Made {
+    /// A puzzle whose only solution is `solution`, which must be a valid tour.
+    ///
+    /// On a very small board it may be easier than asked: see [`Puzzle::rating`].
+    pub fn from_tour(
+        solution: Tour,
+        difficulty: Difficulty,
+        seed: u64,
+        watcher: &dyn Watcher,
+    ) -> Result<Made, MakeError> {
+        let full = Puzzle::from_tour(&solution, |_| true)?;
+        let vertices = full.vertices_of(&solution);
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let mut order: Vec<usize> = (0..full.size()).collect();
+        let mut puzzle = full.clone();
+        for _ in 0..ATTEMPTS {
+            order.shuffle(&mut random);
+            puzzle = match difficulty {
+                Difficulty::Hard => full.thinned_by_search(&vertices, &order, watcher)?,
+                level => full.thinned_by_rules(level, &order, watcher)?,
+            };
+            if puzzle.rating() == difficulty {
+                break;
+            }
+        }
+        let proof = search(&puzzle, Query::up_to(2), watcher);
+        if proof.cut_short {
+            return Err(Stopped.into());
+        }
+        assert_eq!(proof.solutions, [vertices], "a clue goes only if the solution stays unique");
+        Ok(Made { puzzle, solution })
+    }
+}
+
+impl Puzzle {
+    /// The steps of a valid tour that `keep` accepts, as clues.
+    pub fn from_tour(tour: &Tour, keep: impl Fn(usize) -> bool) -> Result<Puzzle, TooLarge> {
+        let mut puzzle = Puzzle::blank(tour.board(), tour.piece(), tour.is_closed())?;
+        for (step, vertex) in puzzle.vertices_of(tour).into_iter().enumerate() {
+            if keep(step) {
+                puzzle.write(step, vertex);
+            }
+        }
+        Ok(puzzle)
+    }
+
+    pub(super) fn vertices_of(&self, tour: &Tour) -> Vec<usize> {
+        tour.squares().iter().filter_map(|&square| self.moves.vertex(square)).collect()
+    }
+
+    /// Drops each clue that the rules bring back. The first and last numbers stay, as a foothold.
+    fn thinned_by_rules(
+        &self,
+        level: Difficulty,
+        order: &[usize],
+        watcher: &dyn Watcher,
+    ) -> Result<Puzzle, Stopped> {
+        let mut puzzle = self.clone();
+        for &step in order.iter().filter(|&&step| step != 0 && step != self.size() - 1) {
+            watcher.check()?;
+            let fewer = puzzle.without(step);
+            if fewer.deduces(level, |sheet| sheet.vertices[step].is_some()) {
+                puzzle = fewer;
+            }
+        }
+        Ok(puzzle)
+    }
+
+    /// Drops clues until each one left has been shown to shut out another solution.
+    ///
+    /// A clue that is slow to judge waits its turn: once quicker ones have gone it is mostly
+    /// needed, and another solution is far easier to find than to rule out.
+    fn thinned_by_search(
+        &self,
+        solution: &[usize],
+        order: &[usize],
+        watcher: &dyn Watcher,
+    ) -> Result<Puzzle, Stopped> {
+        let (mut puzzle, mut undecided, mut effort) = (self.clone(), order.to_vec(), FIRST_EFFORT);
+        while !undecided.is_empty() {
+            for step in std::mem::take(&mut undecided) {
+                watcher.check()?;
+                let fewer = puzzle.without(step);
+                let query = Query { wanted: 1, effort, unlike: Some((solution, step)) };
+                let tally = search(&fewer, query, watcher);
+                if tally.cut_short {
+                    undecided.push(step);
+                } else if tally.count == 0 {
+                    puzzle = fewer;
+                }
+            }
+            effort = effort.saturating_mul(4);
+        }
+        Ok(puzzle)
+    }
+}

@@ -1,0 +1,121 @@
+//! The move graph untangled, and why no solution is shorter.
+
+use knights_board::Board;
+
+use super::region::{Region, Shape};
+use super::search::Layers;
+use super::{Metric, Side, Solution, Swap};
+use crate::words::{counted, listed};
+
+impl Swap {
+    /// The move graph as rings, lines and lists of neighbours, with the start and the goal on it.
+    pub fn untangled(&self) -> String {
+        let board = self.start.board();
+        let (lone, joined): (Vec<_>, Vec<_>) =
+            self.regions.iter().partition(|region| region.squares.len() == 1);
+        let mut text: String = joined.iter().map(|region| describe(region, board)).collect();
+        if !lone.is_empty() {
+            let names = listed(lone.iter().map(|region| board.name(region.squares[0])), "or");
+            text += &format!("No move leads to or from {names}.\n");
+        }
+        text
+    }
+
+    /// Why nothing shorter than `solution` exists.
+    pub fn why_shortest(&self, solution: &Solution) -> String {
+        let busy: Vec<_> =
+            self.regions.iter().zip(&solution.searches).filter(|(r, _)| !r.is_solved()).collect();
+        match busy[..] {
+            [] => "The start is the goal.\n".to_owned(),
+            [(region, layers)] => proof(region, layers, solution.metric),
+            _ => {
+                let mut text =
+                    "Pieces in separate parts never meet, so their lengths add.\n".into();
+                for (region, layers) in busy {
+                    let first = self.start.board().name(region.squares[0]);
+                    let proof = proof(region, layers, solution.metric);
+                    text = format!("{text}In the part with {first}:\n{proof}");
+                }
+                text
+            }
+        }
+    }
+}
+
+fn describe(region: &Region, board: &Board) -> String {
+    let names: Vec<String> = region.squares.iter().map(|&square| board.name(square)).collect();
+    let (size, width) = (names.len(), names.iter().map(String::len).max().unwrap_or(0));
+    let track = |heading: String, back_to_first: &str| {
+        let line = |cells: Vec<String>, joint| {
+            let cells: Vec<_> = cells.iter().map(|cell| format!("{cell:width$}")).collect();
+            cells.join(joint).trim_end().to_owned()
+        };
+        let [start, goal] = [&region.start, &region.goal].map(|knights| {
+            line(knights.iter().map(|&knight| Side::symbol(knight).into()).collect(), "   ")
+        });
+        let squares = line(names.clone(), " - ");
+        format!("{heading}\n         {squares}{back_to_first}\n  start  {start}\n  goal   {goal}\n")
+    };
+    match region.shape {
+        Shape::Line => track(format!("A line of {size} squares:"), ""),
+        Shape::Ring => {
+            track(format!("One ring of {size} squares:"), &format!(" - back to {}", names[0]))
+        }
+        Shape::Branching => {
+            let moves = counted(region.graph.edges().len(), "move");
+            let mut text = format!("A web of {size} squares and {moves}:\n");
+            text += "  square  start  goal  a move from\n";
+            for (at, name) in names.iter().enumerate() {
+                let onward: Vec<&str> = region.graph.neighbours(at).map(|to| &*names[to]).collect();
+                let (start, goal) = (Side::symbol(region.start[at]), Side::symbol(region.goal[at]));
+                text += &format!("  {name:6}  {start:5}  {goal:4}  {}\n", onward.join(" "));
+            }
+            text
+        }
+    }
+}
+
+/// The plainest argument that reaches the length found, and failing that the search itself.
+fn proof(region: &Region, layers: &Layers, metric: Metric) -> String {
+    let [forward, backward] = &layers.0;
+    let length = forward.len() + backward.len() - 2;
+    let total = counted(length, metric.unit());
+    if metric == Metric::Moves && region.moves_in_file() == Some(length) {
+        let shape = if region.shape == Shape::Ring { "ring" } else { "line" };
+        return format!(
+            "No piece can pass another on a {shape}, so they reach the goal in the order they \
+             start in.\nOf the ways to do that, the shortest has distances that add up to {total}.\n"
+        );
+    }
+    if region.lower_bound(metric) == length {
+        return match metric {
+            Metric::Moves => format!(
+                "Even with nothing in the way, the distances between the pieces and the nearest \
+                 goal squares of their colour add up to {total}.\n"
+            ),
+            Metric::Plays => format!("Each piece that is out of place needs a play: {total}.\n"),
+        };
+    }
+    // The last layer of one end is left out: with it the two ends meet.
+    let [near, far] = if forward.len() > 1 {
+        [&forward[..forward.len() - 1], &backward[..]]
+    } else {
+        [&forward[..], &backward[..backward.len() - 1]]
+    };
+    let side = |sizes: &[usize], end: &str| {
+        let each: Vec<String> = sizes.iter().map(usize::to_string).collect();
+        format!(
+            "  {} within {} of the {end} (by distance: {})\n",
+            counted(sizes.iter().sum(), "position"),
+            counted(sizes.len() - 1, metric.unit()),
+            each.join(" ")
+        )
+    };
+    format!(
+        "The search listed every position near each end:\n{}{}A solution of {} or fewer would \
+         pass through a position on both lists, and there is none.\n",
+        side(near, "start"),
+        side(far, "goal"),
+        counted(length - 1, metric.unit())
+    )
+}

@@ -1,0 +1,133 @@
+//! The practice course, from a first tour to a closed tour with conditions.
+
+use knights_board::{Board, Piece, Square, Watcher};
+use knights_tour::{Request, Tour, Warnsdorff};
+
+use super::{Exercise, Worksheet, seeds};
+use crate::clues::{MakeError, Puzzle, found};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Open,
+    Warnsdorff,
+    Closed,
+}
+
+struct Rung {
+    board: &'static str,
+    kind: Kind,
+    from: &'static str,
+    via: &'static [&'static str],
+    heading: &'static str,
+    task: &'static str,
+}
+
+const RUNGS: [Rung; 7] = [
+    Rung {
+        board: "3x4",
+        kind: Kind::Open,
+        from: "a1",
+        via: &[],
+        heading: "3×4 from a corner",
+        task: "Start at 1 and visit all 12 squares. If you get stuck, go back to your last choice.",
+    },
+    Rung {
+        board: "5x5",
+        kind: Kind::Open,
+        from: "a1",
+        via: &[],
+        heading: "5×5 from a corner",
+        task: "Visit all 25 squares. Keep to the edge while you can.",
+    },
+    Rung {
+        board: "5x5",
+        kind: Kind::Open,
+        from: "c3",
+        via: &[],
+        heading: "5×5 from the centre",
+        task: "Visit all 25 squares. Where must your tour end?",
+    },
+    Rung {
+        board: "6x6",
+        kind: Kind::Closed,
+        from: "a1",
+        via: &[],
+        heading: "6×6, closed",
+        task: "Finish with 36 a knight's move from 1. Keep a square free for it.",
+    },
+    Rung {
+        board: "8x8",
+        kind: Kind::Warnsdorff,
+        from: "a1",
+        via: &[],
+        heading: "8×8 by Warnsdorff's rule",
+        task: "Always move to the empty square that has the fewest moves on to other empty \
+               squares; in a tie, choose. The table gives the moves from each square of the empty \
+               board: take one off for each visited square that is a move away. An unlucky choice \
+               in a tie can still leave you stuck.",
+    },
+    Rung {
+        board: "8x8",
+        kind: Kind::Closed,
+        from: "a1",
+        via: &[],
+        heading: "8×8, closed",
+        task: "Finish with 64 a knight's move from 1. Decide first where 64 will go.",
+    },
+    Rung {
+        board: "8x8",
+        kind: Kind::Closed,
+        from: "a1",
+        via: &["a1", "h1", "h8", "a8"],
+        heading: "8×8, closed, through the four corners in order",
+        task: "Start at A, visit the corners B, C and D in that order, and finish with 64 a \
+               knight's move from 1.",
+    },
+];
+
+impl Worksheet {
+    /// The practice course. The seed chooses only the tours of the answer key.
+    pub fn ladder(seed: u64, watcher: &dyn Watcher) -> Result<Worksheet, MakeError> {
+        let rungs = (1..).zip(&RUNGS).zip(seeds(seed));
+        let exercises: Result<_, _> =
+            rungs.map(|((number, rung), seed)| rung.exercise(number, seed, watcher)).collect();
+        Ok(Worksheet { exercises: exercises?, difficulty: None, seed })
+    }
+}
+
+impl Rung {
+    fn exercise(
+        &self,
+        number: usize,
+        seed: u64,
+        watcher: &dyn Watcher,
+    ) -> Result<Exercise, MakeError> {
+        let board: Board = self.board.parse().expect("a rung's board is a size");
+        let square = |name: &&str| board.parse_square(name).expect("a rung's squares are on it");
+        let (piece, from) = (Piece::knight(), square(&self.from));
+        let via: Vec<Square> = self.via.iter().map(square).collect();
+        let request = Request::new(&board, &piece).from(from).closed(self.kind == Kind::Closed);
+        let request = request.via(via.get(1..).unwrap_or_default()).seed(seed);
+        let answer = match self.kind {
+            Kind::Warnsdorff => by_warnsdorff(&board, from, seed),
+            _ => found(request.find(watcher), watcher)?,
+        };
+        Ok(Exercise {
+            heading: format!("{number}. {}", self.heading),
+            task: self.task.to_owned(),
+            puzzle: Puzzle::from_tour(&answer, |step| step == 0)?,
+            via,
+            with_move_table: self.kind == Kind::Warnsdorff,
+            answer,
+        })
+    }
+}
+
+/// Breaks ties at random until the rule gets all the way round, as it nearly always does.
+fn by_warnsdorff(board: &Board, from: Square, seed: u64) -> Tour {
+    let piece = Piece::knight();
+    let rule = Warnsdorff::new(board, &piece).expect("a rung's board is small");
+    let mut walks = seeds(seed).map(|seed| rule.walk(from, Some(seed)));
+    let whole = walks.find(|walk| walk.len() == board.square_count());
+    Tour::new(board.clone(), piece.clone(), whole.expect("the seeds never end"), false)
+}
