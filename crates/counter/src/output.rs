@@ -1,5 +1,6 @@
 //! Where results go, and the ways of writing them that commands share.
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
@@ -86,26 +87,41 @@ pub(crate) fn json_grid(board: &Board, cell: impl Fn(Square) -> Value) -> Value 
 
 /// A text for each square, aligned under rank and file labels, with `#` for holes.
 pub(crate) fn text_grid(board: &Board, cell: impl Fn(Square) -> String) -> String {
-    let layers = grid(board, |square| square.map_or_else(|| "#".to_owned(), &cell));
-    let files: Vec<String> = (0..board.columns()).map(column_name).collect();
-    let cells = layers.iter().flatten().flatten().chain(&files);
-    let width = cells.map(|text| text.chars().count()).max().unwrap_or(1);
+    let width = board.squares().map(|square| cell(square).chars().count()).max().unwrap_or(1);
+    let mut text = Vec::new();
+    write_text_grid(&mut text, board, width, cell).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+/// [`text_grid`] for texts of at most `width` characters, without holding the grid in memory.
+pub(crate) fn write_text_grid<T: Display>(
+    out: &mut impl Write,
+    board: &Board,
+    width: usize,
+    cell: impl Fn(Square) -> T,
+) -> io::Result<()> {
+    let width = 2 + width.max(column_name(board.columns() - 1).len());
     let margin = board.rows().to_string().len();
-    let line = |label: &str, cells: &[String]| {
-        let cells: String = cells.iter().map(|text| format!("  {text:>width$}")).collect();
-        format!("{label:>margin$}{cells}\n")
-    };
-    let mut text = String::new();
-    for (layer, rows) in layers.iter().enumerate() {
-        if layers.len() > 1 {
-            text += &format!("{}Layer {}\n", if layer > 0 { "\n" } else { "" }, layer + 1);
+    for layer in 0..board.layers() {
+        if board.layers() > 1 {
+            writeln!(out, "{}Layer {}", if layer > 0 { "\n" } else { "" }, layer + 1)?;
         }
-        for (rank, row) in (1..=board.rows()).rev().zip(rows) {
-            text += &line(&rank.to_string(), row);
+        for row in 0..board.rows() {
+            write!(out, "{:>margin$}", board.rows() - row)?;
+            for column in 0..board.columns() {
+                match board.square_at(Position { row, column, layer }) {
+                    Some(square) => write!(out, "{:>width$}", cell(square))?,
+                    None => write!(out, "{:>width$}", '#')?,
+                }
+            }
+            writeln!(out)?;
         }
-        text += &line("", &files);
+        write!(out, "{:margin$}", "")?;
+        (0..board.columns())
+            .try_for_each(|column| write!(out, "{:>width$}", column_name(column)))?;
+        writeln!(out)?;
     }
-    text
+    Ok(())
 }
 
 /// The JSON fields that say which board and piece a result is for, as the readers take them.

@@ -64,7 +64,11 @@ impl ConventionArgs {
     }
 }
 
-fn parse_moves(option: &str, texts: &[String], board: &Board) -> Result<Vec<[Square; 2]>, Failure> {
+pub(crate) fn parse_moves(
+    option: &str,
+    texts: &[String],
+    board: &Board,
+) -> Result<Vec<[Square; 2]>, Failure> {
     let refuse = |problem: String| Failure::BadInput(format!("{option}: {problem}"));
     let square = |name| board.parse_square(name).map_err(|error| refuse(error.to_string()));
     let mut moves = Vec::new();
