@@ -9,6 +9,7 @@ mod output;
 mod picture;
 mod progress;
 mod question;
+mod request;
 mod tour_printer;
 
 pub use cli::{command, run};

@@ -2,8 +2,11 @@
 
 mod degrees;
 mod estimate;
+mod exists;
+mod find;
 mod graph;
 mod list;
+mod warnsdorff;
 
 use clap::Subcommand;
 
@@ -20,6 +23,12 @@ pub(crate) enum Command {
     Graph(graph::Arguments),
     /// Show how many moves there are from each square
     Degrees(degrees::Arguments),
+    /// Say whether a tour exists, and why
+    Exists(exists::Arguments),
+    /// Find one tour
+    Find(find::Arguments),
+    /// Try Warnsdorff's rule from every square under every tie-break order
+    Warnsdorff(warnsdorff::Arguments),
 }
 
 impl Command {
@@ -29,6 +38,9 @@ impl Command {
             Command::Estimate(arguments) => estimate::run(&arguments, general),
             Command::Graph(arguments) => graph::run(&arguments, general),
             Command::Degrees(arguments) => degrees::run(&arguments, general),
+            Command::Exists(arguments) => exists::run(&arguments, general),
+            Command::Find(arguments) => find::run(&arguments, general),
+            Command::Warnsdorff(arguments) => warnsdorff::run(&arguments, general),
         }
     }
 }
