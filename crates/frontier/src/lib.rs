@@ -1,1 +1,61 @@
-//! Internal to knights: counts the tours of a graph without visiting them.
+//! Counts the Hamiltonian cycles of a graph without visiting them.
+//!
+//! This crate is internal to knights and promises no stable API; use `knights-census`.
+//!
+//! Vertices are *finished* one at a time by deciding their edges. The *frontier* is the unfinished
+//! vertices that have a decided edge. Each is *bare* (degree 0), *outer* (degree 1: the loose end of
+//! a path, whose other end is its *mate*) or *inner* (degree 2). A *state* is a degree *pattern* and
+//! a *pairing* of the outer vertices, and a *layer* gives each state's count. On the ring
+//! a-b-c-d, finishing a leaves one state: b and d outer and mates, with count 1. Finishing c from
+//! the other side leaves the same. The two meet at the *cut* {b, d}, where their degrees add up to 2
+//! and their pairings form one loop, so there is 1 x 1 cycle.
+//!
+//! ```
+//! use knights_board::{Graph, Unwatched};
+//! use knights_frontier::{Limits, Plan, Problem};
+//!
+//! let mut ring = Graph::new(4);
+//! for vertex in 0..4 {
+//!     ring.add_edge(vertex, (vertex + 1) % 4);
+//! }
+//! let plan = Plan::new(&Problem::new(ring), &Unwatched)?;
+//! let limits = Limits { memory: 1 << 30, slice_seconds: None };
+//! let tally = plan.count(&[0..plan.units()], limits, &mut (), &Unwatched)?;
+//! assert_eq!(tally.count, 1u8.into());
+//! # Ok::<(), knights_frontier::Error>(())
+//! ```
+
+// Callers pass lists of unit ranges, and a list of one is the usual case.
+#![allow(clippy::single_range_in_vec_init)]
+
+mod count;
+mod job;
+mod join;
+mod layer;
+mod model;
+mod order;
+mod pairing;
+mod patterns;
+mod plain;
+mod plan;
+mod planner;
+mod problem;
+mod route;
+mod sample;
+mod scheme;
+mod slices;
+mod snapshot;
+mod step;
+mod strip;
+mod sums;
+mod sweep;
+mod units;
+mod vector;
+mod workers;
+
+pub use job::{Error, Forecast, Journal, Limits, Tally};
+pub use plain::count_plainly;
+pub use plan::{Plan, Summary};
+pub use problem::Problem;
+pub use scheme::Scheme;
+pub use strip::Strip;

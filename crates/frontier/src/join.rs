@@ -1,0 +1,295 @@
+//! Where two halves meet: the sum of count x count over the pairings that form one loop.
+//!
+//! Trying each two pairings takes the square of their number. Instead, fix the mate of the first end
+//! on one side, link those two ends on the other, and go on with one pair fewer. From six pairs down
+//! that work is the same for every pattern, so eight patterns go through it side by side.
+
+use std::sync::{Arc, OnceLock};
+
+use hashbrown::HashMap;
+use multiversion::multiversion;
+use num_bigint::BigUint;
+
+use crate::pairing::{LOOP, MAX_PAIRS, Mates, Op, PAIRINGS, TABLED_PAIRS, form_one_loop, unrank};
+use crate::sums::{MAX_DENSE_PAIRS, sort_and_add};
+use crate::vector::{Cells, Vector};
+
+const LANES: usize = 8;
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Lanes([u64; LANES]);
+
+/// For each end of the far vector, the number of the same end in the near one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Renumbering {
+    pub(crate) pairs: usize,
+    pub(crate) near: [u8; 2 * MAX_PAIRS],
+}
+
+impl Renumbering {
+    fn far(&self, near: u8) -> u8 {
+        self.near.iter().position(|&end| end == near).expect("every end has a number") as u8
+    }
+
+    /// Without the two ends that have these near numbers.
+    fn without(&self, a: u8, b: u8) -> Renumbering {
+        let mut near = [0; 2 * MAX_PAIRS];
+        let kept = self.near[..2 * self.pairs].iter().filter(|&&end| end != a && end != b);
+        for (place, &end) in near.iter_mut().zip(kept) {
+            *place = end - u8::from(end > a) - u8::from(end > b);
+        }
+        Renumbering { pairs: self.pairs - 1, near }
+    }
+
+    /// A far pairing in near numbers.
+    pub(crate) fn mates(&self, rank: u64) -> Mates {
+        let (far, mut near) = (unrank(self.pairs, rank), [0; 2 * MAX_PAIRS]);
+        for end in 0..2 * self.pairs {
+            near[usize::from(self.near[end])] = self.near[usize::from(far[end])];
+        }
+        near
+    }
+}
+
+/// A sum of products of limbs, kept by the limb that they start at.
+#[derive(Default)]
+struct Total(Vec<u128>);
+
+impl Total {
+    #[inline]
+    fn add(&mut self, limb: usize, amount: u128) {
+        if self.0.len() <= limb {
+            self.0.resize(limb + 1, 0);
+        }
+        let overflowed;
+        (self.0[limb], overflowed) = self.0[limb].overflowing_add(amount);
+        if overflowed {
+            self.add(limb + 4, 1);
+        }
+    }
+}
+
+/// One limb of a far vector in a lane, waiting for its product with `near`.
+struct Waiting<'a> {
+    near: Vector<'a>,
+    limb: usize,
+    weight: u8,
+}
+
+#[derive(Default)]
+struct Batch<'a> {
+    far: Vec<Lanes>,
+    waiting: Vec<Waiting<'a>>,
+}
+
+/// One thread's share of a join.
+///
+/// Cells cannot overflow. Linking never raises the sum of a vector's cells, which starts below 2^32
+/// counts times 2^32; and a cell of [`partners`] is a sum of some of them.
+#[derive(Default)]
+pub(crate) struct Joiner<'a> {
+    batches: [Batch<'a>; TABLED_PAIRS + 1],
+    partners: Vec<Lanes>,
+    linked: Vec<Lanes>,
+    /// A renumbering only exchanges neighbours, so a few hundred occur.
+    renumbered: HashMap<Renumbering, Arc<[u16]>>,
+    total: Total,
+}
+
+impl<'a> Joiner<'a> {
+    /// Adds `weight` times the number of ways in which `near` and `far` form one loop.
+    pub(crate) fn join<Limb: Copy + Into<u64>>(&mut self, near: Vector<'a>, far: Vector<Limb>, ends: &Renumbering, weight: u8) {
+        let pairs = near.pairs;
+        if (near.len as u64).saturating_mul(far.len as u64) <= PAIRINGS[pairs].min(1 << 14) / 32 {
+            return self.try_each(near, far, ends, weight);
+        }
+        if pairs <= TABLED_PAIRS {
+            return self.enqueue(near, far, ends, weight);
+        }
+        let (mut ranks, mut sums) = (Vec::new(), Vec::new());
+        let size = PAIRINGS[pairs - 1] as usize;
+        for (mate, block) in near.blocks() {
+            let (link, rest) = (Op::link(ends.far(0), ends.far(mate)), ends.without(0, mate));
+            ranks.clear();
+            sums.clear();
+            if pairs > MAX_DENSE_PAIRS || far.len * 32 < size {
+                sort_and_add(&[(link, far)], pairs - 1, far.limbs, &mut ranks, &mut sums);
+                self.join(block, Vector::sparse(pairs - 1, &ranks, &sums), &rest, weight);
+            } else {
+                sums.resize((size + 1) * far.limbs, 0);
+                far.add_to(link, &mut Cells { sums: &mut sums, limbs: far.limbs, spare: size, marks: () });
+                self.join(block, Vector::dense(pairs - 1, &sums[..size * far.limbs]), &rest, weight);
+            }
+        }
+    }
+
+    pub(crate) fn finish(mut self) -> BigUint {
+        (0..=TABLED_PAIRS).for_each(|pairs| self.flush(pairs));
+        self.total.0.iter().rev().fold(BigUint::ZERO, |high, &amount| (high << 32) + amount)
+    }
+
+    fn try_each<Limb: Copy + Into<u64>>(&mut self, near: Vector, far: Vector<Limb>, ends: &Renumbering, weight: u8) {
+        for (rank, far_count) in far.entries() {
+            let far_mates = ends.mates(rank);
+            let closes = |&(rank, _): &(u64, _)| form_one_loop(near.pairs, &unrank(near.pairs, rank), &far_mates);
+            for (_, near_count) in near.entries().filter(closes) {
+                for (i, &a) in near_count.iter().enumerate() {
+                    for (j, &b) in far_count.iter().enumerate() {
+                        self.total.add(i + j, u128::from(a) * u128::from(b.into()) * u128::from(weight));
+                    }
+                }
+            }
+        }
+    }
+
+    fn enqueue<Limb: Copy + Into<u64>>(&mut self, near: Vector<'a>, far: Vector<Limb>, ends: &Renumbering, weight: u8) {
+        let near_ranks = self.near_ranks(ends);
+        for limb in 0..far.limbs {
+            let batch = &mut self.batches[near.pairs];
+            batch.far.resize(near_ranks.len(), Lanes::default());
+            let lane = batch.waiting.len() % LANES;
+            if far.is_dense() && far.limbs == 1 {
+                for (&rank, &count) in near_ranks.iter().zip(far.counts) {
+                    batch.far[usize::from(rank)].0[lane] = count.into();
+                }
+            } else {
+                for at in 0..far.len {
+                    let rank = near_ranks[far.rank(at) as usize];
+                    batch.far[usize::from(rank)].0[lane] = far.counts[at * far.limbs + limb].into();
+                }
+            }
+            batch.waiting.push(Waiting { near, limb, weight });
+            if batch.waiting.len() == LANES {
+                self.flush(near.pairs);
+            }
+        }
+    }
+
+    /// The near rank of each far rank.
+    fn near_ranks(&mut self, ends: &Renumbering) -> Arc<[u16]> {
+        if let Some(known) = self.renumbered.get(ends) {
+            return known.clone();
+        }
+        let mut ranks = if ends.pairs == 0 { vec![0] } else { Vec::new() };
+        for mate in 1..2 * ends.pairs {
+            let (a, b) = (ends.near[0], ends.near[mate]);
+            let with_pair = Op::start(a, b).table(ends.pairs - 1);
+            ranks.extend(self.near_ranks(&ends.without(a, b)).iter().map(|&rest| with_pair[usize::from(rest)] as u16));
+        }
+        self.renumbered.entry(*ends).or_insert(ranks.into()).clone()
+    }
+
+    fn flush(&mut self, pairs: usize) {
+        let batch = &mut self.batches[pairs];
+        if batch.waiting.is_empty() {
+            return;
+        }
+        let size = batch.far.len();
+        for space in [&mut self.partners, &mut self.linked] {
+            space.resize(space.len().max(size), Lanes::default());
+        }
+        let ways = &mut self.partners[..size];
+        partners(pairs, &batch.far, ways, &mut self.linked);
+        for (lane, Waiting { near, limb, weight }) in (0..LANES).zip(batch.waiting.drain(..)) {
+            let product = |count: u32, ways: &Lanes| u128::from(count) * u128::from(ways.0[lane]);
+            for near_limb in 0..near.limbs {
+                let sum: u128 = if near.is_dense() && near.limbs == 1 {
+                    near.counts.iter().zip(&*ways).map(|(&count, ways)| product(count, ways)).sum()
+                } else {
+                    let count = |at| near.counts[at * near.limbs + near_limb];
+                    (0..near.len).map(|at| product(count(at), &ways[near.rank(at) as usize])).sum()
+                };
+                self.total.add(limb + near_limb, sum * u128::from(weight));
+            }
+        }
+        batch.far.fill(Lanes::default());
+    }
+}
+
+/// For each mate of the first end and each pairing of the rest, the 2k - 2 pairings that linking
+/// those two ends turns into it.
+fn link_sources(pairs: usize) -> &'static [u16] {
+    static SOURCES: [OnceLock<Box<[u16]>>; TABLED_PAIRS + 1] = [const { OnceLock::new() }; TABLED_PAIRS + 1];
+    SOURCES[pairs].get_or_init(|| {
+        let for_mate = |mate| {
+            let mut sources: Vec<_> = Op::Link(0, mate).table(pairs).iter().zip(0u16..).collect();
+            sources.sort_unstable();
+            sources.into_iter().filter(|&(&image, _)| image < LOOP).map(|(_, source)| source)
+        };
+        (1..2 * pairs as u8).flat_map(for_mate).collect()
+    })
+}
+
+#[inline(always)]
+fn sum_of(rows: &[Lanes], places: &[u16]) -> Lanes {
+    let mut sum = Lanes::default();
+    for &place in places {
+        let row = &rows[usize::from(place)];
+        (0..LANES).for_each(|lane| sum.0[lane] += row.0[lane]);
+    }
+    sum
+}
+
+/// For each pairing, the sum of the `far` counts that form one loop with it.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn partners(pairs: usize, far: &[Lanes], ways: &mut [Lanes], spare: &mut [Lanes]) {
+    if pairs <= 1 {
+        return ways.copy_from_slice(far);
+    }
+    let (size, each) = (PAIRINGS[pairs - 1] as usize, 2 * pairs - 2);
+    let by_mate = ways.chunks_exact_mut(size).zip(link_sources(pairs).chunks_exact(size * each));
+    for (ways, sources) in by_mate {
+        if pairs == 3 {
+            // Of three pairings of four ends, each forms one loop with the other two.
+            let linked = [sum_of(far, &sources[..4]), sum_of(far, &sources[4..8]), sum_of(far, &sources[8..12])];
+            ways.copy_from_slice(&[sum_of(&linked, &[1, 2]), sum_of(&linked, &[0, 2]), sum_of(&linked, &[0, 1])]);
+            continue;
+        }
+        let (linked, spare) = spare.split_at_mut(size);
+        for (linked, sources) in linked.iter_mut().zip(sources.chunks_exact(each)) {
+            *linked = sum_of(far, sources);
+        }
+        partners(pairs - 1, linked, ways, spare);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::SliceRandom;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::sums::tests::random_vector;
+
+    #[test]
+    fn a_join_matches_trying_each_two_pairings() {
+        let mut random = ChaCha8Rng::seed_from_u64(3);
+        for pairs in (0..=11).flat_map(|pairs| [pairs; 12]) {
+            let mut ends = Renumbering { pairs, near: [0; 2 * MAX_PAIRS] };
+            (0..2 * pairs).for_each(|end| ends.near[end] = end as u8);
+            ends.near[..2 * pairs].shuffle(&mut random);
+            let far = random_vector(pairs, if pairs < 9 { 140_000 } else { 400 }, &mut random);
+            let near = random_vector(pairs, (400_000 / far.0 as u64).min(11_000), &mut random);
+            let [near, far] = [&near, &far].map(|(len, words)| Vector::stored(pairs, *len, words));
+            let near_entries: Vec<_> = near.entries().map(|(rank, n)| (unrank(pairs, rank), BigUint::from_slice(n))).collect();
+            let mut expected = BigUint::ZERO;
+            for (rank, count) in far.entries() {
+                let mates = ends.mates(rank);
+                let closing = near_entries.iter().filter(|(near, _)| form_one_loop(pairs, near, &mates));
+                expected += closing.map(|(_, count)| count).sum::<BigUint>() * BigUint::from_slice(count) * 3u8;
+            }
+            let mut joiner = Joiner::default();
+            joiner.join(near, far, &ends, 3);
+            assert_eq!(joiner.finish(), expected, "{pairs} pairs");
+        }
+    }
+
+    #[test]
+    fn a_total_carries_past_128_bits() {
+        let mut joiner = Joiner::default();
+        (0..5).for_each(|_| joiner.total.add(1, u128::MAX));
+        assert_eq!(joiner.finish(), (BigUint::from(u128::MAX) * 5u8) << 32);
+    }
+}

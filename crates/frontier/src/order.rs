@@ -1,0 +1,245 @@
+//! Judges and improves the order in which vertices are finished.
+//!
+//! A frontier vertex can have only the degrees that its decided and undecided edges allow. Counting
+//! the states that those ranges permit overrates a layer, but takes nanoseconds and ranks orders well.
+
+use std::ops::{Add, Sub};
+
+use hashbrown::HashMap;
+use knights_board::Watcher;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::model::Weights;
+use crate::step::MAX_SLOTS;
+use crate::{Error, Problem};
+
+/// Wider frontiers are only told apart by their width.
+const WIDEST_JUDGED: usize = 64;
+/// A search spends one exchange of neighbours for each so many states that it might save.
+const STATES_PER_EXCHANGE: f64 = 4000.0;
+const MOST_EXCHANGES: f64 = 6e6;
+
+/// How many frontier vertices can have any degree, two degrees, only degree 1, and only an even one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Shape([i32; 4]);
+
+impl Shape {
+    pub(crate) fn width(self) -> usize {
+        self.0.iter().sum::<i32>() as usize
+    }
+}
+
+impl Add for Shape {
+    type Output = Shape;
+
+    fn add(self, other: Shape) -> Shape {
+        Shape([0, 1, 2, 3].map(|kind| self.0[kind] + other.0[kind]))
+    }
+}
+
+impl Sub for Shape {
+    type Output = Shape;
+
+    fn sub(self, other: Shape) -> Shape {
+        Shape([0, 1, 2, 3].map(|kind| self.0[kind] - other.0[kind]))
+    }
+}
+
+/// The state of one side of a sweep.
+#[derive(Clone)]
+pub(crate) struct Progress {
+    /// Decided edges at each vertex.
+    pub(crate) decided: Vec<u32>,
+    /// The layer after each vertex.
+    pub(crate) shapes: Vec<Shape>,
+    pub(crate) cost: f64,
+}
+
+pub(crate) struct Judge<'a> {
+    problem: &'a Problem,
+    weights: Weights,
+    known: HashMap<Shape, f64>,
+}
+
+impl<'a> Judge<'a> {
+    pub(crate) fn new(problem: &'a Problem) -> Self {
+        Judge { problem, weights: Weights::new(problem), known: HashMap::new() }
+    }
+
+    /// What a vertex adds to the shape once this many of its edges are decided.
+    pub(crate) fn shape(&self, vertex: usize, decided: u32) -> Shape {
+        let undecided = self.problem.graph.degree(vertex) as u32 - decided;
+        Shape(match (decided, undecided) {
+            (0, _) => [0; 4],
+            (_, 0) => [0, 0, 0, 1],
+            (1, 1) => [0, 0, 1, 0],
+            (1, _) | (_, 1) => [0, 1, 0, 0],
+            _ => [1, 0, 0, 0],
+        })
+    }
+
+    /// The work on a layer, in states.
+    pub(crate) fn cost(&mut self, shape: Shape) -> f64 {
+        let (width, Shape([any, two, outer, _])) = (shape.width(), shape);
+        if width > WIDEST_JUDGED {
+            return 1e60 * (width * width) as f64;
+        }
+        *self.known.entry(shape).or_insert_with(|| {
+            let mut patterns = vec![0.0; width + 2];
+            patterns[outer as usize] = 1.0;
+            for even_degrees in (0..any).map(|_| 2.0).chain((0..two).map(|_| 1.0)) {
+                for ends in (0..=width).rev() {
+                    patterns[ends + 1] += patterns[ends];
+                    patterns[ends] *= even_degrees;
+                }
+            }
+            let work = |ends: usize| self.weights.work(ends + ends % 2 * usize::from(width as i32 == outer));
+            let total: f64 = patterns.iter().enumerate().map(|(ends, count)| count * work(ends)).sum();
+            (0..width.saturating_sub(MAX_SLOTS - 1)).fold(total, |total, _| total * 8.0)
+        })
+    }
+
+    /// Finishes the vertices of `order` in turn.
+    pub(crate) fn sweep(&mut self, order: &[usize]) -> Progress {
+        let graph = &self.problem.graph;
+        let mut finished = vec![false; graph.vertex_count()];
+        let mut progress = Progress { decided: vec![0; finished.len()], shapes: Vec::new(), cost: 0.0 };
+        let mut shape = Shape::default();
+        for &vertex in order {
+            finished[vertex] = true;
+            shape = shape - self.shape(vertex, progress.decided[vertex]);
+            for other in graph.neighbours(vertex).filter(|&other| !finished[other]) {
+                shape = shape + self.one_more(other, progress.decided[other]);
+                progress.decided[other] += 1;
+            }
+            progress.shapes.push(shape);
+            progress.cost += self.cost(shape);
+        }
+        progress
+    }
+
+    /// The change of shape when one more edge at a vertex is decided.
+    pub(crate) fn one_more(&self, vertex: usize, decided: u32) -> Shape {
+        self.shape(vertex, decided + 1) - self.shape(vertex, decided)
+    }
+
+    /// The shape after finishing `vertex`, where `finished` says who went before.
+    fn after(&self, before: Shape, vertex: usize, finished: impl Fn(usize) -> bool) -> Shape {
+        let graph = &self.problem.graph;
+        let decided = |v| graph.neighbours(v).filter(|&other| finished(other)).count() as u32;
+        let mut shape = before - self.shape(vertex, decided(vertex));
+        for (at, other) in graph.neighbours(vertex).enumerate() {
+            // The hub is on every frontier, whatever the order.
+            if !finished(other) && Some(other) != self.problem.hub {
+                let parallel = graph.neighbours(vertex).take(at).filter(|&v| v == other).count();
+                shape = shape + self.one_more(other, decided(other) + parallel as u32);
+            }
+        }
+        shape
+    }
+
+    fn hub_alone(&self) -> Shape {
+        Shape([i32::from(self.problem.hub.is_some()), 0, 0, 0])
+    }
+
+    /// From `start`, always finishes the vertex near the frontier that leaves the cheapest layer.
+    fn greedy(&mut self, start: usize, fallback: &[usize]) -> Vec<usize> {
+        let (graph, hub) = (&self.problem.graph, self.problem.hub);
+        let (mut finished, mut met) = (vec![false; graph.vertex_count()], vec![false; graph.vertex_count()]);
+        let (mut order, mut near, mut shape) = (Vec::new(), vec![start], self.hub_alone());
+        hub.into_iter().chain([start]).for_each(|vertex| met[vertex] = true);
+        let mut elsewhere = fallback.iter();
+        while order.len() < fallback.len() {
+            if near.is_empty() {
+                near.extend(elsewhere.find(|&&vertex| !met[vertex]));
+                met[near[0]] = true;
+            }
+            let options = near.iter().enumerate().map(|(at, &vertex)| {
+                let shape = self.after(shape, vertex, |other| finished[other]);
+                (self.cost(shape), at, shape)
+            });
+            let (_, at, next) = options.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a vertex is near");
+            let vertex = near.remove(at);
+            (finished[vertex], shape) = (true, next);
+            order.push(vertex);
+            near.extend(graph.neighbours(vertex).filter(|&other| !std::mem::replace(&mut met[other], true)));
+        }
+        order
+    }
+
+    /// Slides vertices along `order`, accepting changes that are less and less often for the worse.
+    pub(crate) fn anneal(&mut self, order: &[usize], exchanges: u64, watcher: &dyn Watcher) -> Result<Vec<usize>, Error> {
+        let mut best = (self.sweep(order).cost, order.to_vec());
+        let (mut order, len) = (order.to_vec(), order.len());
+        let mut places = vec![usize::MAX; self.problem.graph.vertex_count()];
+        order.iter().enumerate().for_each(|(at, &vertex)| places[vertex] = at);
+        let mut shapes = vec![self.hub_alone()];
+        for (at, &vertex) in order.iter().enumerate() {
+            shapes.push(self.after(shapes[at], vertex, |other| places[other] < at));
+        }
+        let reach = shapes.iter().map(|shape| shape.width()).max().unwrap_or(0).clamp(2, MAX_SLOTS) as u32;
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let slides = if len < 2 { 0 } else { 2 * exchanges / u64::from(reach) };
+        let mut old_shapes = Vec::new();
+        for slide in 1..=slides {
+            let first = random.random_range(0..len as u32 - 1) as usize;
+            let last = (first + random.random_range(1..=reach) as usize).min(len - 1);
+            let turn = if random.random() { 1 } else { last - first };
+            let mut rotate = |order: &mut [usize], by| {
+                order[first..=last].rotate_left(by);
+                (first..=last).for_each(|at| places[order[at]] = at);
+            };
+            rotate(&mut order, turn);
+            old_shapes.clear();
+            old_shapes.extend_from_slice(&shapes[first + 1..=last]);
+            let (mut old, mut new) = (0.0, 0.0);
+            for at in first..last {
+                old += self.cost(shapes[at + 1]);
+                shapes[at + 1] = self.after(shapes[at], order[at], |other| places[other] < at);
+                new += self.cost(shapes[at + 1]);
+            }
+            let heat = 1.0 - slide as f64 / slides as f64;
+            if new > old * (1.0 + heat * heat * random.random::<f64>()) {
+                order[first..=last].rotate_right(turn);
+                (first..=last).for_each(|at| places[order[at]] = at);
+                shapes[first + 1..=last].copy_from_slice(&old_shapes);
+            }
+            if slide % (4 * len as u64) == 0 || slide == slides {
+                watcher.check()?;
+                let cost = self.sweep(&order).cost;
+                if cost < best.0 {
+                    best = (cost, order.clone());
+                }
+            }
+        }
+        Ok(best.1)
+    }
+}
+
+/// How many exchanges a search is worth for a sweep of this cost.
+pub(crate) fn effort(cost: f64) -> u64 {
+    (cost / STATES_PER_EXCHANGE).min(MOST_EXCHANGES) as u64
+}
+
+pub(crate) fn cheapest(problem: &Problem, orders: Vec<Vec<usize>>) -> Vec<usize> {
+    let mut judge = Judge::new(problem);
+    let judged = orders.into_iter().map(|order| (judge.sweep(&order).cost, order));
+    judged.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, order)| order).unwrap_or_default()
+}
+
+/// An order at least as good as `given`: the best of it and some greedy ones, annealed.
+pub(crate) fn search(problem: &Problem, given: &[usize], watcher: &dyn Watcher) -> Result<Vec<usize>, Error> {
+    let mut judge = Judge::new(problem);
+    let Progress { cost, shapes, .. } = judge.sweep(given);
+    let widest = shapes.iter().map(|shape| shape.width()).max().unwrap_or(0);
+    let starts = (effort(cost) as usize / (4 * given.len() * widest).max(1)).min(given.len());
+    let mut orders = vec![given.to_vec()];
+    for start in (0..starts).map(|start| given[start * given.len() / starts]) {
+        watcher.check()?;
+        orders.push(judge.greedy(start, given));
+    }
+    let best = cheapest(problem, orders);
+    let exchanges = effort(judge.sweep(&best).cost);
+    judge.anneal(&best, exchanges, watcher)
+}

@@ -1,0 +1,90 @@
+//! The pattern pass: which patterns of each layer lie on the way from the start to a goal.
+
+use std::hash::Hash;
+use std::sync::Arc;
+
+use hashbrown::{HashMap, HashSet};
+use knights_board::Watcher;
+
+use crate::Error;
+use crate::patterns::PatternSet;
+use crate::step::Step;
+
+/// A set with more nodes than this belongs to a layer far past any memory.
+const MAX_NODES: usize = 1 << 20;
+
+/// Steps, and the patterns that they can reach: one set before each step and one after the last.
+pub(crate) struct Route {
+    pub(crate) steps: Vec<Arc<Step>>,
+    pub(crate) reachable: Vec<Arc<PatternSet>>,
+}
+
+/// Keeps one copy of each step and set, and remembers work on them. Along a strip both repeat, so a
+/// pass over ten thousand columns costs about as much as one over twenty.
+#[derive(Default)]
+pub(crate) struct Pass {
+    steps: HashSet<Arc<Step>>,
+    sets: HashSet<Arc<PatternSet>>,
+    results: HashMap<[usize; 3], Arc<PatternSet>>,
+}
+
+fn shared<T: Eq + Hash>(known: &mut HashSet<Arc<T>>, value: T) -> Arc<T> {
+    known.get_or_insert(Arc::new(value)).clone()
+}
+
+/// Identifies a shared value for as long as it lives.
+pub(crate) fn address<T>(value: &Arc<T>) -> usize {
+    Arc::as_ptr(value).addr()
+}
+
+impl Pass {
+    pub(crate) fn step(&mut self, step: Step) -> Arc<Step> {
+        shared(&mut self.steps, step)
+    }
+
+    pub(crate) fn set(&mut self, set: PatternSet) -> Arc<PatternSet> {
+        shared(&mut self.sets, set)
+    }
+
+    fn remembered(&mut self, key: [usize; 3], work: impl FnOnce() -> PatternSet) -> Arc<PatternSet> {
+        self.results.entry(key).or_insert_with(|| shared(&mut self.sets, work())).clone()
+    }
+
+    pub(crate) fn forward(
+        &mut self,
+        start: Arc<PatternSet>,
+        steps: Vec<Arc<Step>>,
+        watcher: &dyn Watcher,
+    ) -> Result<Route, Error> {
+        let mut reachable = vec![start];
+        for (at, step) in steps.iter().enumerate() {
+            watcher.check()?;
+            let from = &reachable[at];
+            if from.size() > MAX_NODES {
+                return Err(Error::Memory { needed: u64::MAX });
+            }
+            reachable.push(self.remembered([address(step), address(from), 0], || from.after(step)));
+        }
+        Ok(Route { steps, reachable })
+    }
+
+    /// The patterns before step `at` from which it leads into `later`.
+    pub(crate) fn back(&mut self, route: &Route, at: usize, later: &Arc<PatternSet>) -> Arc<PatternSet> {
+        let (step, among) = (&route.steps[at], &route.reachable[at]);
+        self.remembered([address(step), address(among), address(later)], || later.before(step, among))
+    }
+
+    pub(crate) fn union(&mut self, one: &Arc<PatternSet>, other: &Arc<PatternSet>) -> Arc<PatternSet> {
+        self.remembered([0, address(one), address(other)], || one.union(other))
+    }
+
+    /// For each layer, the reachable patterns that lead into `goal`.
+    pub(crate) fn live(&mut self, route: &Route, goal: &PatternSet) -> Vec<Arc<PatternSet>> {
+        let mut live = vec![self.set(goal.intersection(&route.reachable[route.steps.len()]))];
+        for (later, at) in (0..route.steps.len()).rev().enumerate() {
+            live.push(self.back(route, at, &live[later]));
+        }
+        live.reverse();
+        live
+    }
+}
