@@ -3,6 +3,7 @@
 mod error;
 mod estimate;
 mod question;
+mod symmetric;
 mod tour_graph;
 
 pub use error::Error;

@@ -1,0 +1,105 @@
+//! The symmetries that a board and its constraints share.
+
+use std::collections::HashMap;
+
+use knights_board::{Graph, MoveGraph, Symmetry, Wrap};
+
+use super::Refusal;
+
+/// The most that a wrapped board's squares times its shifts may come to.
+const MOST_SHIFTED_SQUARES: usize = 1 << 21;
+
+pub(super) struct Group {
+    /// The identity comes first.
+    pub(super) symmetries: Vec<Symmetry>,
+    /// Where each symmetry sends each vertex. No two are alike.
+    pub(super) images: Vec<Vec<usize>>,
+}
+
+impl Group {
+    /// The symmetries that keep the forbidden moves, the required moves and the set of ends.
+    pub(super) fn new(moves: &MoveGraph, graph: &Graph, ends: &[usize]) -> Result<Group, Refusal> {
+        let board = moves.board();
+        let shifts = match board.wrap() {
+            Wrap::None => 0,
+            Wrap::Cylinder => board.columns() as usize,
+            _ => board.columns() as usize * board.rows() as usize,
+        };
+        if shifts.saturating_mul(graph.vertex_count()) > MOST_SHIFTED_SQUARES {
+            return Err(Refusal(format!(
+                "the board has too many symmetries for a distinct count: its squares times its \
+                 shifts may come to {MOST_SHIFTED_SQUARES} at most"
+            )));
+        }
+        let status =
+            |[a, b]: [usize; 2]| graph.edge_between(a, b).map(|at| graph.edges()[at].required);
+        let all_moves = moves.graph().edges().iter().map(|edge| edge.ends);
+        let constrained: Vec<[usize; 2]> =
+            all_moves.filter(|&pair| status(pair) != Some(false)).collect();
+        let holds = |images: &[usize]| {
+            ends.iter().all(|&end| ends.contains(&images[end]))
+                && constrained
+                    .iter()
+                    .all(|&pair| status(pair.map(|end| images[end])) == status(pair))
+        };
+        let (symmetries, images) = (board.symmetries_with_shifts().into_iter())
+            .map(|symmetry| (symmetry, moves.permutation(&symmetry)))
+            .filter(|(_, images)| holds(images))
+            .unzip();
+        Ok(Group { symmetries, images })
+    }
+
+    /// The class of each symmetry after the identity, and a member of each class. Symmetries that
+    /// generate conjugate subgroups fix equally many tours, and share a class.
+    pub(super) fn classes(&self) -> (Vec<usize>, Vec<usize>) {
+        let base = self.base();
+        let key = |images: &[usize]| -> Vec<usize> { base.iter().map(|&at| images[at]).collect() };
+        let numbers: HashMap<Vec<usize>, usize> =
+            self.images.iter().enumerate().map(|(number, images)| (key(images), number)).collect();
+        let sources = |images: &Vec<usize>| -> Vec<usize> {
+            base.iter().filter_map(|at| images.iter().position(|image| image == at)).collect()
+        };
+        let sources: Vec<Vec<usize>> = self.images.iter().map(sources).collect();
+
+        let (mut class_of, mut leaders) = (vec![None; self.images.len()], Vec::new());
+        for (leader, images) in self.images.iter().enumerate().skip(1) {
+            if class_of[leader].is_some() {
+                continue;
+            }
+            let next = |&power: &usize| {
+                let key: Vec<usize> =
+                    base.iter().map(|&at| images[self.images[power][at]]).collect();
+                Some(numbers[&key]).filter(|&power| power != 0)
+            };
+            let powers: Vec<usize> = std::iter::successors(Some(leader), next).collect();
+            let order = powers.len() + 1;
+            for (_, &power) in (1..).zip(&powers).filter(|&(times, _)| gcd(times, order) == 1) {
+                if class_of[power].is_some() {
+                    continue;
+                }
+                for (other, sources) in self.images.iter().zip(&sources) {
+                    let conjugate: Vec<usize> =
+                        sources.iter().map(|&source| other[self.images[power][source]]).collect();
+                    class_of[numbers[&conjugate]] = Some(leaders.len());
+                }
+            }
+            leaders.push(leader);
+        }
+        (class_of.into_iter().flatten().collect(), leaders)
+    }
+
+    /// A few vertices whose images tell all the symmetries apart.
+    fn base(&self) -> Vec<usize> {
+        let mut unmoved: Vec<&Vec<usize>> = self.images.iter().collect();
+        let narrows = |&vertex: &usize| {
+            let before = unmoved.len();
+            unmoved.retain(|images| images[vertex] == vertex);
+            unmoved.len() < before
+        };
+        (0..self.images[0].len()).filter(narrows).collect()
+    }
+}
+
+pub(super) fn gcd(a: usize, b: usize) -> usize {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
