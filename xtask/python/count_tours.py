@@ -6,9 +6,6 @@ from pathlib import Path
 
 from graphillion import GraphSet  # type: ignore
 
-# DIMACS numbers vertices from 1.
-APEX = 0
-
 
 def read_edges(path: Path) -> list[tuple[int, int]]:
     """Read the edges of a DIMACS graph, each with its lower end first."""
@@ -18,11 +15,11 @@ def read_edges(path: Path) -> list[tuple[int, int]]:
 
 
 def count(edges: list[tuple[int, int]], *, closed: bool) -> int:
-    """Count Hamiltonian cycles; an open tour is one through an added apex."""
-    if not closed:
-        edges = edges + [(vertex, APEX) for vertex in {v for e in edges for v in e}]
-    GraphSet.set_universe(sorted(edges), traversal="as-is")
-    return int(GraphSet.cycles(is_hamilton=True).len())
+    """Count Hamiltonian cycles or paths."""
+    # The default, greedy edge order beats both a row-by-row and a breadth-first one.
+    GraphSet.set_universe(sorted(edges))
+    tours = GraphSet.cycles if closed else GraphSet.paths
+    return int(tours(is_hamilton=True).len())
 
 
 if __name__ == "__main__":

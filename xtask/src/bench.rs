@@ -185,7 +185,7 @@ fn graphillion_python() -> Result<PathBuf> {
 /// The command by which Graphillion repeats a count, with its input written to `graph`.
 fn graphillion(python: &Path, binary: &Path, receipt: &Value, graph: &Path) -> Result<Command> {
     let field = |name: &str| receipt[name].as_str().with_context(|| format!("no {name} in JSON"));
-    // The cases are wider than high, so the transposed board's reading order has the narrow front.
+    // Graphillion starts from the first edges, so the short side goes on top.
     let board = field("board")?.rsplit('x').collect::<Vec<_>>().join("x");
     let export = ["graph", &board, "--piece", field("piece")?, "--format", "dimacs"];
     fs::write(graph, project::read(Command::new(binary).args(export))?)?;
