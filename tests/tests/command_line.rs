@@ -96,3 +96,16 @@ fn contradictions_name_both_sides() {
         }
     }
 }
+
+#[test]
+fn man_pages_and_completions_cover_the_commands() {
+    for shell in ["bash", "zsh", "fish", "elvish", "powershell"] {
+        let script = knights(&format!("completions {shell}")).stdout;
+        assert!(script.contains("degrees") && script.contains("board-file"), "{shell}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(knights_with(&["man-pages", folder.path().to_str().unwrap()], b"").code, 0);
+    let page = |name| std::fs::read_to_string(folder.path().join(name)).unwrap();
+    assert!(page("knights.1").contains("degrees"));
+    assert!(page("knights-degrees.1").contains("fiveleaper"));
+}

@@ -6,6 +6,7 @@ mod exists;
 mod find;
 mod graph;
 mod list;
+mod manuals;
 mod warnsdorff;
 
 use clap::Subcommand;
@@ -29,6 +30,10 @@ pub(crate) enum Command {
     Find(find::Arguments),
     /// Try Warnsdorff's rule from every square under every tie-break order
     Warnsdorff(warnsdorff::Arguments),
+    /// Print a shell's completion script
+    Completions(manuals::Completions),
+    /// Write the man pages into a folder
+    ManPages(manuals::ManPages),
 }
 
 impl Command {
@@ -41,6 +46,8 @@ impl Command {
             Command::Exists(arguments) => exists::run(&arguments, general),
             Command::Find(arguments) => find::run(&arguments, general),
             Command::Warnsdorff(arguments) => warnsdorff::run(&arguments, general),
+            Command::Completions(arguments) => manuals::completions(&arguments, general),
+            Command::ManPages(arguments) => manuals::man_pages(&arguments),
         }
     }
 }
