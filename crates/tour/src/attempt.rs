@@ -1,0 +1,122 @@
+use knights_board::{Board, Piece, Square, column_name};
+
+use crate::Tour;
+
+/// One numbered square of an [`Attempt`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Visit {
+    /// The step, from 0 whatever the writer's numbering.
+    pub step: u32,
+    /// Where it stands.
+    pub square: Square,
+}
+
+/// How the writer names squares. Each offset is what the writer calls the board's first line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Naming {
+    Board,
+    Shifted { column: u32, rank: u32 },
+    Pairs { row: u32, column: u32 },
+}
+
+/// What somebody wrote down as a tour: it may be whole, unfinished, faulty or only a few clues.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attempt {
+    pub(crate) board: Board,
+    pub(crate) piece: Piece,
+    pub(crate) visits: Vec<Visit>,
+    /// Steps on no square of the board, each with its place as written.
+    pub(crate) strays: Vec<(u32, String)>,
+    pub(crate) first_number: u32,
+    pub(crate) says_closed: Option<bool>,
+    pub(crate) naming: Naming,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Attempt {
+    pub(crate) fn new(board: Board, piece: Piece, visits: Vec<Visit>) -> Attempt {
+        Attempt {
+            board,
+            piece,
+            visits: by_step(visits),
+            strays: Vec::new(),
+            first_number: 1,
+            says_closed: None,
+            naming: Naming::Board,
+            notes: Vec::new(),
+        }
+    }
+
+    /// The board, with its holes.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The piece.
+    pub fn piece(&self) -> &Piece {
+        &self.piece
+    }
+
+    /// The numbered squares, sorted by step. Steps and squares may repeat, and steps may be missing.
+    pub fn visits(&self) -> &[Visit] {
+        &self.visits
+    }
+
+    /// What the writer calls the first step: 0 or 1.
+    pub fn first_number(&self) -> u32 {
+        self.first_number
+    }
+
+    /// Whether the tour is meant to be closed, if the text says.
+    pub fn says_closed(&self) -> Option<bool> {
+        self.says_closed
+    }
+
+    /// What was assumed in reading it, for the writer to check.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// A square in the writer's own notation.
+    pub fn name(&self, square: Square) -> String {
+        let at = self.board.position(square);
+        match self.naming {
+            Naming::Board => self.board.name(square),
+            Naming::Shifted { column, rank } => {
+                let rank = rank + (self.board.rows() - 1 - at.row);
+                format!("{}{rank}", column_name(column + at.column))
+            }
+            Naming::Pairs { row, column } => format!("({},{})", row + at.row, column + at.column),
+        }
+    }
+}
+
+impl From<&Tour> for Attempt {
+    fn from(tour: &Tour) -> Attempt {
+        let visits = tour.squares().iter().zip(0..).map(|(&square, step)| Visit { step, square });
+        let (visits, strays): (Vec<_>, Vec<_>) =
+            visits.partition(|visit| tour.board().contains(visit.square));
+        let stray = |visit: &Visit| (visit.step, format!("cell {}", visit.square.index()));
+        Attempt {
+            strays: strays.iter().map(stray).collect(),
+            says_closed: Some(tour.is_closed()),
+            ..Attempt::new(tour.board().clone(), tour.piece().clone(), visits)
+        }
+    }
+}
+
+/// Sorts in linear time when each step stands once, by swapping visits into their places.
+fn by_step(mut visits: Vec<Visit>) -> Vec<Visit> {
+    for at in 0..visits.len() {
+        while visits[at].step as usize != at {
+            let home = visits[at].step as usize;
+            if visits.get(home).is_none_or(|settled| settled.step as usize == home) {
+                visits.sort_unstable();
+                return visits;
+            }
+            visits.swap(at, home);
+        }
+    }
+    visits
+}

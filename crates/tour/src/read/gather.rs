@@ -1,0 +1,198 @@
+//! Gathers lines into tours: decides where one ends and the next begins.
+
+use std::collections::HashSet;
+
+use super::grid::Grid;
+use super::heading::Setting;
+use super::line::{Files, Line, unreadable};
+use super::moves::MoveList;
+use super::source::Source;
+use super::token::{Kind, Token};
+use super::{ReadError, Reader};
+
+/// One tour as written, with what the text said about it.
+pub(super) struct Draft {
+    pub(super) body: Body,
+    pub(super) setting: Setting,
+}
+
+pub(super) enum Body {
+    Grid(Grid),
+    Moves(MoveList),
+}
+
+/// What has come between the last rows or moves and the next.
+#[derive(Default)]
+struct Interval {
+    gap: bool,
+    prose: bool,
+    list_end: bool,
+    layer: Option<u32>,
+    files: Option<Files>,
+    doubtful: Option<Vec<Token>>,
+}
+
+pub(super) struct Gatherer<'s, 'a> {
+    source: &'s Source<'a>,
+    setting: Setting,
+    drafts: Vec<Draft>,
+    interval: Interval,
+    /// Rows with nothing between them, which therefore belong together.
+    block: Vec<Vec<Token>>,
+    /// The numbers in the last grid, once a gap has made them matter.
+    numbers: Option<HashSet<u32>>,
+}
+
+impl<'s, 'a> Gatherer<'s, 'a> {
+    pub(super) fn new(source: &'s Source<'a>, setting: Setting) -> Self {
+        let (drafts, block) = (Vec::new(), Vec::new());
+        Gatherer { source, setting, drafts, interval: Interval::default(), block, numbers: None }
+    }
+
+    pub(super) fn take(&mut self, line: Line<'_>) -> Result<(), ReadError> {
+        if let Line::Doubtful(tokens) = &line {
+            self.check_doubtful(tokens, self.block.last())?;
+        }
+        if !matches!(line, Line::Row(_)) {
+            self.end_block()?;
+        }
+        match line {
+            Line::Gap => self.interval.gap = true,
+            Line::ListEnd => self.interval.list_end = true,
+            Line::Layer(layer) => self.interval.layer = Some(layer),
+            Line::Prose(text) => self.prose(text),
+            Line::Doubtful(tokens) => {
+                if let Some(Body::Grid(grid)) = self.drafts.last().map(|draft| &draft.body) {
+                    self.check_doubtful(&tokens, grid.last_row())?;
+                }
+                let text = &self.source.text[tokens[0].at as usize..];
+                self.prose(text.split(['\n', '\r']).next().unwrap_or(""));
+                self.interval.doubtful = Some(tokens);
+            }
+            Line::Files(files) => {
+                if let Some(Body::Grid(grid)) = self.drafts.last_mut().map(|draft| &mut draft.body)
+                {
+                    grid.offer_files(files);
+                }
+                self.interval.files = Some(files);
+            }
+            Line::Row(cells) => {
+                // A row costs memory of its own, however short it is.
+                self.source.spend(cells.len() + 2)?;
+                self.block.push(cells);
+            }
+            Line::Moves(tokens) => self.moves(tokens)?,
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self) -> Result<Vec<Draft>, ReadError> {
+        self.end_block()?;
+        if let (Some(tokens), []) = (&self.interval.doubtful, &self.drafts[..]) {
+            self.check_doubtful(tokens, Some(tokens))?;
+        }
+        Ok(self.drafts)
+    }
+
+    fn prose(&mut self, text: &str) {
+        self.setting.take_heading(text);
+        self.interval = Interval { prose: true, ..Interval::default() };
+    }
+
+    /// A line that is mostly cells, and as long as a row beside it, is a row with a slip.
+    fn check_doubtful(&self, tokens: &[Token], row: Option<&Vec<Token>>) -> Result<(), ReadError> {
+        let written = tokens.iter().filter(|token| token.kind != Kind::Empty);
+        let (cells, slips): (Vec<&Token>, Vec<&Token>) = written.partition(|token| token.is_cell());
+        let fits = row.is_some_and(|row| row.len().abs_diff(tokens.len()) <= 1);
+        // A title such as `Board 8 x 8` is a word and then a size.
+        let is_size = matches!(cells[..], [_, Token { kind: Kind::Hole, .. }, _])
+            && slips.iter().all(|slip| !(cells[0].at..cells[2].at).contains(&slip.at));
+        match slips.first() {
+            Some(slip) if fits && cells.len() > slips.len() && !is_size => {
+                Err(unreadable(self.source, slip, false))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn begin(&mut self, body: Body) -> Result<(), ReadError> {
+        if self.drafts.len() == Reader::MAX_TOURS {
+            return Err(super::too_many_tours());
+        }
+        if let Some(Draft { body: Body::Moves(finished), .. }) = self.drafts.last_mut() {
+            finished.stop_growing();
+        }
+        self.numbers = None;
+        self.drafts.push(Draft { body, setting: self.setting.clone() });
+        Ok(())
+    }
+
+    fn end_block(&mut self) -> Result<(), ReadError> {
+        let block = std::mem::take(&mut self.block);
+        let Some(first) = block.first() else { return Ok(()) };
+        // Rows of nothing but separators, away from any grid, are a spreadsheet's blank lines.
+        if block.iter().flatten().all(|cell| cell.kind == Kind::Empty) && !self.is_in_grid() {
+            self.interval.gap = true;
+            return Ok(());
+        }
+        let interval = std::mem::take(&mut self.interval);
+        if let Some(tokens) = &interval.doubtful {
+            self.check_doubtful(tokens, Some(first))?;
+        }
+        let Some(Draft { body: Body::Grid(grid), .. }) = self.drafts.last_mut() else {
+            return self.begin(Body::Grid(Grid::new(block, interval.files, interval.prose)));
+        };
+        let known = self.numbers.get_or_insert_with(|| grid.numbers().collect());
+        let continues = match interval.layer {
+            Some(layer) => layer as usize == grid.layer_count() + 1,
+            None if self.setting.is_one_tour => true,
+            None if interval.prose => false,
+            None if interval.files.is_some() => grid.ranks_run_on_to(first),
+            None => !starts_another(known, grid.row_count(), &block),
+        };
+        if !continues {
+            return self.begin(Body::Grid(Grid::new(block, interval.files, interval.prose)));
+        }
+        known.extend(block.iter().flatten().filter_map(Token::number));
+        grid.extend(block, interval.layer.is_some() || interval.list_end);
+        Ok(())
+    }
+
+    /// Whether empty rows here could be blanks, being part of a grid.
+    fn is_in_grid(&self) -> bool {
+        match self.drafts.last() {
+            Some(draft) => matches!(draft.body, Body::Grid(_)) && !self.interval.prose,
+            None => false,
+        }
+    }
+
+    fn moves(&mut self, tokens: Vec<Token>) -> Result<(), ReadError> {
+        self.source.spend(tokens.iter().filter_map(Token::place).count())?;
+        let interval = std::mem::take(&mut self.interval);
+        let after_gap = interval.gap || interval.prose || interval.list_end;
+        match self.drafts.last_mut() {
+            Some(Draft { body: Body::Moves(list), .. }) => {
+                if self.setting.is_one_tour || !list.is_followed_by_another(&tokens, after_gap) {
+                    list.extend(&tokens);
+                    return Ok(());
+                }
+                self.begin(Body::Moves(MoveList::new(&tokens)))
+            }
+            _ => self.begin(Body::Moves(MoveList::new(&tokens))),
+        }
+    }
+}
+
+/// After a gap, rows begin another grid if the last is complete, or if they repeat most of it, so
+/// that a faulty tour does not swallow the next.
+fn starts_another(known: &HashSet<u32>, rows: usize, block: &[Vec<Token>]) -> bool {
+    let first = u32::from(!known.contains(&0));
+    let last = (first + known.len() as u32).saturating_sub(1);
+    let new: HashSet<u32> = block.iter().flatten().filter_map(Token::number).collect();
+    let repeated = new.iter().filter(|number| known.contains(number)).count();
+    let is_complete = || !known.is_empty() && (first..=last).rev().all(|n| known.contains(&n));
+    let mostly_repeats = block.len() > 1 && 2 * repeated > new.len().min(known.len());
+    // The first rows of a king's tour can look complete, but the rest would go on counting.
+    let counts_on = repeated == 0 && new.contains(&(last + 1));
+    rows > 1 && (mostly_repeats || (!new.is_empty() && !counts_on && is_complete()))
+}

@@ -1,0 +1,265 @@
+//! Says what each line of a text is. A bracketed list, however it is broken into lines, becomes a
+//! line for each of its innermost lists.
+
+use knights_board::column_index;
+
+use super::ReadError;
+use super::source::Source;
+use super::token::{
+    Kind, Place, Token, is_bar, is_box_drawing, is_braille, is_dash, is_space, pair, tokens,
+};
+
+pub(super) enum Line<'a> {
+    /// A blank line or `---`.
+    Gap,
+    /// The end of a list of lists: a layer of a box, or a whole grid.
+    ListEnd,
+    Prose(&'a str),
+    /// Words among numbers: a title, or a row with a slip in it.
+    Doubtful(Vec<Token>),
+    Files(Files),
+    Layer(u32),
+    Row(Vec<Token>),
+    Moves(Vec<Token>),
+}
+
+/// A line of file letters.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Files {
+    pub(super) count: usize,
+    pub(super) reversed: bool,
+}
+
+pub(super) type Sink<'s, 'a> = &'s mut dyn FnMut(Line<'a>) -> Result<(), ReadError>;
+
+const OPENERS: [char; 3] = ['[', '{', '('];
+const CLOSERS: [char; 3] = [']', '}', ')'];
+
+pub(super) fn scan<'a>(source: &Source<'a>, sink: Sink<'_, 'a>) -> Result<(), ReadError> {
+    let mut rest = source.text;
+    while !rest.is_empty() {
+        let line = first_line(rest);
+        let mut length = line.len();
+        if let Some(start) = list_start(source, line, rest)? {
+            length = start + list_length(source, &rest[start..])?;
+            scan_list(source, &rest[start..length], sink)?;
+            length += first_line(&rest[length..]).len();
+        } else {
+            scan_line(source, line, sink)?;
+        }
+        rest = &rest[length..];
+        rest = rest.strip_prefix("\r\n").or(rest.get(1..)).unwrap_or("");
+    }
+    Ok(())
+}
+
+fn first_line(text: &str) -> &str {
+    &text[..text.find(['\n', '\r']).unwrap_or(text.len())]
+}
+
+/// Where a bracketed list opens on this line, after any `grid =`, `Tour:` or `array(`.
+fn list_start(source: &Source<'_>, line: &str, rest: &str) -> Result<Option<usize>, ReadError> {
+    let after_name = line.find('=').map_or(0, |at| at + 1);
+    let Some(start) = line[after_name..].find(OPENERS).map(|at| after_name + at) else {
+        return Ok(None);
+    };
+    let before = line[after_name..start].trim_matches(is_space);
+    let introduces = before.is_empty()
+        || before.ends_with(['!', ':'])
+        || before.to_ascii_lowercase().ends_with("array");
+    let inside = rest[start..].trim_start_matches(|c| OPENERS.contains(&c) || is_space(c));
+    let opening = &rest[start..rest.len() - inside.len()];
+    if !introduces || pair(&rest[start..]).is_some() {
+        return Ok(None);
+    }
+    let first = first_line(inside).split(CLOSERS).next().unwrap_or("");
+    let items = tokens(source, first, true)?;
+    let listed = !items.is_empty() && items.iter().take(2).all(|item| item.kind != Kind::Word);
+    // `(1) 4 7` and `[ 3][ 6]` only decorate single cells.
+    let nested = opening.matches(OPENERS).nth(1).is_some();
+    let decorates = !nested && items.len() == 1 && inside[first.len()..].starts_with(CLOSERS);
+    Ok((listed && !decorates).then_some(start))
+}
+
+/// The length of the list that `text` starts with, and of any more that follow on its last line.
+fn list_length(source: &Source<'_>, text: &str) -> Result<usize, ReadError> {
+    let mut depth = 0usize;
+    for (at, bracket) in text.match_indices(|c| OPENERS.contains(&c) || CLOSERS.contains(&c)) {
+        depth = if bracket.starts_with(OPENERS) { depth + 1 } else { depth - 1 };
+        let between = |c| matches!(c, ' ' | '\t' | ',' | '-' | '>' | '→');
+        if depth == 0 && !text[at + 1..].trim_start_matches(between).starts_with(OPENERS) {
+            return Ok(at + 1);
+        }
+    }
+    Err(source.error(source.offset(text), "this bracket is never closed"))
+}
+
+/// Reads a list whose brackets balance.
+pub(super) fn scan_list<'a>(
+    source: &Source<'a>,
+    list: &'a str,
+    sink: Sink<'_, 'a>,
+) -> Result<(), ReadError> {
+    let (mut innermost, mut skip_to, mut outside) = (None, 0, 0);
+    for (at, bracket) in list.match_indices(|c| OPENERS.contains(&c) || CLOSERS.contains(&c)) {
+        if at < skip_to {
+            continue;
+        }
+        if let Some((_, length)) = pair(&list[at..]).filter(|_| innermost.is_some()) {
+            skip_to = at + length;
+            continue;
+        }
+        let opens = bracket.starts_with(OPENERS);
+        match innermost.take() {
+            Some(start) if !opens => {
+                for row in list[start..at].split(';') {
+                    sink(list_row(source, row)?)?;
+                }
+            }
+            _ => {
+                let between = tokens(source, &list[outside..at], true)?;
+                if let Some(stray) = between.iter().find(|token| token.number().is_some()) {
+                    return Err(source.error(stray.at, "this number stands outside every row"));
+                }
+                if !opens {
+                    sink(Line::ListEnd)?;
+                }
+            }
+        }
+        (innermost, outside) = (opens.then_some(at + 1), at + 1);
+    }
+    Ok(())
+}
+
+fn list_row<'a>(source: &Source<'a>, row: &'a str) -> Result<Line<'a>, ReadError> {
+    let items = tokens(source, row, true)?;
+    let is_moves = items.first().is_some_and(|item| item.place().is_some());
+    let fits = |item: &&Token| if is_moves { item.kind != Kind::Word } else { item.is_cell() };
+    match items.iter().find(|item| !fits(item)) {
+        Some(slip) => Err(unreadable(source, slip, is_moves)),
+        None if items.is_empty() => Ok(Line::Gap),
+        None if is_moves => Ok(Line::Moves(items)),
+        None => Ok(Line::Row(items)),
+    }
+}
+
+pub(super) fn unreadable(source: &Source<'_>, token: &Token, in_moves: bool) -> ReadError {
+    let word: String = token.word(source).chars().take(24).collect();
+    let expected = match in_moves {
+        true => "a square, such as a1 or (2,0)",
+        false => "a step number, a hole (#) or a blank (.)",
+    };
+    source.error(token.at, format!("{word:?} is not {expected}"))
+}
+
+fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Result<(), ReadError> {
+    let trimmed = line.trim_matches(|c| is_space(c) || matches!(c, ',' | ';' | '"'));
+    let is_break = trimmed.len() >= 3 && trimmed.chars().all(|c| is_dash(c) || "=*~`".contains(c));
+    if is_break || (!line.contains('\t') && line.chars().all(is_space)) {
+        return sink(Line::Gap);
+    }
+    if is_ruling(trimmed) {
+        return Ok(());
+    }
+    if let Some(layer) = layer_heading(trimmed) {
+        return sink(Line::Layer(layer));
+    }
+    if let Some((label, rest)) = labelled(line) {
+        let numbered_row = ["row", "rank"].iter().any(|word| {
+            let label = label.trim().to_ascii_lowercase();
+            label.strip_prefix(word).is_some_and(|number| number.trim().parse::<u32>().is_ok())
+        });
+        let items = tokens(source, rest, false)?;
+        let places = items.iter().filter_map(Token::place).count();
+        let is_tour = numbered_row || (places >= 4 && items[0].kind != Kind::Word);
+        return sink(if is_tour { classify(source, line, items)? } else { Line::Prose(line) });
+    }
+    // A whole grid on one line, with a slash or semicolon after each row.
+    for mark in ['/', ';'].into_iter().filter(|&mark| trimmed.contains(mark)) {
+        let is_row = |row: &str| {
+            let is_wide = |cells: &[Token]| cells.len() > 2 && cells.iter().all(Token::is_cell);
+            tokens(source, row, false).is_ok_and(|cells| is_wide(&cells))
+        };
+        if trimmed.split(mark).all(is_row) {
+            let mut rows = trimmed.split(mark);
+            return rows.try_for_each(|row| sink(Line::Row(tokens(source, row, false)?)));
+        }
+    }
+    sink(classify(source, line, tokens(source, line, false)?)?)
+}
+
+/// A table's horizontal line, or a stretch of drawn path. `- - -` and `-- --` are holes.
+fn is_ruling(line: &str) -> bool {
+    let drawn = |c| is_braille(c) || (is_box_drawing(c) && !is_bar(c));
+    line.chars().all(|c| drawn(c) || is_bar(c) || is_space(c) || "-=+:".contains(c))
+        && (line.contains(drawn)
+            || line.contains(['+', '=', ':'])
+            || line.contains("---")
+            || line.contains("|--"))
+}
+
+fn layer_heading(line: &str) -> Option<u32> {
+    let (word, number) = line.split_at_checked("layer".len())?;
+    number.trim_end_matches(':').trim().parse().ok().filter(|_| word.eq_ignore_ascii_case("layer"))
+}
+
+/// Splits `Moves: a1 c2` or `path = a1 c2` after its label.
+fn labelled(line: &str) -> Option<(&str, &str)> {
+    let (label, rest) = line.split_once([':', '='])?;
+    let has_word = label.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 2);
+    let is_layer = label.ends_with(|c: char| c.is_ascii_digit())
+        && rest.starts_with(|c: char| c.is_ascii_digit());
+    (has_word && !is_layer).then_some((label, rest))
+}
+
+fn classify<'a>(
+    source: &Source<'a>,
+    line: &'a str,
+    tokens: Vec<Token>,
+) -> Result<Line<'a>, ReadError> {
+    if let Some(files) = files(source, &tokens) {
+        return Ok(Line::Files(files));
+    }
+    if tokens.iter().all(Token::is_cell) {
+        return Ok(if tokens.is_empty() { Line::Gap } else { Line::Row(tokens) });
+    }
+    let numbers = tokens.iter().filter_map(Token::number).count();
+    let places = tokens.iter().filter_map(Token::place).count();
+    let words = tokens.iter().filter(|token| token.kind == Kind::Word).count();
+    // Alone on a line, `Tour1` is a title and no square in column 353,000.
+    let far = |place| matches!(place, Place::Name { column: 702.., .. });
+    let is_title = places == 1 && tokens.iter().filter_map(Token::place).any(far);
+    if places > words + usize::from(words > 0) && places + 1 >= numbers.max(2) && !is_title {
+        let slip = tokens.iter().find(|token| token.kind == Kind::Word);
+        if let Some(slip) = slip {
+            return Err(unreadable(source, slip, true));
+        }
+        if places >= numbers || places > 2 {
+            return Ok(Line::Moves(tokens));
+        }
+    }
+    Ok(if tokens.iter().any(|token| token.is_cell() && token.kind != Kind::Empty) {
+        Line::Doubtful(tokens)
+    } else {
+        Line::Prose(line)
+    })
+}
+
+/// `a b c d`, in either direction, perhaps after a word such as `Rank`.
+fn files(source: &Source<'_>, tokens: &[Token]) -> Option<Files> {
+    // `x` and `nil` are files too, so the letters are taken from the text.
+    let written = tokens.iter().filter(|token| token.kind != Kind::Empty);
+    let mut letters = written.map(|token| column_index(token.word(source).trim_matches('*')));
+    let corner = letters.next()?;
+    let mut columns: Vec<u32> = letters.collect::<Option<_>>()?;
+    let next_to = |corner: &u32| columns.first().is_none_or(|&first| first.abs_diff(*corner) == 1);
+    if let Some(corner) = corner.filter(next_to) {
+        columns.insert(0, corner);
+    } else if tokens[0].number().is_some() || columns.len() < 2 {
+        return None;
+    }
+    let count = columns.len();
+    let runs = |columns: &mut dyn Iterator<Item = &u32>| columns.copied().eq(0..count as u32);
+    let forwards = runs(&mut columns.iter());
+    (forwards || runs(&mut columns.iter().rev())).then_some(Files { count, reversed: !forwards })
+}

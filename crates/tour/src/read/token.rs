@@ -1,0 +1,201 @@
+//! Splits a line into cells, squares and words.
+
+use knights_board::column_index;
+
+use super::source::{Source, too_many_cells};
+use super::{ReadError, Reader};
+
+/// A square in a move list, as written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    /// `layer` counts from 1, and is 0 if none is written.
+    Name { column: u32, rank: u32, layer: u32 },
+    Pair { row: u32, column: u32 },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Number(u32),
+    Hole,
+    /// A hole in a grid, and a link in a move list.
+    Dash,
+    Blank,
+    /// Nothing between two separators: a blank, or a spreadsheet's padding.
+    Empty,
+    /// A hole or a blank.
+    Null,
+    MinusOne,
+    Place(Place),
+    Word,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token {
+    pub(super) kind: Kind,
+    /// Its offset in the text.
+    pub(super) at: u32,
+}
+
+impl Token {
+    pub(super) fn number(&self) -> Option<u32> {
+        if let Kind::Number(number) = self.kind { Some(number) } else { None }
+    }
+
+    pub(super) fn place(&self) -> Option<Place> {
+        if let Kind::Place(place) = self.kind { Some(place) } else { None }
+    }
+
+    pub(super) fn is_cell(&self) -> bool {
+        !matches!(self.kind, Kind::Place(_) | Kind::Word)
+    }
+
+    /// The text from its start to the next separator.
+    pub(super) fn word<'a>(&self, source: &Source<'a>) -> &'a str {
+        first_word(&source.text[self.at as usize..])
+    }
+}
+
+pub(super) fn is_braille(symbol: char) -> bool {
+    ('\u{2800}'..='\u{28ff}').contains(&symbol)
+}
+
+pub(super) fn is_box_drawing(symbol: char) -> bool {
+    ('\u{2500}'..='\u{257f}').contains(&symbol)
+}
+
+pub(super) fn is_dash(symbol: char) -> bool {
+    matches!(symbol, '-' | '\u{2010}'..='\u{2015}' | '−')
+}
+
+pub(super) fn is_bar(symbol: char) -> bool {
+    matches!(symbol, '|' | '¦' | '│' | '┃' | '║' | '┆' | '┊' | '｜')
+}
+
+/// White space, with the invisible marks that editors leave.
+pub(super) fn is_space(symbol: char) -> bool {
+    symbol.is_whitespace()
+        || matches!(symbol, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}')
+}
+
+fn ends_word(symbol: char) -> bool {
+    !symbol.is_ascii_alphanumeric()
+        && (is_space(symbol)
+            || is_bar(symbol)
+            || is_braille(symbol)
+            || ",;，()[]{}\"'`“”‘’=>→⇒⟶➔➜".contains(symbol))
+}
+
+fn first_word(text: &str) -> &str {
+    &text[..text.find(ends_word).unwrap_or(text.len())]
+}
+
+/// The tokens of a line, or of a bracketed list if `in_brackets`, where tabs are only spaces and a
+/// last comma is only style.
+pub(super) fn tokens(
+    source: &Source<'_>,
+    line: &str,
+    in_brackets: bool,
+) -> Result<Vec<Token>, ReadError> {
+    let has_bars = line.contains(is_bar);
+    let tabs_separate = !in_brackets && !has_bars && !line.contains([',', ';']);
+    let (mut tokens, mut rest) = (Vec::new(), line);
+    let (mut filled, mut separated) = (false, false);
+    while let Some(symbol) = rest.chars().next() {
+        let (at, mut length) = (source.offset(rest), symbol.len_utf8());
+        if is_bar(symbol) || matches!(symbol, ',' | ';' | '，') || (symbol == '\t' && tabs_separate)
+        {
+            // A table's outer bars enclose no cell.
+            if !filled && (separated || !is_bar(symbol)) {
+                tokens.push(Token { kind: Kind::Empty, at });
+            }
+            (filled, separated) = (false, true);
+        } else if let Some((place, pair_length)) = pair(rest) {
+            tokens.push(Token { kind: Kind::Place(place), at });
+            (filled, length) = (true, pair_length);
+        } else if !ends_word(symbol) {
+            let word = first_word(rest);
+            push_word(word, at, &mut tokens);
+            (filled, length) = (true, word.len());
+        }
+        if tokens.len() > Reader::MAX_CELLS {
+            return Err(too_many_cells());
+        }
+        rest = &rest[length..];
+    }
+    if separated && !filled && !has_bars && !in_brackets {
+        tokens.push(Token { kind: Kind::Empty, at: source.offset(rest) });
+    }
+    Ok(tokens)
+}
+
+/// A leading `(row, column)`, and its length.
+pub(super) fn pair(text: &str) -> Option<(Place, usize)> {
+    let (row, rest) = leading_number(text.strip_prefix('(')?.trim_start())?;
+    let (column, rest) = leading_number(rest.trim_start().strip_prefix(',')?.trim_start())?;
+    let rest = rest.trim_start().strip_prefix(')')?;
+    Some((Place::Pair { row, column }, text.len() - rest.len()))
+}
+
+fn leading_number(text: &str) -> Option<(u32, &str)> {
+    let digit = |symbol: char| match symbol {
+        '０'..='９' => Some(u32::from(symbol) - u32::from('０')),
+        _ => symbol.to_digit(10),
+    };
+    let (digits, rest) = text.split_at(text.find(|c| digit(c).is_none()).unwrap_or(text.len()));
+    let value = digits.chars().try_fold(0u32, |sum, c| sum.checked_mul(10)?.checked_add(digit(c)?));
+    value.filter(|_| !digits.is_empty()).map(|value| (value, rest))
+}
+
+fn push_word(word: &str, at: u32, tokens: &mut Vec<Token>) {
+    if let Some(kind) = cell(word) {
+        return tokens.push(Token { kind, at });
+    }
+    let before = tokens.len();
+    if push_names(word, at, tokens).is_none() || tokens[before..].iter().all(Token::is_cell) {
+        tokens.truncate(before);
+        tokens.push(Token { kind: Kind::Word, at });
+    }
+}
+
+fn cell(word: &str) -> Option<Kind> {
+    // Stars are Markdown's bold; a spreadsheet may add `.0`, and a list its `.` or `:`.
+    if let Some((number, rest)) = leading_number(word.trim_matches('*')) {
+        let zeros = rest.strip_prefix('.').is_some_and(|zeros| zeros.bytes().all(|b| b == b'0'));
+        return (rest.is_empty() || rest == ":" || zeros).then_some(Kind::Number(number));
+    }
+    let only = |symbols: &str| word.chars().all(|symbol| symbols.contains(symbol));
+    match word {
+        "null" | "None" | "nil" | "NaN" | "nan" => Some(Kind::Null),
+        "-1" | "−1" => Some(Kind::MinusOne),
+        _ if only("#*█■") || (only("Xx×") && word.chars().count() <= 3) => Some(Kind::Hole),
+        _ if word.chars().all(is_dash) => Some(Kind::Dash),
+        _ if only("._·…?") => Some(Kind::Blank),
+        _ => None,
+    }
+}
+
+/// Reads `a1`, `Na1`, `c2:3`, `12.Nf3`, `a1-c2` and `A1C2A3`.
+fn push_names(word: &str, at: u32, tokens: &mut Vec<Token>) -> Option<()> {
+    let mut rest = word;
+    if let Some((number, after)) = leading_number(word) {
+        tokens.push(Token { kind: Kind::Number(number), at });
+        rest = after.strip_prefix(['.', ':'])?;
+    }
+    loop {
+        rest = rest.trim_start_matches(|c| is_dash(c) || ".…*♘♞".contains(c));
+        if rest.is_empty() || tokens.len() > Reader::MAX_CELLS {
+            return Some(());
+        }
+        let at = at + (word.len() - rest.len()) as u32;
+        let (letters, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic())?);
+        let letters = match letters.as_bytes() {
+            [b'N', b'a'..=b'z', ..] => &letters[1..],
+            _ => letters,
+        };
+        let (rank, after) = leading_number(after)?;
+        let (layer, after) = after.strip_prefix(':').and_then(leading_number).unwrap_or((0, after));
+        let place = Place::Name { column: column_index(letters)?, rank, layer };
+        tokens.push(Token { kind: Kind::Place(place), at });
+        rest = after;
+    }
+}
