@@ -68,8 +68,9 @@ pub(crate) struct BoardArgs {
     #[arg(conflicts_with = "board")]
     pub(crate) hole: Option<String>,
     /// knight, wazir, king, camel, zebra, giraffe, fiveleaper, a leaper 1,4 or a compound 1,2+0,1
-    #[arg(long, value_name = "PIECE", default_value = "knight")]
-    pub(crate) piece: String,
+    /// [default: knight]
+    #[arg(long, value_name = "PIECE")]
+    pub(crate) piece: Option<String>,
     /// Let the first and last columns touch (cylinder), or the rows too (torus)
     #[arg(long)]
     pub(crate) wrap: Option<WrapName>,
@@ -77,7 +78,7 @@ pub(crate) struct BoardArgs {
 
 impl BoardArgs {
     pub(crate) fn piece(&self) -> Result<Piece, Failure> {
-        Ok(self.piece.parse()?)
+        Ok(self.piece.as_deref().unwrap_or("knight").parse()?)
     }
 
     pub(crate) fn wrap(&self) -> Wrap {

@@ -52,7 +52,8 @@ fn wrapping_leap(board: &Board, piece: &Piece, from: Position, to: Position) -> 
         if board.wrap() == Wrap::Torus {
             row = row.rem_euclid(board.rows().into());
         }
-        column.rem_euclid(board.columns().into()) == to.column.into() && row == to.row.into()
+        column.rem_euclid(board.columns().into()) == i64::from(to.column)
+            && row == i64::from(to.row)
     };
     let leaps = piece.leaps().iter().map(|&(short, long)| (i64::from(short), i64::from(long)));
     let turned = leaps.flat_map(|(short, long)| [(short, long), (long, short)]);

@@ -8,6 +8,7 @@ mod graph;
 mod list;
 mod manuals;
 mod warnsdorff;
+mod draw;
 
 use clap::Subcommand;
 
@@ -34,6 +35,8 @@ pub(crate) enum Command {
     Completions(manuals::Completions),
     /// Write the man pages into a folder
     ManPages(manuals::ManPages),
+    /// Draw a tour in the terminal, or as SVG, PNG or PDF
+    Draw(draw::Arguments),
 }
 
 impl Command {
@@ -42,6 +45,7 @@ impl Command {
             Command::List(arguments) => list::run(&arguments, general),
             Command::Estimate(arguments) => estimate::run(&arguments, general),
             Command::Graph(arguments) => graph::run(&arguments, general),
+            Command::Draw(arguments) => draw::run(&arguments, general),
             Command::Degrees(arguments) => degrees::run(&arguments, general),
             Command::Exists(arguments) => exists::run(&arguments, general),
             Command::Find(arguments) => find::run(&arguments, general),

@@ -30,6 +30,8 @@ struct Interval {
     layer: Option<u32>,
     files: Option<Files>,
     doubtful: Option<Vec<Token>>,
+    /// A line of one short word, which within a move list is a mistyped square.
+    lone_word: Option<Token>,
 }
 
 pub(super) struct Gatherer<'s, 'a> {
@@ -96,7 +98,10 @@ impl<'s, 'a> Gatherer<'s, 'a> {
 
     fn prose(&mut self, text: &str) {
         self.setting.take_heading(text);
-        self.interval = Interval { prose: true, ..Interval::default() };
+        let word = text.trim();
+        let lone_word = (word.len() <= 4 && !word.contains([' ', '#']))
+            .then(|| Token { kind: Kind::Word, at: self.source.offset(word) });
+        self.interval = Interval { prose: true, lone_word, ..Interval::default() };
     }
 
     /// A line that is mostly cells, and as long as a row beside it, is a row with a slip.
@@ -173,6 +178,9 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         match self.drafts.last_mut() {
             Some(Draft { body: Body::Moves(list), .. }) => {
                 if self.setting.is_one_tour || !list.is_followed_by_another(&tokens, after_gap) {
+                    if let Some(slip) = &interval.lone_word {
+                        return Err(unreadable(self.source, slip, true));
+                    }
                     list.extend(&tokens);
                     return Ok(());
                 }

@@ -185,8 +185,14 @@ impl Grid {
     }
 
     /// Empty cells are blanks, unless the grid makes sense without them.
-    fn drop_padding(&mut self, source: &Source<'_>, board: Option<&Board>) -> Result<(), ReadError> {
-        if self.cells().all(|cell| cell.kind != Kind::Empty) || self.rows().all(|row| is_padding(row)) {
+    fn drop_padding(
+        &mut self,
+        source: &Source<'_>,
+        board: Option<&Board>,
+    ) -> Result<(), ReadError> {
+        if self.cells().all(|cell| cell.kind != Kind::Empty)
+            || self.rows().all(|row| is_padding(row))
+        {
             return Ok(());
         }
         let written = |row: &Row| row.iter().filter(|cell| cell.kind != Kind::Empty).count();
@@ -244,7 +250,10 @@ impl Grid {
             let labels = || layer[0].iter().skip_while(|cell| cell.kind == Kind::Empty);
             layer.len() > 1 && labels().count() > 2 && counts_up(labels())
         };
-        if self.files.is_none() && self.layers.iter().all(is_header) && self.counting_is_labels(piece) {
+        if self.files.is_none()
+            && self.layers.iter().all(is_header)
+            && self.counting_is_labels(piece)
+        {
             let count = self.layers[0][0].iter().filter_map(Token::number).count();
             self.files = Some(Files { count, reversed: false });
             self.layers.iter_mut().for_each(|layer| drop(layer.remove(0)));
@@ -254,7 +263,8 @@ impl Grid {
     fn check_shape(&self, source: &Source<'_>) -> Result<(), ReadError> {
         // The commoner width among the first rows is taken to be the right one.
         let widths: Vec<usize> = self.rows().take(3).map(Vec::len).collect();
-        let width = if widths.get(1) == widths.get(2) { widths[widths.len() / 2] } else { widths[0] };
+        let width =
+            if widths.get(1) == widths.get(2) { widths[widths.len() / 2] } else { widths[0] };
         if let Some(row) = self.rows().find(|row| row.len() != width) {
             let cells = if row.len() == 1 { "cell" } else { "cells" };
             let problem = format!(
@@ -306,7 +316,8 @@ impl Grid {
             return Ok(());
         }
         if self.files.is_some_and(|files| files.reversed) || (left && !falls(0)) {
-            self.notes.push("whatever the labels say, a1 here is the bottom left square".to_owned());
+            self.notes
+                .push("whatever the labels say, a1 here is the bottom left square".to_owned());
         }
         self.is_labelled = self.files.is_some();
         for row in self.layers.iter_mut().flatten() {

@@ -22,12 +22,12 @@ impl Setting {
     /// Takes in a title that `knights` prints: `3 rows, 4 columns, wrapped as a torus; camel; open`.
     pub(super) fn take_heading(&mut self, line: &str) {
         let mut parts = line.split(';').map(str::trim);
-        let (Some(board), Some(piece)) = (parts.next(), parts.next()) else { return };
-        let piece = piece.split(['.', ':']).next().unwrap_or("").parse::<Piece>();
-        let (true, Ok(piece)) = (board.contains(" row") && board.contains(" column"), piece) else {
+        let board = parts.next().unwrap_or("");
+        if !(line.contains(';') && board.contains(" row") && board.contains(" column")) {
             return;
-        };
-        self.piece = Some(Rc::new(piece));
+        }
+        let piece = parts.clone().next().and_then(|part| part.split(['.', ':']).next());
+        self.piece = piece.and_then(|name| name.parse().ok()).map(Rc::new);
         self.wrap = Some(board.rsplit(' ').next().and_then(wrap_named).unwrap_or_default());
         let mut words = parts.flat_map(|part| part.split(|c: char| !c.is_alphabetic()));
         self.closed = words.find(|&word| word == "closed" || word == "open").map(|w| w == "closed");

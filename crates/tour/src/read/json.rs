@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use knights_board::{Board, BoardError};
-use serde_json::value::RawValue;
 use serde_json::Deserializer;
+use serde_json::value::RawValue;
 
 use super::gather::{Draft, Gatherer};
 use super::heading::{Setting, wrap_named};
@@ -21,7 +21,8 @@ type Object<'a> = BTreeMap<String, &'a RawValue>;
 pub(super) fn is_json(text: &str) -> bool {
     let text = text.trim_start_matches(|c| is_space(c) || c == '[');
     let key = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
-    key.and_then(|key| key.split_once('"')).is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
+    key.and_then(|key| key.split_once('"'))
+        .is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
 }
 
 pub(super) fn drafts(source: &Source<'_>, goal: Goal) -> Result<Vec<Draft>, ReadError> {
@@ -104,8 +105,16 @@ fn setting(source: &Source<'_>, object: &Object<'_>) -> Result<Setting, ReadErro
             let at = source.offset(field);
             let names: Vec<&str> = serde_json::from_str(field)
                 .map_err(|_| source.error(at, "\"holes\" must be a list of squares"))?;
-            let holes: Result<Vec<_>, _> = names.iter().map(|name| board.parse_square(name)).collect();
+            let holes: Result<Vec<_>, _> =
+                names.iter().map(|name| board.parse_square(name)).collect();
             board = board.with_holes(holes.map_err(refuse(at))?).map_err(refuse(at))?;
+        }
+        if let Some(field) = object.get("drawing").map(|field| field.get()) {
+            let at = source.offset(field);
+            let rows: Vec<&str> = serde_json::from_str(field)
+                .map_err(|_| source.error(at, "\"drawing\" must be a list of rows"))?;
+            let drawn = Board::from_drawing(&rows.join("\n"), None).map_err(refuse(at))?;
+            board = board.with_holes(drawn.holes().iter().copied()).map_err(refuse(at))?;
         }
         setting.board = Some(Rc::new(board));
     }

@@ -158,6 +158,10 @@ fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Resu
     if is_break || (!line.contains('\t') && line.chars().all(is_space)) {
         return sink(Line::Gap);
     }
+    // A row of a drawn board, such as `..#.`, which some commands echo above their tours.
+    if trimmed.len() > 1 && trimmed.chars().all(|c| c == '.' || c == '#') {
+        return sink(Line::Gap);
+    }
     if is_ruling(trimmed) {
         return Ok(());
     }

@@ -9,8 +9,15 @@ use super::{ReadError, Reader};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Place {
     /// `layer` counts from 1, and is 0 if none is written.
-    Name { column: u32, rank: u32, layer: u32 },
-    Pair { row: u32, column: u32 },
+    Name {
+        column: u32,
+        rank: u32,
+        layer: u32,
+    },
+    Pair {
+        row: u32,
+        column: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

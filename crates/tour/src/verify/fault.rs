@@ -168,7 +168,10 @@ impl<'a> Faults<'a> {
             if let Some(earlier) = first_visits[square.index()] {
                 self.add(FaultKind::RepeatedSquare, step, Some(square), |faults| {
                     let [step, earlier] = [step, earlier].map(|step| faults.number(step));
-                    format!("step {step} returns to {}, visited at step {earlier}", attempt.name(square))
+                    format!(
+                        "step {step} returns to {}, visited at step {earlier}",
+                        attempt.name(square)
+                    )
                 });
                 continue;
             }
@@ -182,16 +185,24 @@ impl<'a> Faults<'a> {
         }
         for (step, place) in &attempt.strays {
             self.add(FaultKind::OffBoard, *step, None, |faults| {
-                format!("step {} is on {place}, which is no square of the board", faults.number(*step))
+                format!(
+                    "step {} is on {place}, which is no square of the board",
+                    faults.number(*step)
+                )
             });
         }
     }
 
     /// Records that a whole tour which should be closed is not.
     pub(super) fn not_closed(&mut self, last: Visit, first: Visit, has_cycle_length: bool) {
-        self.add(FaultKind::NotClosed, last.step, Some(last.square), |faults| match has_cycle_length {
-            true => format!("the tour does not close: {}", faults.no_move(last, first)),
-            false => "a closed tour needs at least three squares".to_owned(),
-        });
+        self.add(
+            FaultKind::NotClosed,
+            last.step,
+            Some(last.square),
+            |faults| match has_cycle_length {
+                true => format!("the tour does not close: {}", faults.no_move(last, first)),
+                false => "a closed tour needs at least three squares".to_owned(),
+            },
+        );
     }
 }

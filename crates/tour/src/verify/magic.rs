@@ -35,7 +35,12 @@ impl Sums {
             diagonals[1] += if row + column + 1 == width { number } else { 0 };
         }
         let [rows, columns, pillars] = lines.map(|sums| sums.into_iter().flatten().collect());
-        Sums { rows, columns, pillars, diagonals: (height == width && depth == 1).then_some(diagonals) }
+        Sums {
+            rows,
+            columns,
+            pillars,
+            diagonals: (height == width && depth == 1).then_some(diagonals),
+        }
     }
 
     /// Whether the rows all have one sum, and likewise the columns and the pillars.

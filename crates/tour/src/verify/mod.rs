@@ -5,8 +5,8 @@ mod magic;
 
 use knights_board::Symmetry;
 
-pub use fault::{Fault, FaultKind};
 use fault::Faults;
+pub use fault::{Fault, FaultKind};
 pub use magic::Sums;
 
 use crate::{Attempt, Tour};
@@ -86,7 +86,9 @@ impl Report {
         let keeps_moves = |symmetry: &Symmetry| {
             let image = |at: usize| steps[symmetry.apply(board, tour.squares()[at]).index()];
             let moves = self.length() - usize::from(!tour.is_closed());
-            (0..moves).all(|at| [1, around].contains(&image(at).abs_diff(image((at + 1) % self.length()))))
+            (0..moves).all(|at| {
+                [1, around].contains(&image(at).abs_diff(image((at + 1) % self.length())))
+            })
         };
         board.symmetries().into_iter().skip(1).filter(keeps_moves).collect()
     }

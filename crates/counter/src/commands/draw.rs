@@ -1,0 +1,92 @@
+//! `knights draw`
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use knights_tour::{Attempt, Tour, verify};
+
+use crate::arguments::{BoardArgs, General};
+use crate::failure::{Ending, Failure, Outcome};
+use crate::input::{file_label, read_tours};
+use crate::output::{self, describe_board, plural};
+use crate::picture;
+
+#[derive(Args, Debug)]
+pub(crate) struct Arguments {
+    /// A tour, or its first steps, in any form that verify reads; - is standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    file: PathBuf,
+    #[command(flatten)]
+    board: BoardArgs,
+    /// The text above the picture; "" for none
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
+    /// Which tour to draw, from 1, if the file holds several
+    #[arg(long, value_name = "N")]
+    number: Option<NonZeroUsize>,
+}
+
+const MAX_TITLE_CHARACTERS: usize = 500;
+
+pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
+    let path = general.output.as_deref().filter(|&path| path != Path::new("-"));
+    let format = picture::format_of(path);
+    let is_text = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt"));
+    if let Some(path) = path.filter(|&path| format.is_none() && !is_text(path)) {
+        let problem =
+            format!("cannot draw {}: end its name in .svg, .png, .pdf or .txt", path.display());
+        return Err(Failure::BadInput(problem));
+    }
+    let title = arguments.title.as_deref();
+    if title.is_some_and(|title| title.chars().count() > MAX_TITLE_CHARACTERS) {
+        let problem = format!("--title is past the limit of {MAX_TITLE_CHARACTERS} characters");
+        return Err(Failure::BadInput(problem));
+    }
+
+    let attempt = chosen_attempt(arguments)?;
+    let report = verify(&attempt);
+    if let Some(fault) = report.faults().first() {
+        let file = file_label(&arguments.file);
+        return Err(Failure::ProvenNo(format!("{file}: not a valid tour: {fault}")));
+    }
+    match path.zip(format) {
+        Some((path, format)) => picture::write_tour(path, format, report.legal_part(), title)?,
+        None => output::write(path, as_text(report.legal_part(), title)?)?,
+    }
+    for note in attempt.notes().iter().filter(|_| !general.quiet) {
+        writeln!(io::stderr(), "note: {note}").ok();
+    }
+    Ok(Ending::Answer)
+}
+
+fn chosen_attempt(arguments: &Arguments) -> Result<Attempt, Failure> {
+    let mut attempts = read_tours(&arguments.file, &arguments.board)?;
+    let count = attempts.len();
+    match arguments.number.map(NonZeroUsize::get).or((count == 1).then_some(1)) {
+        Some(number) if number <= count => Ok(attempts.swap_remove(number - 1)),
+        _ => Err(Failure::BadInput(format!(
+            "{} holds {}; choose with --number, from 1 to {count}",
+            file_label(&arguments.file),
+            plural(count as u64, "tour")
+        ))),
+    }
+}
+
+fn as_text(tour: &Tour, title: Option<&str>) -> Result<String, Failure> {
+    let kind = match (tour.squares().len() < tour.board().square_count(), tour.is_closed()) {
+        (true, _) => "an unfinished tour",
+        (false, true) => "a closed tour, its closing move dotted",
+        (false, false) => "an open tour",
+    };
+    // A label keeps a title such as "3 4" from being read back as a row.
+    let title = title.filter(|title| !title.is_empty());
+    let title = title.map(|title| format!("Title: {}\n", title.replace(char::is_control, " ")));
+    let (board, piece) = (describe_board(tour.board()), tour.piece());
+    let picture = knights_draw::terminal(tour)?;
+    Ok(format!(
+        "{}{board}; {piece}; {kind}; (start) and [end]\n{picture}",
+        title.unwrap_or_default()
+    ))
+}
