@@ -1,14 +1,15 @@
 //! One module a command.
 
 mod degrees;
+mod draw;
 mod estimate;
 mod exists;
 mod find;
 mod graph;
 mod list;
 mod manuals;
+mod verify;
 mod warnsdorff;
-mod draw;
 
 use clap::Subcommand;
 
@@ -35,6 +36,8 @@ pub(crate) enum Command {
     Completions(manuals::Completions),
     /// Write the man pages into a folder
     ManPages(manuals::ManPages),
+    /// Check a tour, or say whether an unfinished one can be completed
+    Verify(verify::Arguments),
     /// Draw a tour in the terminal, or as SVG, PNG or PDF
     Draw(draw::Arguments),
 }
@@ -45,6 +48,7 @@ impl Command {
             Command::List(arguments) => list::run(&arguments, general),
             Command::Estimate(arguments) => estimate::run(&arguments, general),
             Command::Graph(arguments) => graph::run(&arguments, general),
+            Command::Verify(arguments) => verify::run(&arguments, general),
             Command::Draw(arguments) => draw::run(&arguments, general),
             Command::Degrees(arguments) => degrees::run(&arguments, general),
             Command::Exists(arguments) => exists::run(&arguments, general),

@@ -71,12 +71,13 @@ impl<'s, 'a> Gatherer<'s, 'a> {
                 self.prose(text.split(['\n', '\r']).next().unwrap_or(""));
                 self.interval.doubtful = Some(tokens);
             }
-            Line::Files(files) => {
+            Line::Files(files, first) => {
                 if let Some(Body::Grid(grid)) = self.drafts.last_mut().map(|draft| &mut draft.body)
                 {
                     grid.offer_files(files);
                 }
                 self.interval.files = Some(files);
+                self.interval.lone_word = Some(first);
             }
             Line::Row(cells) => {
                 // A row costs memory of its own, however short it is.
@@ -153,6 +154,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             None if self.setting.is_one_tour => true,
             None if interval.prose => false,
             None if interval.files.is_some() => grid.ranks_run_on_to(first),
+            None if grid.has_ranks() && grid.ranks_run_on_to(first) => true,
             None => !starts_another(known, grid.row_count(), &block),
         };
         if !continues {
@@ -200,7 +202,6 @@ fn starts_another(known: &HashSet<u32>, rows: usize, block: &[Vec<Token>]) -> bo
     let repeated = new.iter().filter(|number| known.contains(number)).count();
     let is_complete = || !known.is_empty() && (first..=last).rev().all(|n| known.contains(&n));
     let mostly_repeats = block.len() > 1 && 2 * repeated > new.len().min(known.len());
-    // The first rows of a king's tour can look complete, but the rest would go on counting.
-    let counts_on = repeated == 0 && new.contains(&(last + 1));
-    rows > 1 && (mostly_repeats || (!new.is_empty() && !counts_on && is_complete()))
+    // The first rows of a tour can look complete, but the rest then repeats none of them.
+    rows > 1 && (mostly_repeats || (repeated > 0 && is_complete()))
 }

@@ -35,6 +35,11 @@ fn is_padding(row: &[Token]) -> bool {
     row.iter().all(|cell| cell.kind == Kind::Empty)
 }
 
+fn is_next_rank(above: &Row, below: &Row) -> bool {
+    let ranks = above[0].number().zip(below[0].number());
+    ranks.is_some_and(|(above, below)| above.checked_sub(1) == Some(below) && below > 0)
+}
+
 /// Whether the cells count up by ones from 0 or 1.
 fn counts_up<'a>(mut cells: impl Iterator<Item = &'a Token>) -> bool {
     let first = cells.next().and_then(Token::number).filter(|&first| first <= 1);
@@ -76,8 +81,12 @@ impl Grid {
 
     /// Whether `row` bears the next rank, as it does below a repeated line of files.
     pub(super) fn ranks_run_on_to(&self, row: &Row) -> bool {
-        let ranks = self.last_row().and_then(|last| last[0].number()).zip(row[0].number());
-        ranks.is_some_and(|(above, below)| above.checked_sub(1) == Some(below) && below > 0)
+        self.last_row().is_some_and(|last| is_next_rank(last, row))
+    }
+
+    /// Whether the last two rows start with ranks, to judge by their counting down.
+    pub(super) fn has_ranks(&self) -> bool {
+        matches!(self.layers.last().map(Vec::as_slice), Some([.., above, below]) if is_next_rank(above, below))
     }
 
     pub(super) fn numbers(&self) -> impl Iterator<Item = u32> {

@@ -17,7 +17,8 @@ pub(super) enum Line<'a> {
     Prose(&'a str),
     /// Words among numbers: a title, or a row with a slip in it.
     Doubtful(Vec<Token>),
-    Files(Files),
+    /// With its first token.
+    Files(Files, Token),
     Layer(u32),
     Row(Vec<Token>),
     Moves(Vec<Token>),
@@ -170,7 +171,7 @@ fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Resu
     }
     if let Some((label, rest)) = labelled(line) {
         let numbered_row = ["row", "rank"].iter().any(|word| {
-            let label = label.trim().to_ascii_lowercase();
+            let label = label.trim_matches(is_space).to_ascii_lowercase();
             label.strip_prefix(word).is_some_and(|number| number.trim().parse::<u32>().is_ok())
         });
         let items = tokens(source, rest, false)?;
@@ -222,7 +223,7 @@ fn classify<'a>(
     tokens: Vec<Token>,
 ) -> Result<Line<'a>, ReadError> {
     if let Some(files) = files(source, &tokens) {
-        return Ok(Line::Files(files));
+        return Ok(Line::Files(files, tokens[0]));
     }
     if tokens.iter().all(Token::is_cell) {
         return Ok(if tokens.is_empty() { Line::Gap } else { Line::Row(tokens) });

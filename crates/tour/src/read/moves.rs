@@ -122,8 +122,6 @@ impl MoveList {
         let is_numbered = self.numbers.len() == self.places.len();
         self.join_whole_moves();
         let is_numbered = is_numbered && self.numbers.len() == self.places.len();
-        let returns = self.places.len() > 2 && self.places.first() == self.places.last();
-        self.places.truncate(self.places.len() - usize::from(returns));
 
         let is_pairs = matches!(self.places[0], Place::Pair { .. });
         let mut notes = Vec::new();
@@ -142,6 +140,11 @@ impl MoveList {
                 (board, self.bounds.low)
             }
         };
+
+        // Only a list long enough to be whole may repeat its first square: sooner is a fault.
+        let is_long = self.places.len() > board.square_count().max(2);
+        let returns = is_long && self.places.first() == self.places.last();
+        self.places.truncate(self.places.len() - usize::from(returns));
 
         let first_number = u32::from(!self.numbers.contains(&0));
         let (mut visits, mut strays) = (Vec::with_capacity(self.places.len()), Vec::new());

@@ -1,10 +1,12 @@
 //! Judges an attempt: its faults, or what kind of tour it is.
 
+mod completion;
 mod fault;
 mod magic;
 
 use knights_board::Symmetry;
 
+pub use completion::Completion;
 use fault::Faults;
 pub use fault::{Fault, FaultKind};
 pub use magic::Sums;
