@@ -190,8 +190,7 @@ fn closed_6x6_has_its_known_symmetric_tours() {
 
 #[test]
 fn the_labelled_sweep_matches_the_search_on_larger_quotients() {
-    for (size, piece) in
-        [("3x15", "knight"), ("5x9", "knight"), ("5x15", "wazir"), ("3x9", "king")]
+    for (size, piece) in [("3x15", "knight"), ("5x9", "knight"), ("5x15", "wazir"), ("3x9", "king")]
     {
         assert!(labelled_sweeps_checked(&closed(size, piece, Wrap::Cylinder)) > 0, "{size}");
     }

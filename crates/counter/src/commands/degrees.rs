@@ -1,17 +1,21 @@
 //! `knights degrees`
 
 use clap::Args;
-use knights_board::MoveGraph;
+use knights_census::{Question, TourGraph};
 use serde_json::json;
 
 use crate::arguments::{BareBoardArgs, Format, General};
 use crate::failure::{Ending, Outcome};
 use crate::output::{self, describe_board, json_grid, plural, text_grid};
+use crate::question::parse_moves;
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     board: BareBoardArgs,
+    /// A move to leave out, such as a1-b3; repeatable
+    #[arg(long, value_name = "MOVE", value_delimiter = ',')]
+    forbid: Vec<String>,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -19,9 +23,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let (board, piece) = arguments.board.resolve()?;
-    let moves = MoveGraph::new(&board, &piece)?;
-    let degree = |square| moves.vertex(square).map_or(0, |vertex| moves.graph().degree(vertex));
-    let total = moves.graph().edges().len();
+    let mut question = Question::new(board.clone(), piece.clone());
+    question.forbidden = parse_moves("--forbid", &arguments.forbid, &board)?;
+    let TourGraph { moves, graph, .. } = question.graph()?;
+    let degree = |square| moves.vertex(square).map_or(0, |vertex| graph.degree(vertex));
+    let total = graph.edges().len();
     let path = general.output.as_deref();
     match arguments.format {
         Format::Text => {

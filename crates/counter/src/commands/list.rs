@@ -6,6 +6,7 @@ use clap::Args;
 use knights_board::{Board, Square, Watcher};
 use knights_census::{Kind, Question, TourGraph};
 use knights_dfs::{Listing, Problem, Step};
+use knights_tour::{Request, Verdict};
 
 use crate::arguments::{General, parse_seconds};
 use crate::failure::{Ending, Failure, Outcome};
@@ -13,6 +14,9 @@ use crate::output::plural;
 use crate::progress::Progress;
 use crate::question::QuestionArgs;
 use crate::tour_printer::{TourFormat, TourPrinter};
+
+const TRIAL_TOURS: u64 = 25;
+const TRIAL_NODES: u64 = 1 << 20;
 
 #[derive(Args, Debug)]
 #[command(after_help = "\
@@ -91,9 +95,42 @@ fn arrange(question: &Question, tours: &TourGraph, clock: &Progress) -> Result<L
     };
     let mut listing = Listing::new(&problem, tours.from, tours.to, question.is_directed());
     listing.break_ties(|vertex| u64::MAX - off_centre(&question.board, tours.moves.square(vertex)));
-    //GUIDE
-    let _ = clock;
+    if gets_lost(&listing, tours.graph.vertex_count()) {
+        match request(question).find(clock) {
+            Verdict::Found { tour, .. } => {
+                let vertices =
+                    tour.squares().iter().filter_map(|&square| tours.moves.vertex(square));
+                listing.follow(&vertices.collect::<Vec<_>>());
+            }
+            Verdict::Impossible { reason } => return Err(no_tour(&reason)),
+            Verdict::Unknown { .. } => {}
+        }
+    }
     Ok(listing)
+}
+
+/// Whether a short trial meets neither the end of the list nor enough tours to fill a screen.
+fn gets_lost(listing: &Listing, squares: usize) -> bool {
+    let (mut tours, mut nodes) = (0, 0);
+    let trial = listing.run(|step| {
+        match step {
+            Step::Tour(_) => tours += 1,
+            Step::Searching => nodes += Listing::NODES_A_STEP,
+        }
+        if tours < TRIAL_TOURS && nodes < TRIAL_NODES + squares as u64 { Ok(()) } else { Err(()) }
+    });
+    trial.is_err() && tours < TRIAL_TOURS
+}
+
+/// Asks for a tour to begin the list with. For a strictly open list, one that could close still
+/// leads the search close to those that cannot.
+fn request(question: &Question) -> Request {
+    let mut request =
+        Request::new(&question.board, &question.piece).closed(question.kind == Kind::Closed);
+    request = question.from.into_iter().fold(request, Request::from);
+    request = question.to.into_iter().fold(request, Request::to);
+    request = question.required.iter().fold(request, |request, &[a, b]| request.require(a, b));
+    question.forbidden.iter().fold(request, |request, &[a, b]| request.forbid(a, b))
 }
 
 /// The square of twice the distance from the board's centre.
