@@ -42,6 +42,21 @@ pub struct Question {
 }
 
 impl Question {
+    /// The most squares of a board that is counted or sampled.
+    pub const MAX_SQUARES: usize = 1 << 17;
+
+    /// Refuses a board past [`Question::MAX_SQUARES`].
+    pub fn check_size(board: &Board) -> Result<(), Error> {
+        if board.square_count() <= Question::MAX_SQUARES {
+            return Ok(());
+        }
+        Err(Error::TooLarge(format!(
+            "the board {board} is past the limit of {} squares for counting; `knights estimate` \
+             approximates some counts that are out of reach, and `knights find` gives one tour",
+            Question::MAX_SQUARES
+        )))
+    }
+
     /// Asks for all directed open tours.
     pub fn new(board: Board, piece: Piece) -> Question {
         Question {

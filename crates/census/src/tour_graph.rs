@@ -72,6 +72,11 @@ impl TourGraph {
             .or_else(|| self.too_many_required(&ends))
     }
 
+    pub(crate) fn has_fit_ends(&self) -> bool {
+        let ends = self.from.zip(self.to);
+        ends.is_none_or(|(from, to)| self.unfit_ends(self.kind, from, to).is_none())
+    }
+
     pub(crate) fn required_at(&self, vertex: usize) -> usize {
         let links = self.graph.links(vertex).iter();
         links.filter(|&&(_, edge)| self.graph.edges()[edge].required).count()

@@ -11,5 +11,7 @@ mod progress;
 mod question;
 mod request;
 mod tour_printer;
+mod counting;
+mod report;
 
 pub use cli::{command, run};

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
@@ -12,15 +12,25 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 /// Work shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_secs(1);
 const BAR_LENGTH: u64 = 1000;
+/// A fall in progress of more than this means new work, such as the next row of a table.
+const SETBACK: f64 = 0.25;
 
 pub(crate) struct Progress {
     started: Instant,
     limit: Option<Duration>,
     visible: bool,
     bar: OnceLock<ProgressBar>,
-    /// When progress was first reported, and how much: a resumed run does not start from nothing.
-    first_report: OnceLock<(Instant, f64)>,
+    pace: Mutex<Option<Pace>>,
     signalled: Arc<AtomicBool>,
+}
+
+/// What the time left is judged by.
+#[derive(Clone, Copy)]
+struct Pace {
+    /// When progress was first reported, and how much: a resumed run does not start from nothing.
+    since: Instant,
+    done_then: f64,
+    done_now: f64,
 }
 
 impl Progress {
@@ -30,7 +40,7 @@ impl Progress {
             limit: None,
             visible: !quiet && io::stderr().is_terminal(),
             bar: OnceLock::new(),
-            first_report: OnceLock::new(),
+            pace: Mutex::new(None),
             signalled: Arc::default(),
         }
     }
@@ -48,6 +58,9 @@ impl Progress {
                 .ok();
             signal_hook::flag::register(signal, self.signalled.clone()).ok();
         }
+        // A limit on file size should fail a write as a full disk does, not kill the run.
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
         self
     }
 
@@ -69,13 +82,22 @@ impl Watcher for Progress {
         if !self.visible {
             return;
         }
-        let &(since, done_then) = self.first_report.get_or_init(|| (Instant::now(), done));
+        // A thread that finds another reporting has nothing to add.
+        let Ok(mut pace) = self.pace.try_lock() else { return };
+        let fresh = Pace { since: Instant::now(), done_then: done, done_now: done };
+        let going_on = pace.filter(|pace| done > pace.done_now - SETBACK);
+        let pace = pace.insert(going_on.unwrap_or(fresh));
+        pace.done_now = pace.done_now.max(done);
+        let Pace { since, done_then, done_now: done } = *pace;
         if self.started.elapsed() < PATIENCE {
             return;
         }
         let bar = self.bar.get_or_init(|| {
             let style = ProgressStyle::with_template("{bar:40} {percent:>3}%  {elapsed}{msg}");
-            ProgressBar::new(BAR_LENGTH).with_style(style.expect("the template is valid"))
+            let bar =
+                ProgressBar::new(BAR_LENGTH).with_style(style.expect("the template is valid"));
+            bar.enable_steady_tick(PATIENCE / 2);
+            bar.with_elapsed(self.started.elapsed())
         });
         let left = since.elapsed().as_secs_f64() * (1.0 - done) / (done - done_then);
         if let Ok(left) = Duration::try_from_secs_f64(left) {

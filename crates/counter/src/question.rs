@@ -1,13 +1,14 @@
 //! The options that say which tours are meant, and how results repeat them.
 
 use clap::Args;
-use knights_board::{Board, Piece, Square, Wrap};
+use knights_board::{Board, Piece, Square};
 use knights_census::{Error, Kind, Question};
 use serde_json::{Map, Value};
 
 use crate::arguments::{BareBoardArgs, TourArgs};
 use crate::failure::Failure;
-use crate::output::describe_board;
+use crate::output::{board_json, describe_board};
+use crate::report::object;
 
 /// A board, and the tours meant on it.
 #[derive(Args, Clone, Debug)]
@@ -94,18 +95,10 @@ pub(crate) fn heading(question: &Question) -> String {
 /// The JSON fields that state the question.
 pub(crate) fn question_json(question: &Question) -> Map<String, Value> {
     let board = &question.board;
-    let wrap = match board.wrap() {
-        Wrap::Cylinder => Some("cylinder"),
-        Wrap::Torus => Some("torus"),
-        _ => None,
-    };
     let list = |items: Vec<String>| (!items.is_empty()).then_some(items);
-    let fields: [(&str, Value); 12] = [
-        ("board", board.to_string().into()),
-        ("piece", question.piece.to_string().into()),
+    let fields: [(&str, Value); 9] = [
         ("kind", if question.kind == Kind::Closed { "closed" } else { "open" }.into()),
         ("directed", question.is_directed().into()),
-        ("wrap", wrap.into()),
         ("drawing", (!board.holes().is_empty()).then(|| board.drawing()).into()),
         ("from", question.from.map(|square| board.name(square)).into()),
         ("to", question.to.map(|square| board.name(square)).into()),
@@ -115,7 +108,9 @@ pub(crate) fn question_json(question: &Question) -> Map<String, Value> {
         ("distinct", question.distinct.then_some(true).into()),
     ];
     let given = fields.into_iter().filter(|(_, value)| !value.is_null());
-    given.map(|(name, value)| (name.to_owned(), value)).collect()
+    let mut json = object(board_json(board, &question.piece));
+    json.extend(given.map(|(name, value)| (name.to_owned(), value)));
+    json
 }
 
 impl From<Error> for Failure {

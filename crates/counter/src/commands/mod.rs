@@ -10,6 +10,10 @@ mod list;
 mod manuals;
 mod verify;
 mod warnsdorff;
+mod count;
+mod merge;
+mod sample;
+mod table;
 
 use clap::Subcommand;
 
@@ -18,6 +22,14 @@ use crate::failure::Outcome;
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
+    /// Count tours exactly [default]
+    Count(count::Arguments),
+    /// Count tours for each length of a strip, or each size of square
+    Table(table::Arguments),
+    /// Add up the shards of a count
+    Merge(merge::Arguments),
+    /// Draw exactly uniform random tours
+    Sample(sample::Arguments),
     /// Print every tour, one after another
     List(list::Arguments),
     /// Estimate a count by sampling, with a 95% interval
@@ -45,6 +57,10 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, general: &General) -> Outcome {
         match self {
+            Command::Count(arguments) => count::run(&arguments, general),
+            Command::Table(arguments) => table::run(&arguments, general),
+            Command::Merge(arguments) => merge::run(&arguments, general),
+            Command::Sample(arguments) => sample::run(&arguments, general),
             Command::List(arguments) => list::run(&arguments, general),
             Command::Estimate(arguments) => estimate::run(&arguments, general),
             Command::Graph(arguments) => graph::run(&arguments, general),

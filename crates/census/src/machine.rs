@@ -1,0 +1,122 @@
+//! What the machine has free, and what the process has used.
+
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::Receipt;
+
+/// The budget where the system says nothing about its memory.
+const UNKNOWN_MEMORY: u64 = 2 << 30;
+
+/// The files of a memory cgroup: where they are mounted, the limit, the usage, and the field of
+/// `memory.stat` for the cache, which counts as usage but gives way.
+const CGROUP_V2: [&str; 4] = ["", "memory.max", "memory.current", "inactive_file"];
+const CGROUP_V1: [&str; 4] =
+    ["memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"];
+
+/// The default memory budget in bytes: most of what the machine, the process's cgroups and its
+/// limit on address space leave free.
+pub fn default_memory() -> u64 {
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let cgroup = cgroup_room(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"));
+    // Thread stacks and allocator arenas reserve far more address space than they touch.
+    let addresses = field(&read("/proc/self/limits"), "Max address space").map(|bytes| bytes / 2);
+    let free = [machine, cgroup, addresses].into_iter().flatten().min();
+    free.map_or(UNKNOWN_MEMORY, |bytes| bytes / 20 * 17)
+}
+
+/// The least room in the process's cgroups and their ancestors: schedulers limit a job, not the root.
+fn cgroup_room(memberships: &str, mount: &Path) -> Option<u64> {
+    let mut rooms = Vec::new();
+    for line in memberships.lines() {
+        let [_, controllers, group] = line.splitn(3, ':').collect::<Vec<_>>()[..] else { continue };
+        let [folder, limit, usage, cache] = match controllers {
+            "" => CGROUP_V2,
+            _ if controllers.split(',').any(|name| name == "memory") => CGROUP_V1,
+            _ => continue,
+        };
+        for ancestor in Path::new(group.trim_start_matches('/')).ancestors() {
+            let number =
+                |file, name| field(&read(mount.join(folder).join(ancestor).join(file)), name);
+            let cached = number("memory.stat", cache).unwrap_or(0);
+            let used = number(usage, "").unwrap_or(0).saturating_sub(cached);
+            rooms.extend(number(limit, "").map(|limit| limit.saturating_sub(used)));
+        }
+    }
+    rooms.into_iter().min()
+}
+
+fn read(path: impl AsRef<Path>) -> String {
+    fs::read_to_string(path).unwrap_or_default()
+}
+
+/// The number after `name` at the start of a line.
+fn field(text: &str, name: &str) -> Option<u64> {
+    text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}
+
+/// Measures the process from a moment on.
+pub(crate) struct Meter {
+    started: Instant,
+    cpu_milliseconds: u64,
+}
+
+impl Meter {
+    pub(crate) fn start() -> Meter {
+        Meter { started: Instant::now(), cpu_milliseconds: cpu_milliseconds() }
+    }
+
+    /// The processor seconds since the start, or since this was last called.
+    pub(crate) fn lap(&mut self) -> f64 {
+        let before = std::mem::replace(&mut self.cpu_milliseconds, cpu_milliseconds());
+        self.cpu_milliseconds.saturating_sub(before) as f64 / 1e3
+    }
+
+    pub(crate) fn stamp(mut self, receipt: &mut Receipt) {
+        receipt.cpu_seconds = self.lap();
+        receipt.seconds = self.started.elapsed().as_micros() as f64 / 1e6;
+        receipt.peak_memory = field(&read("/proc/self/status"), "VmHWM:").map(|kib| kib << 10);
+        receipt.threads = rayon::current_num_threads();
+    }
+}
+
+fn cpu_milliseconds() -> u64 {
+    let Ok(id) = sysinfo::get_current_pid() else { return 0 };
+    let mut system = System::new();
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
+    system.process(id).map_or(0, |process| process.accumulated_cpu_time())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tightest_cgroup_above_the_process_sets_the_room() {
+        let mount = tempfile::tempdir().unwrap();
+        for (file, text) in [
+            ("memory.max", "9000\n"),
+            ("job/memory.max", "1000\n"),
+            ("job/memory.current", "500\n"),
+            ("job/memory.stat", "anon 200\ninactive_file 300\n"),
+            ("job/step/memory.max", "max\n"),
+            ("other/memory.max", "10\n"),
+            ("memory/old/memory.limit_in_bytes", "700\n"),
+            ("memory/old/memory.usage_in_bytes", "100\n"),
+        ] {
+            let path = mount.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        assert_eq!(cgroup_room("0::/job/step\n", mount.path()), Some(800));
+        assert_eq!(cgroup_room("0::/\n", mount.path()), Some(9000));
+        assert_eq!(cgroup_room("3:cpu:/other\n2:memory:/old\n", mount.path()), Some(600));
+        assert_eq!(cgroup_room("", mount.path()), None);
+    }
+}

@@ -1,0 +1,112 @@
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use crate::Error;
+
+/// A way of counting.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Whichever of the search and the frontier sweep is predicted to be cheaper.
+    #[default]
+    Auto,
+    /// A depth-first search that visits every tour.
+    Dfs,
+    /// A sweep across the board that counts tours without visiting them.
+    Frontier,
+    /// The textbook sweep over a hash map: slow, and simple enough to trust.
+    Plain,
+}
+
+impl Engine {
+    pub(crate) fn named(name: &str) -> Option<Engine> {
+        let concrete = [Engine::Dfs, Engine::Frontier, Engine::Plain];
+        concrete.into_iter().find(|engine| engine.to_string() == name)
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Engine::Auto => "auto",
+            Engine::Dfs => "dfs",
+            Engine::Frontier => "frontier",
+            Engine::Plain => "plain",
+        })
+    }
+}
+
+/// How to count. No option changes a count.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The engine.
+    pub engine: Engine,
+    /// The bytes that the whole process may use; by default, most of what is free.
+    pub memory: Option<u64>,
+    /// Work predicted to take longer than this, on one core, is refused. The default is six hours,
+    /// or a year with a checkpoint or for a shard.
+    pub max_cpu_seconds: Option<f64>,
+    /// Whether to count again by an independent route, and fail unless the two agree.
+    pub check: bool,
+    /// A folder in which to save progress, and from which to resume.
+    pub checkpoint: Option<PathBuf>,
+    /// Whether to count from each square unasked, where that costs next to nothing.
+    pub cheap_by_start: bool,
+}
+
+/// One of several parts of a count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shard {
+    index: u64,
+    of: u64,
+}
+
+impl Shard {
+    /// The most parts that a count may have.
+    pub const MAX_PARTS: u64 = 1_000_000;
+
+    /// Part `index`, from 0, of `of` parts.
+    pub fn new(index: u64, of: u64) -> Result<Shard, Error> {
+        if !(1..=Shard::MAX_PARTS).contains(&of) {
+            let limit = Shard::MAX_PARTS;
+            return Err(Error::Invalid(format!("a count has from 1 to {limit} shards")));
+        }
+        if index >= of {
+            let last = of - 1;
+            return Err(Error::Invalid(format!("the shards run from 0/{of} to {last}/{of}")));
+        }
+        Ok(Shard { index, of })
+    }
+
+    /// Which part this is, from 0.
+    pub fn index(self) -> u64 {
+        self.index
+    }
+
+    /// How many parts there are.
+    pub fn of(self) -> u64 {
+        self.of
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}/{}", self.index, self.of)
+    }
+}
+
+/// Reads `3/16`.
+impl FromStr for Shard {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Shard, Error> {
+        let numbers: Result<Vec<u64>, _> =
+            text.split('/').map(|part| part.trim().parse()).collect();
+        match numbers.as_deref() {
+            Ok(&[index, of]) => Shard::new(index, of),
+            _ => Err(Error::Invalid("write a shard as I/N, such as 0/16".to_owned())),
+        }
+    }
+}

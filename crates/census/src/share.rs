@@ -1,0 +1,38 @@
+use knights_board::Watcher;
+
+/// A watcher for a share of the work, which reports its progress as that of the whole.
+pub(crate) struct Share<'a> {
+    whole: &'a dyn Watcher,
+    start: f64,
+    size: f64,
+}
+
+impl<'a> Share<'a> {
+    /// For work that moves no bar, such as planning.
+    pub(crate) fn none(whole: &'a dyn Watcher) -> Share<'a> {
+        Share { whole, start: 0.0, size: 0.0 }
+    }
+
+    /// Moves on to the next share: `cost` out of `total`.
+    pub(crate) fn next(&mut self, cost: f64, total: f64) -> &Share<'a> {
+        self.start += self.size;
+        self.size = Some(cost / total).filter(|size| size.is_finite()).unwrap_or(0.0);
+        self
+    }
+}
+
+impl Watcher for Share<'_> {
+    fn progress(&self, done: f64) {
+        if self.size > 0.0 {
+            self.whole.progress((self.start + self.size * done).min(1.0));
+        }
+    }
+
+    fn warn(&self, message: &str) {
+        self.whole.warn(message);
+    }
+
+    fn should_stop(&self) -> bool {
+        self.whole.should_stop()
+    }
+}

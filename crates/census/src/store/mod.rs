@@ -1,0 +1,13 @@
+//! Files that outlive a run. Every later release must read what an earlier one wrote, so a change
+//! to any type stored here needs a new format version.
+
+mod asked;
+mod folder;
+mod journal;
+mod record;
+mod sealed;
+
+pub(crate) use asked::Asked;
+pub(crate) use folder::Folder;
+pub(crate) use journal::{Journal, UnitLog};
+pub(crate) use record::{Content, Decimal, Owner, Split, checksum};

@@ -1,0 +1,73 @@
+//! `knights count`
+
+use clap::Args;
+use knights_census::{Prediction, Question, Report, Shard, count, count_shard, predict};
+
+use crate::arguments::{Format, General};
+use crate::counting::{CountArgs, check_writable};
+use crate::failure::{Ending, Failure, Outcome};
+use crate::output;
+use crate::progress::Progress;
+use crate::question::{QuestionArgs, heading, question_json};
+use crate::report::{prediction_json, prediction_text, write_report};
+
+#[derive(Args, Debug)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    question: QuestionArgs,
+    /// Show the directed count from each square
+    #[arg(long)]
+    by_start: bool,
+    #[command(flatten)]
+    counting: CountArgs,
+    /// Count part I of N, from 0, and write JSON for `knights merge`
+    #[arg(long, value_name = "I/N", conflicts_with = "check")]
+    shard: Option<Shard>,
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+enum Finding {
+    Prediction(Prediction),
+    Shard(String),
+    Report(Box<Report>),
+}
+
+pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
+    let mut question = arguments.question.resolve()?;
+    (question.distinct, question.by_start) = (arguments.counting.distinct, arguments.by_start);
+    let path = general.output.as_deref();
+    check_writable(path)?;
+    match (work(&question, arguments, general)?, arguments.format) {
+        (Finding::Prediction(prediction), Format::Text) => {
+            output::write(path, heading(&question) + &prediction_text(&prediction))?;
+        }
+        (Finding::Prediction(prediction), Format::Json) => {
+            let mut fields = question_json(&question);
+            fields.extend(prediction_json(&prediction));
+            output::write_json(path, &fields.into())?;
+        }
+        (Finding::Shard(json), _) => output::write(path, json)?,
+        (Finding::Report(report), format) => show(&report, format, general)?,
+    }
+    Ok(Ending::Answer)
+}
+
+fn work(question: &Question, arguments: &Arguments, general: &General) -> Result<Finding, Failure> {
+    let mut options = arguments.counting.options();
+    options.cheap_by_start = arguments.format == Format::Text;
+    let progress = &Progress::new(general.quiet).catching_signals();
+    match (arguments.counting.dry_run, arguments.shard) {
+        (true, shard) => predict(question, shard, &options, progress).map(Finding::Prediction),
+        (false, Some(shard)) => {
+            count_shard(question, shard, &options, progress).map(Finding::Shard)
+        }
+        (false, None) => count(question, &options, progress).map(Box::new).map(Finding::Report),
+    }
+    .map_err(|error| arguments.counting.failure(error))
+}
+
+pub(super) fn show(report: &Report, format: Format, general: &General) -> Result<(), Failure> {
+    write_report(report, format, general.output.as_deref())
+}

@@ -1,0 +1,32 @@
+//! `knights merge`
+
+use std::path::PathBuf;
+
+use clap::Args;
+use knights_census::merge;
+
+use super::count::show;
+use crate::arguments::{Format, General};
+use crate::failure::{Ending, Failure, Outcome};
+use crate::input::{file_label, read_text};
+use crate::progress::Progress;
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+
+#[derive(Args, Debug)]
+pub(crate) struct Arguments {
+    /// What `count --shard` wrote, in any order; a file may hold several shards
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+    /// The form of the output
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
+    let read = |path: &PathBuf| Ok((file_label(path), read_text(path, MAX_FILE_BYTES)?));
+    let files: Vec<_> = arguments.files.iter().map(read).collect::<Result<_, Failure>>()?;
+    let report = merge(&files, &Progress::new(general.quiet))?;
+    show(&report, arguments.format, general)?;
+    Ok(Ending::Answer)
+}
