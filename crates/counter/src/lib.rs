@@ -8,6 +8,7 @@ mod input;
 mod output;
 mod picture;
 mod progress;
+mod puzzles;
 mod question;
 mod request;
 mod tour_printer;

@@ -1,5 +1,6 @@
 //! One module a command.
 
+mod count;
 mod degrees;
 mod draw;
 mod estimate;
@@ -8,12 +9,15 @@ mod find;
 mod graph;
 mod list;
 mod manuals;
+mod merge;
+mod puzzle;
+mod sample;
+mod solve;
+mod swap;
+mod table;
 mod verify;
 mod warnsdorff;
-mod count;
-mod merge;
-mod sample;
-mod table;
+mod worksheet;
 
 use clap::Subcommand;
 
@@ -52,6 +56,14 @@ pub(crate) enum Command {
     Verify(verify::Arguments),
     /// Draw a tour in the terminal, or as SVG, PNG or PDF
     Draw(draw::Arguments),
+    /// Make a clue puzzle with exactly one solution
+    Puzzle(puzzle::Arguments),
+    /// Complete a clue grid, count its solutions or give a hint
+    Solve(solve::Arguments),
+    /// Make printable pages of puzzles, with an answer key
+    Worksheet(worksheet::Arguments),
+    /// Exchange white and black knights in the fewest moves (Guarini's puzzle)
+    Swap(swap::Arguments),
 }
 
 impl Command {
@@ -72,6 +84,10 @@ impl Command {
             Command::Warnsdorff(arguments) => warnsdorff::run(&arguments, general),
             Command::Completions(arguments) => manuals::completions(&arguments, general),
             Command::ManPages(arguments) => manuals::man_pages(&arguments),
+            Command::Puzzle(arguments) => puzzle::run(&arguments, general),
+            Command::Solve(arguments) => solve::run(&arguments, general),
+            Command::Worksheet(arguments) => worksheet::run(&arguments, general),
+            Command::Swap(arguments) => swap::run(&arguments, general),
         }
     }
 }

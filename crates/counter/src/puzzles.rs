@@ -1,0 +1,122 @@
+//! What `puzzle`, `solve` and `worksheet` share.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use knights_board::{Board, Piece};
+use knights_puzzle::clues::{Difficulty, MakeError, Puzzle, Recipe, TooLarge};
+use knights_tour::Tour;
+use serde_json::{Value, json};
+
+use crate::arguments::{BareBoardArgs, General, TourArgs, parse_seconds};
+use crate::failure::Failure;
+use crate::output::{describe_board, json_grid, text_grid};
+use crate::progress::Progress;
+
+/// The most solutions that are counted unless asked otherwise.
+pub(crate) const SOLUTION_LIMIT: u64 = 1000;
+const DEFAULT_BOARD: &str = "6x6";
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum DifficultyName {
+    /// Two simple rules finish it
+    Easy,
+    /// Four rules finish it, still without guessing
+    Medium,
+    /// No clue to spare; expect trial and error
+    Hard,
+}
+
+/// The kind of puzzle, as typed.
+#[derive(Args, Debug)]
+pub(crate) struct RecipeArgs {
+    #[command(flatten)]
+    pub(crate) board: BareBoardArgs,
+    #[command(flatten)]
+    pub(crate) ends: TourArgs,
+    /// The reasoning needed
+    #[arg(long, value_enum, default_value = "easy", ignore_case = true)]
+    difficulty: DifficultyName,
+}
+
+impl RecipeArgs {
+    pub(crate) fn difficulty(&self) -> Difficulty {
+        match self.difficulty {
+            DifficultyName::Easy => Difficulty::Easy,
+            DifficultyName::Medium => Difficulty::Medium,
+            DifficultyName::Hard => Difficulty::Hard,
+        }
+    }
+
+    pub(crate) fn resolve(&self) -> Result<Recipe, Failure> {
+        let mut arguments = self.board.clone();
+        if arguments.named.board.is_none() && arguments.named.board_file.is_none() {
+            arguments.size.get_or_insert_with(|| DEFAULT_BOARD.to_owned());
+        }
+        let (board, piece): (Board, Piece) = arguments.resolve()?;
+        let (from, to) = self.ends.ends(&board)?;
+        let (closed, difficulty) = (self.ends.closed, self.difficulty());
+        Ok(Recipe { board, piece, closed, from, to, difficulty })
+    }
+}
+
+#[derive(Args, Debug)]
+pub(crate) struct TimeLimit {
+    /// Give up after this long
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "60")]
+    time_limit: Duration,
+}
+
+impl TimeLimit {
+    pub(crate) fn watcher(&self, general: &General) -> Progress {
+        Progress::new(general.quiet).with_time_limit(self.time_limit)
+    }
+}
+
+/// Without `--seed` every run gives new puzzles. The seed is printed, so it is kept short.
+pub(crate) fn seed(general: &General) -> u64 {
+    general.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000)
+}
+
+impl From<TooLarge> for Failure {
+    fn from(error: TooLarge) -> Failure {
+        Failure::Unsettled(error.to_string())
+    }
+}
+
+impl From<MakeError> for Failure {
+    fn from(error: MakeError) -> Failure {
+        match error {
+            MakeError::NoTour(_) => Failure::ProvenNo(error.to_string()),
+            MakeError::TooLarge(_) | MakeError::TourUnknown(_) => {
+                Failure::Unsettled(error.to_string())
+            }
+            MakeError::Stopped(_) => Failure::Unsettled(
+                "the time limit came before the puzzle was made; raise --time-limit, or choose \
+                 a smaller board or an easier level"
+                    .to_owned(),
+            ),
+        }
+    }
+}
+
+/// The start of a title line, from which the readers take the board, the piece and the kind.
+pub(crate) fn title(puzzle: &Puzzle) -> String {
+    let kind = if puzzle.is_closed() { "closed" } else { "open" };
+    format!("{}; {}; {kind} tour", describe_board(puzzle.board()), puzzle.piece())
+}
+
+pub(crate) fn clues_text(puzzle: &Puzzle) -> String {
+    let cell = |square| puzzle.number_on(square).map_or(".".to_owned(), |n| n.to_string());
+    text_grid(puzzle.board(), cell)
+}
+
+pub(crate) fn clues_json(puzzle: &Puzzle) -> Value {
+    json_grid(puzzle.board(), |square| json!(puzzle.number_on(square)))
+}
+
+/// The puzzle with a solution written in, in its own numbering.
+pub(crate) fn completed(puzzle: &Puzzle, solution: &Tour) -> Result<Puzzle, Failure> {
+    Ok(Puzzle::from_tour(solution, |_| true)?.numbered_from(puzzle.number(0)))
+}
