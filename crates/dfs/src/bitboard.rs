@@ -5,6 +5,8 @@
 //! together. Both ends of the path are fixed, and it grows from whichever has a forced move or
 //! fewer choices, which meets dead ends far sooner than growing from one.
 
+use std::hint::select_unpredictable;
+
 use knights_board::{Stopped, Watcher};
 
 use crate::maze::Maze;
@@ -100,8 +102,14 @@ impl Bitboard {
             return (0, 0);
         }
         let [at_head, at_tail] =
-            [0, 1].map(|side| if forced[side] != 0 { forced[side] } else { around[side] });
-        if at_head.count_ones() <= at_tail.count_ones() { (0, at_head) } else { (1, at_tail) }
+            [0, 1].map(|side| select_unpredictable(forced[side] != 0, forced[side], around[side]));
+        // Portable code counts bits slowly, and most nodes have a forced move and need no count.
+        let from_tail = if several(at_head).min(several(at_tail)) == 0 {
+            several(at_head) != 0 || at_tail == 0
+        } else {
+            at_tail.count_ones() < at_head.count_ones()
+        };
+        select_unpredictable(from_tail, (1, at_tail), (0, at_head))
     }
 
     /// The spare counts once the vertex `left` is no longer an end.
@@ -129,7 +137,10 @@ impl Bitboard {
 impl<const DIGITS: usize> Gap<DIGITS> {
     #[inline(always)]
     fn grown(&self, side: usize, to: usize, spare: [u64; DIGITS]) -> Gap<DIGITS> {
-        let ends = if side == 0 { [to, self.ends[1]] } else { [self.ends[0], to] };
+        let ends = [
+            select_unpredictable(side == 0, to, self.ends[0]),
+            select_unpredictable(side == 0, self.ends[1], to),
+        ];
         Gap { ends, free: self.free & !(1 << to), spare }
     }
 }
@@ -199,7 +210,7 @@ impl<'a> Search<'a> {
             if choices == 0 {
                 return Ok(());
             }
-            let from = if side == 0 { gap.ends[0] } else { gap.ends[1] };
+            let from = select_unpredictable(side == 0, gap.ends[0], gap.ends[1]);
             let spare = self.board.without(gap.spare, from);
             gap = loop {
                 let to = choices.trailing_zeros() as usize;
