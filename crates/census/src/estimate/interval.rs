@@ -2,7 +2,8 @@
 //!
 //! Estimates of a count lean to the right: most fall a little short and a few overshoot by far. A
 //! run that misses those few also underrates its own spread, so the usual symmetric interval is
-//! too often too low. Hall's cubic transformation of Student's t corrects for the lean.
+//! too often too low. Hall's cubic transformation of Student's t corrects for the lean. The lean is
+//! itself a noisy figure, so the correction may widen either side and never narrows one.
 
 /// The normal distribution's 97.5% point.
 const Z: f64 = 1.959_964;
@@ -62,8 +63,8 @@ impl Interval {
         let effective = 1.0 / sum(&|weight, ratio| (weight * ratio).powi(2));
         Some(Interval {
             log_mean,
-            low: (1.0 - unbend(student) * error).max(0.0),
-            high: 1.0 - unbend(-student) * error,
+            low: (1.0 - unbend(student).max(student) * error).max(0.0),
+            high: 1.0 - unbend(-student).min(-student) * error,
             reliable: effective >= FEWEST_EFFECTIVE_BATCHES || error < 0.01,
         })
     }
