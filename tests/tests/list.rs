@@ -162,3 +162,13 @@ fn limits_and_bad_options_are_reported() {
     let run = knights("list 8x8 --time-limit 0.01 --format moves");
     assert!(run.code == 3 && run.stderr.contains("time ran out"), "{}", run.stderr);
 }
+
+#[test]
+fn listed_tours_read_back_on_their_own_board() {
+    for format in ["text", "jsonl", "json"] {
+        let listed =
+            knights(&format!("list 3x4 --piece 1,2+1,1 --wrap torus --limit 3 --format {format}"));
+        let verified = knights_with(&["verify", "-"], listed.stdout.as_bytes());
+        assert_eq!(verified.code, 0, "{listed:?} {verified:?}");
+    }
+}

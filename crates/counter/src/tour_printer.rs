@@ -4,11 +4,10 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
-use knights_board::{Board, Piece, Square};
-use serde_json::json;
+use knights_board::{Board, Piece, Square, Wrap};
 
 use crate::failure::Failure;
-use crate::output::{self, grouped, json_grid, text_grid};
+use crate::output::{self, board_json, describe_board, grouped, json_grid, text_grid};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum TourFormat {
@@ -67,13 +66,18 @@ impl TourPrinter {
         let object = || {
             let (step, moves) = (steps(), names().collect::<Vec<_>>());
             let grid = json_grid(&self.board, |square| step(square).into());
-            json!({"closed": closed(), "moves": moves, "grid": grid})
+            let mut fields = board_json(&self.board, &self.piece);
+            fields["closed"] = closed().into();
+            fields["moves"] = moves.into();
+            fields["grid"] = grid;
+            fields
         };
         let text = match self.format {
             TourFormat::Text => {
                 let step = steps();
                 let grid = text_grid(&self.board, |square| step(square).to_string());
-                format!("{}Tour {}\n{grid}", if first { "" } else { "\n" }, grouped(self.printed))
+                let above = if first { self.title() } else { "\n".to_owned() };
+                format!("{above}Tour {}\n{grid}", grouped(self.printed))
             }
             TourFormat::Moves => names().collect::<Vec<_>>().join(" ") + "\n",
             TourFormat::Jsonl => format!("{}\n", object()),
@@ -84,6 +88,14 @@ impl TourPrinter {
             None => self.out.insert(output::open(self.path.as_deref())?),
         };
         Ok(out.write_all(text.as_bytes())?)
+    }
+
+    /// A line for what a grid does not show: a wrap, or a piece other than the knight.
+    fn title(&self) -> String {
+        if self.piece.is_knight() && self.board.wrap() == Wrap::None {
+            return String::new();
+        }
+        format!("{}; {}\n", describe_board(&self.board), self.piece)
     }
 
     /// Lets the reader see the tours so far.
