@@ -139,7 +139,7 @@ fn read_position(source: &Path) -> Result<Arrangement, Failure> {
             && !text.starts_with('/')
     });
     let (label, text) = match written {
-        Some(text) => (format!("the position {text:?}"), text.to_owned()),
+        Some(text) => (format!("{text:?} is no file; read as a position"), text.to_owned()),
         None => (file_label(source), read_text(source, MAX_POSITION_BYTES)?),
     };
     Arrangement::parse(&text).map_err(|error| Failure::BadInput(format!("{label}: {error}")))

@@ -59,14 +59,20 @@ impl Arrangement {
     /// Spaces, spreadsheet separators, ruled lines, a title and rank and file labels may be there.
     pub fn parse(text: &str) -> Result<Arrangement, PositionError> {
         let (mut cells, mut width) = (Vec::new(), None);
-        for (index, line) in text.lines().enumerate() {
+        let mut lines: Vec<(usize, &str)> = text.lines().enumerate().collect();
+        lines.retain(|(_, line)| !is_file_labels(line) && !line.starts_with("```"));
+        let heading =
+            lines.iter().take_while(|(_, line)| !line.chars().any(is_cell) || is_title(line));
+        let titles = heading.enumerate().filter(|(_, (_, line))| is_title(line)).last();
+        lines.drain(..titles.map_or(0, |(at, _)| at + 1));
+        // Where empty squares are written out, a spreadsheet's empty cells are only its margin.
+        let dotted =
+            lines.iter().any(|(_, line)| line.chars().any(|c| read_cell(c) == Ok(Some(None))));
+        for (index, line) in lines {
             let fault = |column, problem| PositionError { line: index + 1, column, problem };
-            if is_file_labels(line) || (cells.is_empty() && is_title(line)) {
-                continue;
-            }
             let symbols: Vec<Symbol> = (1..).zip(line.chars()).collect();
             for row in symbols.split(|&(_, symbol)| symbol == '/') {
-                let row = cells_of(row);
+                let row = cells_of(row, dotted);
                 let Some(&(first_column, _)) = row.first() else { continue };
                 for &(column, symbol) in &row {
                     cells.push(read_cell(symbol).map_err(|problem| fault(column, problem))?);
@@ -151,12 +157,17 @@ fn read_cell(symbol: char) -> Result<Option<Option<Side>>, String> {
     }
 }
 
+fn is_cell(symbol: char) -> bool {
+    read_cell(symbol).is_ok()
+}
+
 fn is_padding(symbol: char) -> bool {
     symbol.is_whitespace() || matches!(symbol, '"' | '\u{feff}' | '\u{200b}')
 }
 
-/// The symbols of a row that stand for cells. Between separators, nothing is an empty square.
-fn cells_of(row: &[Symbol]) -> Vec<Symbol> {
+/// The symbols of a row that stand for cells. Between separators, nothing is an empty square,
+/// unless the position is `dotted`.
+fn cells_of(row: &[Symbol], dotted: bool) -> Vec<Symbol> {
     let is_separator = |&(_, symbol): &Symbol| SEPARATORS.contains(&symbol);
     let mut row: Vec<Symbol> =
         row.iter().copied().filter(|cell| is_separator(cell) || !is_padding(cell.1)).collect();
@@ -172,7 +183,7 @@ fn cells_of(row: &[Symbol]) -> Vec<Symbol> {
         row.drain(..rank_label + usize::from(is_separator(&row[rank_label])));
     }
     let fields: Vec<&[Symbol]> = row.split(is_separator).collect();
-    if fields.len() == 1 || fields.iter().any(|field| field.len() > 1) {
+    if dotted || fields.len() == 1 || fields.iter().any(|field| field.len() > 1) {
         return fields.concat();
     }
     let blank = (row[0].0, '.');
@@ -193,5 +204,7 @@ fn is_title(line: &str) -> bool {
         .collect();
     letters.sort_unstable();
     letters.dedup();
-    letters.len() >= 4
+    let mut words = line.split(|symbol| is_padding(symbol) || SEPARATORS.contains(&symbol));
+    let starts_as_row = words.next().is_some_and(|word| word != "#" && word.chars().all(is_cell));
+    letters.len() >= 4 && !starts_as_row
 }

@@ -35,7 +35,7 @@ impl Part {
     /// The smallest square worth sharing a row or a page for, and the largest wanted.
     fn cells(self) -> (f32, f32) {
         match self {
-            Part::Exercises => (32.0, 40.0),
+            Part::Exercises => (32.0, 37.0),
             Part::Key => (22.0, 32.0),
         }
     }
@@ -56,7 +56,7 @@ impl Worksheet {
         flow.begin_part(format!("answer key · {footer}"));
         flow.paragraph(&Paragraph::bold("Answer key", 16.0, flow.width()));
         let note = match self.difficulty {
-            Some(_) => "Each puzzle has just this solution. The given numbers are bold.",
+            Some(_) => "Each puzzle has just this solution. Heavy rings mark given numbers.",
             None => "One answer to each. Any tour that meets the task is right.",
         };
         flow.paragraph(&Paragraph::new(note, 10.0, flow.width()));
