@@ -70,7 +70,10 @@ fn draft<'a>(
         };
         return Err(source.error(at, problem));
     };
-    let mut gatherer = Gatherer::new(source, setting(source, object)?);
+    let mut setting = setting(source, object)?;
+    // Among clues a null is a blank, whatever the verdict.
+    setting.is_whole &= goal == Goal::Tours;
+    let mut gatherer = Gatherer::new(source, setting);
     if steps.starts_with('[') {
         scan_list(source, steps, &mut |line| gatherer.take(line))?;
     } else {
