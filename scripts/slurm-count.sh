@@ -26,7 +26,7 @@ submit() {
 
     # Bad options fail here, not hours later. Other refusals may hold for this machine alone.
     local code=0 message
-    message=$("$knights" count "$@" --dry-run 2>&1 >/dev/null) || code=$?
+    message=$("$knights" count "$@" --shard "0/$shards" --dry-run 2>&1 >/dev/null) || code=$?
     [[ $code -ne 2 ]] || fail "${message#error: }"
 
     mkdir -p -- "$folder"
