@@ -41,6 +41,9 @@ pub(crate) fn run() -> Result<()> {
         Command::new("cp").arg("-R").args(SOURCES).arg(&top).current_dir(project::root()),
     )?;
 
+    // The binary embeds these fonts.
+    fs::copy(project::root().join("crates/draw/fonts/LICENSE"), top.join("LICENSE-FONTS"))?;
+
     let folder = project::root().join("dist");
     fs::create_dir_all(&folder)?;
     let archive = folder.join(format!("{name}.tar.gz"));

@@ -24,6 +24,9 @@ pub(crate) struct Row {
     name: String,
     /// The arguments of `knights count`.
     pub(crate) arguments: String,
+    /// The arguments but for the board's length, which ranks the rows that share them by cost.
+    pub(crate) series: String,
+    pub(crate) length: u32,
     fixed_by: Option<&'static str>,
     count: BigUint,
 }
@@ -51,7 +54,16 @@ impl Row {
             _ => (format!("{piece} {board} {wrap} {kind}"), format!(" --wrap {wrap}")),
         };
         let arguments = format!("{board} --piece {piece}{wrap} {options}");
-        Ok(Row { name, arguments, fixed_by, count: count.parse()? })
+        let (width, length) = board.rsplit_once('x').context("a board is ROWSxCOLUMNS")?;
+        let series = arguments.replacen(board, width, 1);
+        Ok(Row {
+            name,
+            arguments,
+            series,
+            length: length.parse()?,
+            fixed_by,
+            count: count.parse()?,
+        })
     }
 
     /// Compares this row with the JSON of a count made with its arguments.

@@ -16,9 +16,14 @@ use crate::{costs, project};
 /// than its second.
 const ENGINES: [(&str, f64); 3] = [("frontier", 1.0), ("dfs", 4.0), ("plain", 16.0)];
 
+/// What to ask for when no engine will run, as for a zero by colours: one check of that is enough.
+const NO_ENGINE: &str = "auto";
+
 /// Budgets in predicted CPU seconds.
 const BUDGET: f64 = 100.0;
 const FULL_BUDGET: f64 = 3600.0;
+/// The share of the budget past which a count is dear.
+const DEAR: f64 = 0.05;
 /// Runs predicted to take less than this barely use a second core, so they go side by side.
 const SMALL: f64 = 0.5;
 
@@ -50,7 +55,7 @@ pub(crate) struct Arguments {
 
 /// One count by one engine, and the rows that it answers.
 struct Job<'a> {
-    rows: &'a [&'a Row],
+    rows: &'a [Row],
     engine: &'static str,
     seconds: f64,
     /// The order of choice; 0 for a job that must run.
@@ -64,14 +69,12 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     }
     let mut rows = published::rows()?;
     rows.retain(|row| project::is_selected(&row.to_string(), &arguments.filters));
-    let mut questions: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
-    for row in &rows {
-        questions.entry(&row.arguments).or_default().push(row);
-    }
+    rows.sort_by_key(|row| (row.series.clone(), row.length));
     let budget = arguments.budget.unwrap_or(if arguments.full { FULL_BUDGET } else { BUDGET });
     println!("Predicting the cost of {} published counts", rows.len());
-    let jobs =
-        questions.par_iter().map(|(_, rows)| jobs_for(&binary, rows, budget, arguments.full));
+    let jobs = rows
+        .par_chunk_by(|a, b| a.series == b.series)
+        .map(|series| jobs_for(&binary, series, budget, arguments.full));
     let jobs = choose(jobs.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect(), budget);
 
     let (small, large): (Vec<_>, Vec<_>) = jobs.iter().partition(|job| job.seconds < SMALL);
@@ -95,39 +98,48 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// A job for each engine that does not refuse the question which `rows` share.
-fn jobs_for<'a>(
-    binary: &Path,
-    rows: &'a [&'a Row],
-    budget: f64,
-    full: bool,
-) -> Result<Vec<Job<'a>>> {
-    let always = rows.iter().map(ToString::to_string).any(|name| {
-        ALWAYS.contains(&name.as_str()) || full && ALWAYS_IN_FULL.contains(&name.as_str())
-    });
+/// The jobs on offer for a series of ever longer boards. Predictions cost time too, so an engine
+/// is asked no further once a board has been dear for it.
+fn jobs_for<'a>(binary: &Path, series: &'a [Row], budget: f64, full: bool) -> Result<Vec<Job<'a>>> {
     let mut jobs = Vec::new();
-    for (engine, weight) in ENGINES {
-        let must_run = always && engine == ENGINES[0].0;
-        let line = format!("count {} --engine {engine} --dry-run", rows[0].arguments);
-        let limits = Limits { time: Duration::from_secs(300), memory: None };
-        let plan = match measure(&mut project::knights(binary, &line), limits)?.ending {
-            Ending::Refused(_) if !must_run => continue,
-            ending => ending.json().context(line.clone())?,
-        };
-        if !plan["refusal"].is_null() && !must_run {
-            continue;
-        }
-        let seconds = plan["predicted_cpu_seconds"].as_f64();
-        let seconds = seconds.with_context(|| format!("{line}: no predicted time"))?;
-        let rank = if must_run { 0.0 } else { weight * seconds.max(f64::MIN_POSITIVE) };
-        // A count that needs no engine, such as a zero by colours, is checked once.
-        let engine = if plan["engine"] == "none" { "auto" } else { engine };
-        jobs.push(Job { rows, engine, seconds, rank });
-        if engine == "auto" || seconds > budget {
-            break;
+    let mut in_reach = [true; ENGINES.len()];
+    for rows in series.chunk_by(|a, b| a.length == b.length) {
+        let always = rows.iter().map(ToString::to_string).any(|name| {
+            ALWAYS.contains(&name.as_str()) || full && ALWAYS_IN_FULL.contains(&name.as_str())
+        });
+        for (at, (engine, weight)) in ENGINES.into_iter().enumerate() {
+            let must_run = always && at == 0;
+            if !must_run && (!in_reach[0] || !in_reach[at]) {
+                continue;
+            }
+            let Some((engine, seconds)) = predict(binary, &rows[0], engine)? else {
+                ensure!(!must_run, "{} is refused, and must be in reach", rows[0]);
+                in_reach[at] = false;
+                continue;
+            };
+            in_reach[at] &= weight * seconds <= DEAR * budget;
+            let rank = if must_run { 0.0 } else { weight * seconds.max(f64::MIN_POSITIVE) };
+            jobs.push(Job { rows, engine, seconds, rank });
+            if engine == NO_ENGINE {
+                break;
+            }
         }
     }
     Ok(jobs)
+}
+
+/// The engine to ask for and the CPU seconds that it would take, unless it refuses.
+fn predict(binary: &Path, row: &Row, engine: &'static str) -> Result<Option<(&'static str, f64)>> {
+    let line = format!("count {} --engine {engine} --dry-run", row.arguments);
+    let limits = Limits { time: Duration::from_secs(600), memory: None };
+    let plan = match measure(&mut project::knights(binary, &line), limits)?.ending {
+        Ending::Refused(_) => return Ok(None),
+        ending => ending.json().context(line.clone())?,
+    };
+    let seconds = plan["predicted_cpu_seconds"].as_f64();
+    let seconds = seconds.with_context(|| format!("{line}: no predicted time"))?;
+    let engine = if plan["engine"] == "none" { NO_ENGINE } else { engine };
+    Ok(plan["refusal"].is_null().then_some((engine, seconds)))
 }
 
 fn choose(mut jobs: Vec<Job<'_>>, mut budget: f64) -> Vec<Job<'_>> {
@@ -167,7 +179,7 @@ fn report_coverage(rows: &[Row], jobs: &[Job]) -> usize {
         *by_engine.entry(job.engine).or_default() += job.rows.len();
     }
     for (engine, rows) in by_engine {
-        let how = if engine == "auto" { "a short reason for 0" } else { engine };
+        let how = if engine == NO_ENGINE { "a short reason for 0" } else { engine };
         println!("{rows} rows by {how}");
     }
     let run: HashSet<&str> = jobs.iter().map(|job| job.rows[0].arguments.as_str()).collect();
