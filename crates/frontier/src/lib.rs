@@ -29,6 +29,8 @@
 #![allow(clippy::single_range_in_vec_init)]
 
 mod count;
+mod cut;
+mod growth;
 mod job;
 mod join;
 mod layer;

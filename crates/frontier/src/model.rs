@@ -1,26 +1,29 @@
 //! Predicts the size and time of a sweep from its patterns.
 //!
-//! Plans must come out alike on every machine, so the model uses only the arithmetic that IEEE 754
-//! fixes to the last bit: no logarithms or powers from a maths library.
+//! Plans must come out alike on every machine, so all arithmetic here is either fixed to the last bit
+//! by IEEE 754 or comes from `libm`, never from the platform's maths library.
 
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use knights_board::Graph;
 
 use crate::pairing::{MAX_PAIRS, PAIRINGS, TABLED_PAIRS};
 use crate::patterns::{Branch, PatternSet, Spread};
 use crate::route::address;
-use crate::step::{OUTER, Star};
+use crate::step::{OUTER, Step};
+use crate::growth::{fill, mass_bits, words_each};
 use crate::sums::MAX_DENSE_PAIRS;
 use crate::Problem;
 
 // Measured on one core of the machine described in docs/performance.md.
 const PATTERN_SECONDS: f64 = 100e-9;
-const LIMB_SECONDS: f64 = 4e-9;
+const WORD_SECONDS: f64 = 5e-9;
 const SCATTERED_SECONDS: f64 = 100e-9;
 const JOIN_SECONDS: f64 = 8e-9;
 const NODE_SECONDS: f64 = 1e-6;
+
+/// The work on a pattern, in words.
+pub(crate) const PATTERN_WORK: f64 = PATTERN_SECONDS / WORD_SECONDS;
 
 const PATTERN_BYTES: f64 = 16.0;
 /// The program itself, its plan and its stacks.
@@ -57,7 +60,7 @@ impl Weights {
 
     /// The work on one pattern, in states.
     pub(crate) fn work(&self, ends: usize) -> f64 {
-        if ends.is_multiple_of(2) { self.pairings(ends) + PATTERN_SECONDS / LIMB_SECONDS } else { 0.0 }
+        if ends.is_multiple_of(2) { self.pairings(ends) + PATTERN_WORK } else { 0.0 }
     }
 
     /// The work on a branch, in states.
@@ -65,40 +68,6 @@ impl Weights {
         let above = (branch.prefix & OUTER).count_ones() as usize;
         let spread = &branch.spread(spreads)[..=branch.slots];
         spread.iter().enumerate().map(|(ends, patterns)| patterns * self.work(above + ends)).sum()
-    }
-}
-
-/// How far a sweep has come, which decides how full its vectors are and how long its counts.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Depth {
-    /// About the logarithm of the number of ways to have come so far.
-    bits: f64,
-}
-
-impl Depth {
-    /// The depth before each star and after the last.
-    pub(crate) fn along(problem: &Problem, stars: &[Star]) -> Vec<Depth> {
-        let mut depths = vec![Depth::default()];
-        for (at, star) in stars.iter().enumerate() {
-            depths.push(depths[at].after(star, &problem.graph, problem.hub));
-        }
-        depths
-    }
-
-    /// The depth after a star, by the Bethe estimate of a third of its degree in ways for each vertex.
-    fn after(self, star: &Star, graph: &Graph, hub: Option<usize>) -> Depth {
-        let share = |vertex: usize| {
-            let degree = graph.neighbours(vertex).filter(|&other| Some(other) != hub).count() as u128;
-            let sixteenths = (degree.clamp(3, 200).pow(16) / 3u128.pow(16)).ilog2();
-            f64::from(sixteenths) / 16.0 / degree.max(1) as f64
-        };
-        let ordinary = star.links.iter().filter(|&&(other, _)| hub != Some(other) && hub != Some(star.centre));
-        Depth { bits: self.bits + ordinary.map(|&(other, _)| share(other) + share(star.centre)).sum::<f64>() }
-    }
-
-    fn limbs(self, states: f64) -> f64 {
-        let spread_over = f64::from((states as u64).max(1).ilog2());
-        1.0 + ((self.bits - spread_over).max(0.0) / 32.0).floor()
     }
 }
 
@@ -110,6 +79,7 @@ pub(crate) struct Size {
     /// The states of patterns with too many pairs to be held by rank.
     scattered: f64,
     limbs: f64,
+    words: f64,
     most_pairs: usize,
     nodes: f64,
 }
@@ -129,45 +99,44 @@ impl Size {
         size
     }
 
+    /// This much room, filled by counts whose sum has `mass_bits` bits.
+    fn filled(self, mass_bits: f64) -> Size {
+        let excess = mass_bits - libm::log2(self.states.max(1.0));
+        // The largest count of a vector sets the length of all.
+        let limbs = 1.0 + ((excess + 4.0).max(0.0) / 32.0).floor();
+        let share = fill(excess);
+        let words = self.states * words_each(share, limbs);
+        // The fullest patterns of a layer are those with few pairs.
+        Size { states: self.states * share, scattered: self.scattered * share * share, limbs, words, ..self }
+    }
+
     pub(crate) fn bytes(&self) -> f64 {
-        self.patterns * PATTERN_BYTES + self.states * self.limbs * 4.0 + self.scattered * 8.0
+        self.patterns * PATTERN_BYTES + (self.words + self.scattered) * 4.0
     }
 
     pub(crate) fn seconds(&self) -> f64 {
-        self.patterns * PATTERN_SECONDS + self.states * self.limbs * LIMB_SECONDS + self.scattered * SCATTERED_SECONDS
+        self.patterns * PATTERN_SECONDS + self.words * WORD_SECONDS + self.scattered * SCATTERED_SECONDS
     }
 
     pub(crate) fn join_seconds(&self) -> f64 {
-        self.seconds() + self.states * self.limbs * JOIN_SECONDS
+        self.seconds() + self.words * JOIN_SECONDS
     }
 
     /// What one thread needs for the largest pattern.
     fn scratch_bytes(&self) -> f64 {
         let ranks = PAIRINGS[self.most_pairs.min(MAX_DENSE_PAIRS)] as f64;
-        self.limbs * 8.0 * (ranks + ranks.min(self.states))
+        (self.limbs * 16.0 * ranks).min(self.words * 8.0)
     }
 }
 
-/// Sizes layers, each distinct set once.
-pub(crate) struct Sizer<'a> {
-    weights: &'a Weights,
-    known: HashMap<usize, Size>,
-}
-
-impl<'a> Sizer<'a> {
-    pub(crate) fn new(weights: &'a Weights) -> Self {
-        Sizer { weights, known: HashMap::new() }
-    }
-
-    /// The sets must outlive the sizer's use.
-    pub(crate) fn sizes(&mut self, live: &[Arc<PatternSet>], depths: &[Depth]) -> Vec<Size> {
-        let size = |(set, depth): (&Arc<PatternSet>, &Depth)| {
-            let first = !self.known.contains_key(&address(set));
-            let size = *self.known.entry(address(set)).or_insert_with(|| Size::of(set, self.weights));
-            Size { limbs: depth.limbs(size.states), nodes: if first { size.nodes } else { 0.0 }, ..size }
-        };
-        live.iter().zip(depths).map(size).collect()
-    }
+/// The size of each layer of a sweep through the `live` patterns.
+pub(crate) fn sizes(steps: &[Arc<Step>], live: &[Arc<PatternSet>], weights: &Weights) -> Vec<Size> {
+    let mut known = HashMap::new();
+    let size = |(set, bits): (&Arc<PatternSet>, f64)| match known.get(&address(set)) {
+        Some(&room) => Size { nodes: 0.0, ..room }.filled(bits),
+        None => known.entry(address(set)).or_insert(Size::of(set, weights)).filled(bits),
+    };
+    live.iter().zip(mass_bits(steps, live)).map(size).collect()
 }
 
 /// The predicted cost of one run of steps, or several.

@@ -10,23 +10,35 @@ use knights_board::Watcher;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::model::Weights;
+use crate::growth::{fill, vertex_bits, words_each};
+use crate::model::{PATTERN_WORK, Weights};
 use crate::step::MAX_SLOTS;
 use crate::{Error, Problem};
 
 /// Wider frontiers are only told apart by their width.
 const WIDEST_JUDGED: usize = 64;
-/// A search spends one exchange of neighbours for each so many states that it might save.
-const STATES_PER_EXCHANGE: f64 = 4000.0;
-const MOST_EXCHANGES: f64 = 6e6;
+/// A search spends one exchange of neighbours for each so many words of work that it might save.
+const WORK_PER_EXCHANGE: f64 = 2000.0;
+const MOST_EXCHANGES: f64 = 8e6;
+/// Logarithms are whole numbers of these, so that sums of them never drift.
+const BIT: i64 = 16;
+/// Beyond this many bits to spare, a layer is as good as full.
+const FULL_BITS: i64 = 40;
+/// Colours and the far half rule out most of the patterns that the ranges of degrees allow.
+const LIVE_SHARE: f64 = 0.25;
 
-/// How many frontier vertices can have any degree, two degrees, only degree 1, and only an even one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Shape([i32; 4]);
+/// How many frontier vertices can have any degree, two degrees, only degree 1, and only an even one;
+/// and last, the logarithm of the number of partial solutions.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Shape([i64; 5]);
+
+/// A number of things that there is room for, and its logarithm.
+#[derive(Clone, Copy)]
+struct Room(f64, i64);
 
 impl Shape {
     pub(crate) fn width(self) -> usize {
-        self.0.iter().sum::<i32>() as usize
+        self.0[..4].iter().sum::<i64>() as usize
     }
 }
 
@@ -34,7 +46,7 @@ impl Add for Shape {
     type Output = Shape;
 
     fn add(self, other: Shape) -> Shape {
-        Shape([0, 1, 2, 3].map(|kind| self.0[kind] + other.0[kind]))
+        Shape([0, 1, 2, 3, 4].map(|kind| self.0[kind] + other.0[kind]))
     }
 }
 
@@ -42,7 +54,7 @@ impl Sub for Shape {
     type Output = Shape;
 
     fn sub(self, other: Shape) -> Shape {
-        Shape([0, 1, 2, 3].map(|kind| self.0[kind] - other.0[kind]))
+        Shape([0, 1, 2, 3, 4].map(|kind| self.0[kind] - other.0[kind]))
     }
 }
 
@@ -56,48 +68,79 @@ pub(crate) struct Progress {
     pub(crate) cost: f64,
 }
 
+impl Progress {
+    pub(crate) fn widest(&self) -> usize {
+        self.shapes.iter().map(|shape| shape.width()).max().unwrap_or(0)
+    }
+}
+
 pub(crate) struct Judge<'a> {
     problem: &'a Problem,
     weights: Weights,
-    known: HashMap<Shape, f64>,
+    /// By degree and then decided edges, what a vertex adds to the shape.
+    shapes: Vec<Vec<Shape>>,
+    /// By the bits to spare, the words used for each state that there is room for.
+    words: Vec<f64>,
+    /// By the first three numbers of a shape, the room for patterns and for states.
+    rooms: HashMap<[u8; 3], [Room; 2]>,
 }
 
 impl<'a> Judge<'a> {
     pub(crate) fn new(problem: &'a Problem) -> Self {
-        Judge { problem, weights: Weights::new(problem), known: HashMap::new() }
+        let shape = |degree: u32, decided: u32| {
+            let bits = (vertex_bits(degree, decided) * BIT as f64).round() as i64;
+            Shape(match (decided, degree - decided) {
+                (0, _) => [0; 5],
+                (_, 0) => [0, 0, 0, 1, bits],
+                (1, 1) => [0, 0, 1, 0, bits],
+                (1, _) | (_, 1) => [0, 1, 0, 0, bits],
+                _ => [1, 0, 0, 0, bits],
+            })
+        };
+        let mut shapes = Vec::new();
+        for degree in (0..problem.graph.vertex_count()).map(|vertex| problem.graph.degree(vertex)) {
+            shapes.resize(shapes.len().max(degree + 1), Vec::new());
+            if shapes[degree].is_empty() {
+                shapes[degree] = (0..=degree as u32).map(|decided| shape(degree as u32, decided)).collect();
+            }
+        }
+        let words = (-FULL_BITS * BIT..=FULL_BITS * BIT).map(|spare| words_each(fill(spare as f64 / BIT as f64), 1.0)).collect();
+        Judge { problem, weights: Weights::new(problem), shapes, words, rooms: HashMap::new() }
     }
 
-    /// What a vertex adds to the shape once this many of its edges are decided.
-    pub(crate) fn shape(&self, vertex: usize, decided: u32) -> Shape {
-        let undecided = self.problem.graph.degree(vertex) as u32 - decided;
-        Shape(match (decided, undecided) {
-            (0, _) => [0; 4],
-            (_, 0) => [0, 0, 0, 1],
-            (1, 1) => [0, 0, 1, 0],
-            (1, _) | (_, 1) => [0, 1, 0, 0],
-            _ => [1, 0, 0, 0],
-        })
+    fn shape(&self, vertex: usize, decided: u32) -> Shape {
+        self.shapes[self.problem.graph.degree(vertex)][decided as usize]
     }
 
-    /// The work on a layer, in states.
+    /// The change of shape when a vertex with this many decided edges is finished.
+    fn leaving(&self, vertex: usize, decided: u32) -> Shape {
+        let whole = self.shape(vertex, self.problem.graph.degree(vertex) as u32);
+        Shape([0, 0, 0, 0, whole.0[4]]) - self.shape(vertex, decided)
+    }
+
+    /// The work on a layer, in words.
     pub(crate) fn cost(&mut self, shape: Shape) -> f64 {
-        let (width, Shape([any, two, outer, _])) = (shape.width(), shape);
+        let (width, Shape([any, two, outer, _, bits])) = (shape.width(), shape);
         if width > WIDEST_JUDGED {
             return 1e60 * (width * width) as f64;
         }
-        *self.known.entry(shape).or_insert_with(|| {
-            let mut patterns = vec![0.0; width + 2];
-            patterns[outer as usize] = 1.0;
+        let [patterns, states] = *self.rooms.entry([any as u8, two as u8, outer as u8]).or_insert_with(|| {
+            let mut patterns = [0.0; WIDEST_JUDGED + 2];
+            patterns[outer as usize] = LIVE_SHARE;
             for even_degrees in (0..any).map(|_| 2.0).chain((0..two).map(|_| 1.0)) {
                 for ends in (0..=width).rev() {
                     patterns[ends + 1] += patterns[ends];
                     patterns[ends] *= even_degrees;
                 }
             }
-            let work = |ends: usize| self.weights.work(ends + ends % 2 * usize::from(width as i32 == outer));
-            let total: f64 = patterns.iter().enumerate().map(|(ends, count)| count * work(ends)).sum();
-            (0..width.saturating_sub(MAX_SLOTS - 1)).fold(total, |total, _| total * 8.0)
-        })
+            let states = patterns.iter().enumerate().map(|(ends, count)| count * self.weights.pairings(ends)).sum();
+            [patterns.iter().sum::<f64>() / 2.0, states].map(|room| Room(room, (libm::log2(room + 1.0) * BIT as f64) as i64))
+        });
+        let used = |Room(room, room_bits)| {
+            room * self.words[((bits - room_bits).clamp(-FULL_BITS * BIT, FULL_BITS * BIT) + FULL_BITS * BIT) as usize]
+        };
+        let work = used(patterns) * PATTERN_WORK + used(states);
+        (MAX_SLOTS..=width).fold(work, |work, _| work * 8.0 + 1e9)
     }
 
     /// Finishes the vertices of `order` in turn.
@@ -108,7 +151,7 @@ impl<'a> Judge<'a> {
         let mut shape = Shape::default();
         for &vertex in order {
             finished[vertex] = true;
-            shape = shape - self.shape(vertex, progress.decided[vertex]);
+            shape = shape + self.leaving(vertex, progress.decided[vertex]);
             for other in graph.neighbours(vertex).filter(|&other| !finished[other]) {
                 shape = shape + self.one_more(other, progress.decided[other]);
                 progress.decided[other] += 1;
@@ -128,7 +171,7 @@ impl<'a> Judge<'a> {
     fn after(&self, before: Shape, vertex: usize, finished: impl Fn(usize) -> bool) -> Shape {
         let graph = &self.problem.graph;
         let decided = |v| graph.neighbours(v).filter(|&other| finished(other)).count() as u32;
-        let mut shape = before - self.shape(vertex, decided(vertex));
+        let mut shape = before + self.leaving(vertex, decided(vertex));
         for (at, other) in graph.neighbours(vertex).enumerate() {
             // The hub is on every frontier, whatever the order.
             if !finished(other) && Some(other) != self.problem.hub {
@@ -140,7 +183,7 @@ impl<'a> Judge<'a> {
     }
 
     fn hub_alone(&self) -> Shape {
-        Shape([i32::from(self.problem.hub.is_some()), 0, 0, 0])
+        self.problem.hub.map_or(Shape::default(), |_| Shape([1, 0, 0, 0, 4 * BIT]))
     }
 
     /// From `start`, always finishes the vertex near the frontier that leaves the cheapest layer.
@@ -219,7 +262,7 @@ impl<'a> Judge<'a> {
 
 /// How many exchanges a search is worth for a sweep of this cost.
 pub(crate) fn effort(cost: f64) -> u64 {
-    (cost / STATES_PER_EXCHANGE).min(MOST_EXCHANGES) as u64
+    (cost / WORK_PER_EXCHANGE).min(MOST_EXCHANGES) as u64
 }
 
 pub(crate) fn cheapest(problem: &Problem, orders: Vec<Vec<usize>>) -> Vec<usize> {
@@ -228,18 +271,17 @@ pub(crate) fn cheapest(problem: &Problem, orders: Vec<Vec<usize>>) -> Vec<usize>
     judged.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, order)| order).unwrap_or_default()
 }
 
-/// An order at least as good as `given`: the best of it and some greedy ones, annealed.
-pub(crate) fn search(problem: &Problem, given: &[usize], watcher: &dyn Watcher) -> Result<Vec<usize>, Error> {
+/// An order at least as good as `given`: the best of it and some greedy ones, annealed. `stake` is the
+/// cost of the best plan so far.
+pub(crate) fn search(problem: &Problem, given: &[usize], stake: f64, watcher: &dyn Watcher) -> Result<Vec<usize>, Error> {
     let mut judge = Judge::new(problem);
-    let Progress { cost, shapes, .. } = judge.sweep(given);
-    let widest = shapes.iter().map(|shape| shape.width()).max().unwrap_or(0);
-    let starts = (effort(cost) as usize / (4 * given.len() * widest).max(1)).min(given.len());
+    let starts = (effort(stake) as usize / (8 * given.len() * judge.sweep(given).widest()).max(1)).min(given.len());
     let mut orders = vec![given.to_vec()];
     for start in (0..starts).map(|start| given[start * given.len() / starts]) {
         watcher.check()?;
         orders.push(judge.greedy(start, given));
     }
     let best = cheapest(problem, orders);
-    let exchanges = effort(judge.sweep(&best).cost);
+    let exchanges = effort(judge.sweep(&best).cost.min(stake));
     judge.anneal(&best, exchanges, watcher)
 }

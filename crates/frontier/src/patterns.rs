@@ -63,6 +63,10 @@ impl PatternSet {
         self.root == NONE
     }
 
+    pub(crate) fn contains(&self, pattern: u64) -> bool {
+        (0..self.slots).rev().fold(self.root, |node, slot| self.nodes[node as usize][degree(pattern, slot)]) == END
+    }
+
     pub(crate) fn root(&self) -> Branch {
         Branch { prefix: 0, slots: self.slots, node: self.root }
     }

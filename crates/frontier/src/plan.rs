@@ -9,7 +9,7 @@ use knights_board::Watcher;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::model::{Cost, Depth, Size, Sizer, Weights};
+use crate::model::{self, Cost, Size, Weights};
 use crate::patterns::PatternSet;
 use crate::planner::{Proposal, proposals};
 use crate::route::{Pass, Route};
@@ -18,7 +18,7 @@ use crate::units::Units;
 use crate::{Error, Problem, Scheme};
 
 /// A proposal's pattern pass is worth one part in so many of the sweep that it might improve on.
-const STATES_PER_FINALIST: f64 = 2e9;
+const STATES_PER_FINALIST: f64 = 5e8;
 const MOST_FINALISTS: usize = 6;
 /// Past this many states not even the patterns are worked out.
 const UNTHINKABLE_STATES: f64 = 1e21;
@@ -41,7 +41,6 @@ pub struct Plan {
 pub(crate) struct Half {
     pub(crate) stars: Vec<Star>,
     pub(crate) route: Route,
-    pub(crate) depths: Vec<Depth>,
 }
 
 /// A run of units, and for each half that is swept, its layers' live patterns and predicted sizes.
@@ -102,6 +101,7 @@ impl Plan {
 
     fn best_of(problem: &Problem, mut proposals: Vec<Proposal>, watcher: &dyn Watcher) -> Result<Plan, Error> {
         let least = proposals[0].cost;
+        if std::env::var_os("PROPS").is_some() { for p in proposals.iter().take(14) { let plan = Plan::build(problem, p.scheme.clone(), watcher)?; let c = plan.slice(0..plan.units()).cost; eprintln!("{:.3e} {} {:.2}s {:.0}MB", p.cost, plan.summary(), c.seconds, c.layer_bytes/1e6); } } //TRACE
         if least > UNTHINKABLE_STATES {
             return Err(Error::Memory { needed: u64::MAX });
         }
@@ -138,7 +138,7 @@ impl Plan {
 
         let explore = |(steps, stars, mut pass): (_, Vec<Star>, Pass)| {
             let start = pass.set(PatternSet::listing(slots, 0, &[0]));
-            Ok(Half { route: pass.forward(start, steps, watcher)?, depths: Depth::along(problem, &stars), stars })
+            Ok(Half { route: pass.forward(start, steps, watcher)?, stars })
         };
         let mut halves = stepped.into_par_iter().map(explore).collect::<Result<Vec<_>, Error>>()?;
         let last = |half: &Half| half.route.reachable[half.stars.len()].clone();
@@ -187,7 +187,7 @@ impl Plan {
         let goals = [&near, &near.complement(self.units.used)];
         let pruned = self.halves.par_iter().zip(goals).map(|(half, goal)| {
             let live = Pass::default().live(&half.route, goal);
-            let sizes = Sizer::new(&self.weights).sizes(&live, &half.depths);
+            let sizes = model::sizes(&half.route.steps, &live, &self.weights);
             (live, sizes)
         });
         let (live, sizes): (Vec<_>, Vec<Vec<Size>>) = pruned.unzip();

@@ -1,263 +1,122 @@
-//! Proposes schemes: an order, where to cut it, who decides the edges in the cut, and a key.
+//! Proposes schemes: cuts near the middle of the suggested orders and of a searched one, and then
+//! better orders within the halves of the best.
 
 use knights_board::Watcher;
+use rayon::prelude::*;
 
-use crate::order::{self, Judge, Progress, Shape};
-use crate::scheme::{MAX_KEY, commute, cut_stars};
+use crate::cut::Cut;
+use crate::order::{self, Judge};
 use crate::step::MAX_SLOTS;
 use crate::{Error, Problem, Scheme};
 
-/// Below this many states, planning a cut takes longer than the sweep.
-const TRIVIAL_STATES: f64 = 3e3;
+/// Below this much work, planning a cut takes longer than the sweep.
+const TRIVIAL_WORK: f64 = 1e3;
 /// No search narrows a frontier from this width to one that can be held.
 const HOPELESS_WIDTH: usize = 100;
 /// How many places on either side of the middle of an order are tried as cuts.
 const CUTS_AROUND: usize = 2;
-/// Far halves are sparser than the late layers of a one-way sweep, and their counts shorter.
-const ONE_WAY_PENALTY: f64 = 2.0;
-/// The work of joining a layer, in layers.
-const JOIN_LAYERS: f64 = 3.0;
-/// What is left of the work on the last layers when a mirror halves the cut's.
-const MIRRORED_SHARE: f64 = 0.7;
+/// A one-way sweep has longer counts than two halves, and cannot be sliced.
+const ONE_WAY_PENALTY: f64 = 1.3;
 
-/// A scheme and its rough cost in states.
+/// A scheme and its rough cost, in words of work.
 pub(crate) struct Proposal {
     pub(crate) cost: f64,
     pub(crate) scheme: Scheme,
 }
 
-type Symmetry<'a> = Option<&'a Vec<usize>>;
+struct Planner<'a> {
+    problem: &'a Problem,
+    symmetries: Vec<&'a Vec<usize>>,
+    /// The widest frontier that can be held.
+    limit: usize,
+    watcher: &'a dyn Watcher,
+}
 
-/// Schemes for `problem`, the most promising first.
+/// Schemes for `problem`, the most promising first. The last is always a one-way sweep backwards,
+/// so that a check has a second route even where only one order is known.
 pub(crate) fn proposals(problem: &Problem, watcher: &dyn Watcher) -> Result<Vec<Proposal>, Error> {
-    let mut judge = Judge::new(problem);
-    let widest = |progress: &Progress| progress.shapes.iter().map(|shape| shape.width()).max().unwrap_or(0);
+    let (mut judge, orders) = (Judge::new(problem), problem.usable_orders());
     let limit = MAX_SLOTS - usize::from(problem.odd_edges.is_some());
-    let mut orders: Vec<_> = problem.usable_orders().into_iter().map(|order| ("suggested", judge.sweep(&order), order)).collect();
-    orders.sort_by(|a, b| a.1.cost.total_cmp(&b.1.cost));
-    if widest(&orders[0].1) < HOPELESS_WIDTH {
-        let found = order::search(problem, &orders[0].2, watcher)?;
-        if found != orders[0].2 {
-            orders.push(("searched", judge.sweep(&found), found));
-        }
+    let best = order::cheapest(problem, orders.clone());
+    let progress = judge.sweep(&best);
+    if progress.widest() >= HOPELESS_WIDTH {
+        return Err(Error::TooWide { width: progress.widest(), limit });
     }
-    let width = orders.iter().map(|(_, progress, _)| widest(progress)).min().unwrap_or(0);
-    if width > limit {
-        return Err(Error::TooWide { width, limit });
-    }
-    orders.retain(|(_, progress, _)| widest(progress) <= limit);
+    let symmetries = problem.symmetries.iter().filter(|images| problem.has_involution(images)).collect();
+    let planner = Planner { problem, symmetries, limit, watcher };
 
-    let trivial = orders[0].1.cost < TRIVIAL_STATES;
-    let symmetries: Vec<_> = problem.symmetries.iter().filter(|images| !trivial && problem.has_involution(images)).collect();
-    let mut proposals = Vec::new();
-    for (source, progress, order) in &orders {
-        proposals.push(one_way(problem, source, order.clone(), progress.cost));
-        if trivial {
-            continue;
+    let suggested = orders.par_iter().map(|order| planner.along("suggested", order));
+    let mut proposals: Vec<Proposal> = suggested.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    proposals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let stake = proposals.first().map_or(progress.cost, |proposal| proposal.cost);
+    let (polished, searched) = rayon::join(
+        || proposals.first().map(|proposal| planner.polished(&proposal.scheme, stake)).transpose(),
+        || order::search(problem, &best, stake, watcher),
+    );
+    let searched = searched?;
+    proposals.extend(polished?.flatten());
+    if searched != best {
+        let found = planner.along("searched", &searched)?;
+        if let Some(proposal) = found.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).filter(|best| best.cost < stake) {
+            proposals.extend(planner.polished(&proposal.scheme, proposal.cost)?);
         }
-        let bottoms = |at: usize| order.len() + usize::from(problem.hub.is_some()) - at - progress.shapes[at - 1].width();
-        let middle = (1..order.len()).find(|&at| at >= bottoms(at)).unwrap_or(1);
-        for at in middle.saturating_sub(CUTS_AROUND).max(1)..(middle + CUTS_AROUND + 1).min(order.len()) {
-            watcher.check()?;
-            if let Some(cut) = Cut::new(problem, &mut judge, order, at).filter(|cut| cut.widest() <= limit) {
-                proposals.extend(cut.groups(&symmetries).filter_map(|group| cut.propose(&mut judge, source, group)));
-            }
-        }
+        proposals.extend(found);
+    }
+    if proposals.is_empty() {
+        return Err(Error::TooWide { width: judge.sweep(&searched).widest(), limit });
     }
     proposals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    // A check needs a second route even where only one order is known.
-    let backwards: Vec<usize> = orders[0].2.iter().rev().copied().collect();
-    let cost = judge.sweep(&backwards).cost;
-    proposals.push(one_way(problem, "reversed", backwards, cost));
+    let backwards: Vec<usize> = searched.into_iter().rev().collect();
+    let cost = judge.sweep(&backwards).cost.max(proposals[0].cost);
+    proposals.push(planner.one_way("reversed", backwards, cost));
     Ok(proposals)
 }
 
-fn one_way(problem: &Problem, source: &str, mut order: Vec<usize>, cost: f64) -> Proposal {
-    order.extend(problem.hub);
-    let (cut, cut_edges, key) = Default::default();
-    let halves = [order, Vec::new()];
-    let scheme = Scheme { order: source.to_owned(), halves, cut, cut_edges, key, swap: None, mirror: None };
-    Proposal { cost: cost * ONE_WAY_PENALTY, scheme }
-}
-
-/// An order split into two halves that share no edge, and the vertices between them.
-struct Cut<'a> {
-    problem: &'a Problem,
-    halves: [Vec<usize>; 2],
-    progress: [Progress; 2],
-    vertices: Vec<usize>,
-    edges: Vec<usize>,
-    half_of: Vec<Option<usize>>,
-}
-
-impl<'a> Cut<'a> {
-    fn new(problem: &'a Problem, judge: &mut Judge, order: &[usize], at: usize) -> Option<Self> {
-        let near = judge.sweep(&order[..at]);
-        let (mut vertices, mut far): (Vec<usize>, Vec<usize>) = order[at..].iter().partition(|&&v| near.decided[v] > 0);
-        vertices.extend(problem.hub);
-        far.reverse();
-        let progress = [near, judge.sweep(&far)];
-        let halves = [order[..at].to_vec(), far];
-        let mut half_of = vec![None; problem.graph.vertex_count()];
-        (0..2).for_each(|half| halves[half].iter().for_each(|&vertex| half_of[vertex] = Some(half)));
-        let within = |&edge: &usize| problem.graph.edges()[edge].ends.iter().all(|&end| half_of[end].is_none());
-        let edges = (0..problem.graph.edges().len()).filter(within).collect();
-        (!halves[1].is_empty()).then_some(Cut { problem, halves, progress, vertices, edges, half_of })
+impl Planner<'_> {
+    /// The schemes that follow `order` and can be held.
+    fn along(&self, source: &str, order: &[usize]) -> Result<Vec<Proposal>, Error> {
+        let mut judge = Judge::new(self.problem);
+        let progress = judge.sweep(order);
+        if progress.widest() > self.limit {
+            return Ok(Vec::new());
+        }
+        let mut proposals = vec![self.one_way(source, order.to_vec(), progress.cost)];
+        if progress.cost < TRIVIAL_WORK {
+            return Ok(proposals);
+        }
+        let far_size = |at: usize| self.problem.graph.vertex_count() - at - progress.shapes[at - 1].width();
+        let middle = (1..order.len()).find(|&at| at >= far_size(at)).unwrap_or(1);
+        for at in middle.saturating_sub(CUTS_AROUND).max(1)..(middle + CUTS_AROUND + 1).min(order.len()) {
+            self.watcher.check()?;
+            if let Some(cut) = Cut::after(self.problem, &mut judge, order, at).filter(|cut| cut.widest() <= self.limit) {
+                proposals.extend(cut.groups(&self.symmetries).filter_map(|group| cut.propose(&mut judge, source, group)));
+            }
+        }
+        Ok(proposals)
     }
 
-    fn widest(&self) -> usize {
-        let shapes = self.progress.iter().flat_map(|progress| &progress.shapes);
-        shapes.map(|shape| shape.width()).fold(self.vertices.len(), usize::max)
-    }
-
-    /// Each swap and mirror, or none, that the halves allow.
-    fn groups(&self, symmetries: &[&'a Vec<usize>]) -> impl Iterator<Item = [Symmetry<'a>; 2]> {
-        let options = |flip: usize| -> Vec<Symmetry> {
-            let fits = |images: &&Vec<usize>| {
-                images.iter().zip(&self.half_of).all(|(&image, half)| self.half_of[image] == half.map(|h| h ^ flip))
-            };
-            symmetries.iter().copied().filter(fits).take(4).map(Some).chain([None]).collect()
+    /// A scheme with the same cut, and a search for the order within each half.
+    fn polished(&self, scheme: &Scheme, stake: f64) -> Result<Option<Proposal>, Error> {
+        if scheme.cut.is_empty() {
+            return Ok(None);
+        }
+        let mut judge = Judge::new(self.problem);
+        let exchanges = order::effort(stake) / scheme.sweeps() as u64;
+        let near = judge.anneal(&scheme.halves[0], exchanges, self.watcher)?;
+        let far = match &scheme.swap {
+            Some(swap) => near.iter().map(|&vertex| swap[vertex]).collect(),
+            None => judge.anneal(&scheme.halves[1], exchanges, self.watcher)?,
         };
-        let (swaps, mirrors) = (options(1), options(0));
-        let pairs = swaps.into_iter().flat_map(move |swap| mirrors.clone().into_iter().map(move |mirror| [swap, mirror]));
-        pairs.filter(|&[swap, mirror]| swap.zip(mirror).is_none_or(|(swap, mirror)| commute(swap, mirror)))
+        let cut = Cut::between(self.problem, &mut judge, [near, far]);
+        let proposal = cut.propose(&mut judge, "searched", [scheme.swap.as_ref(), scheme.mirror.as_ref()]);
+        Ok(proposal.filter(|proposal| cut.widest() <= self.limit && proposal.cost < stake))
     }
 
-    /// Classes of the cut's edges, each edge with whether it goes to the other half than the first.
-    fn edge_orbits(&self, [swap, mirror]: [Symmetry; 2]) -> Option<Vec<Vec<(usize, bool)>>> {
-        let mut orbits: Vec<Vec<(usize, bool)>> = Vec::new();
-        for &edge in &self.edges {
-            if orbits.iter().flatten().any(|&(known, _)| known == edge) {
-                continue;
-            }
-            let mut orbit = vec![(edge, false)];
-            for (images, flips) in [(swap, true), (mirror, false)] {
-                let Some(images) = images else { continue };
-                orbit.extend(orbit.clone().into_iter().map(|(e, far)| (self.problem.edge_image(images, e), far != flips)));
-            }
-            orbit.sort_unstable();
-            orbit.dedup();
-            if orbit.windows(2).any(|pair| pair[0].0 == pair[1].0) {
-                return None;
-            }
-            orbits.push(orbit);
-        }
-        Some(orbits)
-    }
-
-    /// Each half's edges when these orbits are flipped, in stars, the largest last.
-    fn share_out(&self, orbits: &[Vec<(usize, bool)>], flipped: &[bool]) -> [Vec<usize>; 2] {
-        let ends = |edge: usize| self.problem.graph.edges()[edge].ends;
-        [false, true].map(|far| {
-            let owned = orbits.iter().zip(flipped).flat_map(|(orbit, &flip)| orbit.iter().filter(move |e| (e.1 != flip) == far));
-            let (mut left, mut ordered): (Vec<usize>, _) = (owned.map(|&(edge, _)| edge).collect(), Vec::new());
-            let edges_at = |left: &[usize], vertex: usize| left.iter().filter(|&&e| ends(e).contains(&vertex)).count();
-            while let Some(centre) = left.iter().flat_map(|&edge| ends(edge)).max_by_key(|&v| edges_at(&left, v)) {
-                ordered.extend(left.extract_if(.., |&mut edge| ends(edge).contains(&centre)));
-            }
-            ordered.reverse();
-            ordered
-        })
-    }
-
-    /// The cost of each layer that a half's cut edges make, and of the last layer.
-    fn tail(&self, judge: &mut Judge, half: usize, edges: &[usize]) -> (Vec<f64>, f64) {
-        let progress = &self.progress[half];
-        let mut shape: Shape = progress.shapes[progress.shapes.len() - 1];
-        let (mut touched, mut costs) = (Vec::new(), Vec::new());
-        for star in cut_stars(self.problem, edges) {
-            for end in star.links.iter().flat_map(|&(other, _)| [star.centre, other]) {
-                let earlier = touched.iter().filter(|&&vertex| vertex == end).count() as u32;
-                shape = shape + judge.one_more(end, progress.decided[end] + earlier);
-                touched.push(end);
-            }
-            costs.push(judge.cost(shape));
-        }
-        (costs, judge.cost(shape))
-    }
-
-    fn propose(&self, judge: &mut Judge, source: &str, group @ [swap, mirror]: [Symmetry; 2]) -> Option<Proposal> {
-        let orbits = self.edge_orbits(group)?;
-        let sweeps = if swap.is_some() { 1 } else { 2 };
-        let mut cost_of = |flipped: &[bool]| {
-            let edges = self.share_out(&orbits, flipped);
-            let half_cost = |half: usize| {
-                let (layers, last) = self.tail(judge, half, &edges[half]);
-                let late = layers.iter().sum::<f64>() + last * JOIN_LAYERS / 2.0;
-                self.progress[half].cost + late * if mirror.is_some() { MIRRORED_SHARE } else { 1.0 }
-            };
-            (0..sweeps).map(half_cost).sum::<f64>()
-        };
-        let mut flipped: Vec<bool> = (0..orbits.len()).map(|orbit| swap.is_none() && orbit % 2 == 1).collect();
-        let mut cost = cost_of(&flipped);
-        let mut tries = order::effort(cost) / 16;
-        let mut unchanged = 0;
-        for orbit in (0..orbits.len()).cycle() {
-            if tries == 0 || unchanged == orbits.len() {
-                break;
-            }
-            flipped[orbit] = !flipped[orbit];
-            let new = cost_of(&flipped);
-            if new < cost {
-                (cost, unchanged) = (new, 0);
-            } else {
-                flipped[orbit] = !flipped[orbit];
-            }
-            (tries, unchanged) = (tries - 1, unchanged + 1);
-        }
-
-        let cut_edges = self.share_out(&orbits, &flipped);
-        let (cut, key) = self.slots_and_key(judge, &cut_edges, group, cost);
-        let (order, halves) = (source.to_owned(), self.halves.clone());
-        let scheme = Scheme { order, halves, cut, cut_edges, key, swap: swap.cloned(), mirror: mirror.cloned() };
-        Some(Proposal { cost, scheme })
-    }
-
-    /// How much of a half's work comes after the degree of `vertex` is settled, or nearly: the work that
-    /// fixing its degree prunes.
-    fn settled_work(&self, judge: &mut Judge, half: usize, edges: &[usize], vertex: usize) -> f64 {
-        let graph = &self.problem.graph;
-        let stars = cut_stars(self.problem, edges);
-        let tail = self.tail(judge, half, edges).0.into_iter().zip(&stars);
-        let tail = tail.map(|(cost, star)| (cost, star.vertices().any(|v| v == vertex)));
-        let shapes = &self.progress[half].shapes;
-        let body = shapes.iter().zip(&self.halves[half]).skip(shapes.len().saturating_sub(4 * MAX_SLOTS));
-        let body = body.map(|(&shape, &centre)| (judge.cost(shape), graph.edge_between(centre, vertex).is_some()));
-        let mut effect = 1.0;
-        let layers: Vec<(f64, bool)> = body.chain(tail).collect();
-        layers.into_iter().rev().fold(0.0, |work, (cost, touches)| {
-            let work = work + cost * effect;
-            effect *= if touches { 0.3 } else { 1.0 };
-            work
-        })
-    }
-
-    /// The cut by slot, with the two vertices that the swap exchanges side by side, and the key.
-    fn slots_and_key(&self, judge: &mut Judge, edges: &[Vec<usize>; 2], group: [Symmetry; 2], cost: f64) -> (Vec<usize>, Vec<usize>) {
-        let image = |symmetry: Symmetry, vertex: usize| symmetry.map_or(vertex, |images| images[vertex]);
-        let mut worth = |vertex: usize| {
-            let far = if group[0].is_some() { (0, image(group[0], vertex)) } else { (1, vertex) };
-            [(0, vertex), far].map(|(half, vertex)| self.settled_work(judge, half, &edges[half], vertex)).iter().sum::<f64>()
-        };
-        let mut ranked: Vec<(f64, usize)> = self.vertices.iter().map(|&vertex| (worth(vertex), vertex)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-
-        // Each threefold growth of the work earns a key vertex.
-        let wanted = ((cost / 1e6) as u64).max(1).ilog(3).clamp(4, 12) as usize;
-        let (mut slots, mut key_len) = (Vec::new(), 0);
-        for &(_, vertex) in &ranked {
-            let before = slots.len();
-            for member in [vertex, image(group[1], vertex)].into_iter().flat_map(|v| [v, image(group[0], v)]) {
-                if !slots.contains(&member) {
-                    slots.push(member);
-                }
-            }
-            if key_len == before && key_len < wanted && slots.len() <= MAX_KEY {
-                key_len = slots.len();
-            }
-        }
-        let key = slots[..key_len].to_vec();
-        slots.reverse();
-        (slots, key)
+    fn one_way(&self, source: &str, mut order: Vec<usize>, cost: f64) -> Proposal {
+        order.extend(self.problem.hub);
+        let (cut, cut_edges, key) = Default::default();
+        let halves = [order, Vec::new()];
+        let scheme = Scheme { order: source.to_owned(), halves, cut, cut_edges, key, swap: None, mirror: None };
+        Proposal { cost: cost * ONE_WAY_PENALTY, scheme }
     }
 }

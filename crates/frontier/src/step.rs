@@ -98,6 +98,12 @@ impl Choice {
         (misfit == 0).then(|| target.wrapping_sub(self.delta() as u64))
     }
 
+    /// The pattern to which this choice leads from `source`.
+    pub(crate) fn target(&self, source: u64) -> Option<u64> {
+        let misfit = (source & self.exact ^ self.from) | (self.raised & source >> 1);
+        (misfit == 0).then(|| source.wrapping_add(self.delta() as u64))
+    }
+
     /// The choice's effect on all but the lowest `slots` slots.
     pub(crate) fn above(&self, slots: usize) -> Choice {
         let [exact, from, to, raised] =

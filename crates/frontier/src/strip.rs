@@ -8,7 +8,7 @@ use knights_board::{Stopped, Unwatched, Watcher};
 use num_bigint::BigUint;
 
 use crate::layer::Layer;
-use crate::model::{Cost, Depth, Size, Sizer, Weights};
+use crate::model::{self, Cost, Size, Weights};
 use crate::order::{self, Judge};
 use crate::patterns::PatternSet;
 use crate::route::Pass;
@@ -72,7 +72,7 @@ impl Strip {
 
         let (odd, unassigned, mut pass) = (problem.odd_flags(), HashMap::new(), Pass::default());
         let mut stepper = Stepper::new(problem, &odd, &unassigned);
-        let (mut stars, mut steps, mut closings, mut slots) = (Vec::new(), Vec::new(), Vec::new(), 0);
+        let (mut steps, mut closings, mut slots) = (Vec::new(), Vec::new(), 0);
         let (mut met, mut last_arrival) = (0, 0);
         for &size in sizes {
             watcher.check()?;
@@ -81,8 +81,7 @@ impl Strip {
                 last_arrival = last_arrival.max(graph.neighbours(vertex).map(|v| places[v]).fold(places[vertex], usize::min));
             }
             while steps.len() < last_arrival && graph.neighbours(order[steps.len()]).all(|v| is_hub(v) || places[v] < size) {
-                stars.push(star(steps.len(), order.len()));
-                steps.push(pass.step(stepper.step(&stars[steps.len()], None)?));
+                steps.push(pass.step(stepper.step(&star(steps.len(), order.len()), None)?));
             }
             let (mut closer, whole_size) = (stepper.clone(), size + usize::from(problem.hub.is_some()));
             let hub = problem.hub.map(|hub| Star::finishing(graph, hub, |_| false));
@@ -109,7 +108,7 @@ impl Strip {
         }
 
         let (weights, mut cost) = (Weights::new(problem), Cost::default());
-        let sizes = Sizer::new(&weights).sizes(&live, &Depth::along(problem, &stars));
+        let sizes = model::sizes(&trunk.steps, &live, &weights);
         cost.add_sweep(&sizes, 0.0);
         let trunk = trunk.steps.into_iter().zip(live.into_iter().skip(1)).collect();
         Ok(Strip { order, weights, trunk, sizes, branches, whole, cost })

@@ -192,11 +192,11 @@ fn threads_and_budgets_change_no_count() {
 
 #[test]
 fn a_scheme_for_another_problem_is_refused() {
-    let problem = rectangle("6x6", "knight", false);
+    let problem = rectangle("5x10", "knight", false);
     let plan = Plan::new(&problem, &Unwatched).unwrap();
     let mut lopsided = problem.clone();
     lopsided.graph.require(0);
-    for other in [lopsided, rectangle("6x6", "king", false), rectangle("5x6", "knight", false)] {
+    for other in [lopsided, rectangle("5x10", "king", false), rectangle("5x6", "knight", false)] {
         assert!(matches!(Plan::from_scheme(&other, plan.scheme()), Err(Error::Unfit(_))));
     }
 }
