@@ -110,6 +110,7 @@ impl Plan {
         proposals.truncate(((least / STATES_PER_FINALIST) as usize).clamp(1, MOST_FINALISTS));
         let judged = |proposal: Proposal| {
             let plan = Plan::build(problem, proposal.scheme, watcher)?;
+            if std::env::var_os("NODES").is_some() { let s = plan.slice(0..plan.units()); eprintln!("{} {:.3e} {:.1}s {:?}\n f {:?}\n l {:?}", plan.summary(), proposal.cost, s.cost.seconds, plan.scheme.cut, plan.halves[0].route.reachable.iter().map(|s| s.size()/1000).collect::<Vec<_>>(), s.live[0].iter().map(|s| s.size()/1000).collect::<Vec<_>>()); } //TRACE
             Ok((plan.slice(0..plan.units()).cost.seconds, plan))
         };
         let plans: Vec<Result<(f64, Plan), Error>> = proposals.into_par_iter().map(judged).collect();

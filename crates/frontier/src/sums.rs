@@ -158,7 +158,10 @@ impl Sums {
     fn take_ranked(&mut self, limbs: usize) {
         let cells = &mut self.cells[..];
         if limbs == 1 {
-            self.gathered.extend(self.ranks.iter().map(|&rank| std::mem::take(&mut cells[rank as usize])));
+            self.gathered.resize(self.ranks.len(), 0);
+            for (sum, &rank) in self.gathered.iter_mut().zip(&self.ranks) {
+                *sum = std::mem::take(&mut cells[rank as usize]);
+            }
         } else {
             for &rank in &self.ranks {
                 self.gathered.extend(cells[rank as usize * limbs..][..limbs].iter_mut().map(std::mem::take));

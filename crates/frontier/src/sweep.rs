@@ -151,10 +151,11 @@ impl<'a> Cursor<'a> {
         while patterns[self.at] < pattern {
             self.at += 1;
         }
-        (patterns[self.at] == pattern).then(|| {
-            self.at += 1;
-            chunk.contents.vector(self.at - 1)
-        })
+        if patterns[self.at] != pattern {
+            return None;
+        }
+        self.at += 1;
+        Some(chunk.contents.vector(self.at - 1))
     }
 }
 
