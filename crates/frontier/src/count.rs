@@ -33,12 +33,16 @@ impl Plan {
         journal: &mut dyn Journal,
         watcher: &dyn Watcher,
     ) -> Result<Tally, Error> {
-        let within = |run: &Range<u64>, saved: &Range<u64>| run.start <= saved.start && saved.end <= run.end;
-        let mut saved = Snapshot::open(journal)?.filter(|saved| units.iter().any(|run| within(run, &saved.units)));
+        let within =
+            |run: &Range<u64>, saved: &Range<u64>| run.start <= saved.start && saved.end <= run.end;
+        let mut saved = Snapshot::open(journal)?
+            .filter(|saved| units.iter().any(|run| within(run, &saved.units)));
         let (mut waiting, mut runs) = (Vec::new(), Vec::new());
         for run in units {
             match &saved {
-                Some(Snapshot { units, .. }) if within(run, units) => runs.extend([run.start..units.start, units.end..run.end]),
+                Some(Snapshot { units, .. }) if within(run, units) => {
+                    runs.extend([run.start..units.start, units.end..run.end])
+                }
                 _ => runs.push(run.clone()),
             }
         }
@@ -54,7 +58,15 @@ impl Plan {
             let work = self.units.work(&units);
             let report = |share: f64| watcher.progress((done + share * work) / total.max(1.0));
             let slice = self.slice(units);
-            let counted = self.sweep_slice(&slice, saved.take(), limits, journal, watcher, &report, &mut tally);
+            let counted = self.sweep_slice(
+                &slice,
+                saved.take(),
+                limits,
+                journal,
+                watcher,
+                &report,
+                &mut tally,
+            );
             match counted.and_then(|layers| self.join(&slice, &layers, limits, watcher, &report)) {
                 Ok(count) => {
                     journal.slice_done(slice.units.clone(), &count)?;
@@ -63,8 +75,16 @@ impl Plan {
                     done += work;
                 }
                 Err(Error::Memory { needed }) => {
-                    let needed = slice.cost.memory(limits.memory).max(needed.saturating_add(limits.memory / 2));
-                    waiting.extend(self.halved(&slice.units).ok_or(Error::Memory { needed })?.into_iter().rev());
+                    let needed = slice
+                        .cost
+                        .memory(limits.memory)
+                        .max(needed.saturating_add(limits.memory / 2));
+                    waiting.extend(
+                        self.halved(&slice.units)
+                            .ok_or(Error::Memory { needed })?
+                            .into_iter()
+                            .rev(),
+                    );
                 }
                 Err(error) => return Err(error),
             }
@@ -94,13 +114,36 @@ impl Plan {
             if layers.len() == at {
                 layers.push(Layer::start(&sweeper.meter)?);
             }
-            for (step, (live, size)) in half.route.steps.iter().zip(slice.live[at].iter().zip(&slice.sizes[at]).skip(1)) {
+            for (step, (live, size)) in
+                half.route.steps.iter().zip(slice.live[at].iter().zip(&slice.sizes[at]).skip(1))
+            {
                 steps += 1;
                 if steps > resumed_at {
-                    let report = |share: f64| report((seconds + share * size.seconds()) / slice.cost.seconds);
+                    let report = |share: f64| {
+                        report((seconds + share * size.seconds()) / slice.cost.seconds)
+                    };
                     let clock = std::time::Instant::now(); //TRACE
-                    layers[at] = sweeper.advance(std::mem::take(&mut layers[at]), step, live, &report)?;
-                    if std::env::var_os("TRACE").is_some() { eprintln!("{steps:3} ch {:2} nodes {:6} pat {:9.0} real {:9} dense {:11.0} states {:10} MB {:7.1} pred {:7.1} s {:.3} pred {:.3}", step.choices.len(), live.size(), size.patterns, layers[at].chunks.iter().map(|c| c.contents.patterns.len()).sum::<usize>(), size.states, layers[at].states(), layers[at].bytes() as f64/1e6, size.bytes()/1e6, clock.elapsed().as_secs_f64(), size.seconds()); } //TRACE
+                    layers[at] =
+                        sweeper.advance(std::mem::take(&mut layers[at]), step, live, &report)?;
+                    if std::env::var_os("TRACE").is_some() {
+                        eprintln!(
+                            "{steps:3} ch {:2} nodes {:6} pat {:9.0} real {:9} dense {:11.0} states {:10} MB {:7.1} pred {:7.1} s {:.3} pred {:.3}",
+                            step.choices.len(),
+                            live.size(),
+                            size.patterns,
+                            layers[at]
+                                .chunks
+                                .iter()
+                                .map(|c| c.contents.patterns.len())
+                                .sum::<usize>(),
+                            size.states,
+                            layers[at].states(),
+                            layers[at].bytes() as f64 / 1e6,
+                            size.bytes() / 1e6,
+                            clock.elapsed().as_secs_f64(),
+                            size.seconds()
+                        );
+                    } //TRACE
                     tally.note_layer(layers[at].states());
                     Snapshot::offer(journal, &slice.units, steps, &layers)?;
                 }
@@ -118,7 +161,8 @@ impl Plan {
         watcher: &dyn Watcher,
         report: &(dyn Fn(f64) + Sync),
     ) -> Result<BigUint, Error> {
-        let swept: f64 = slice.sizes.iter().flatten().map(|size| size.seconds()).sum::<f64>() / slice.cost.seconds;
+        let swept: f64 = slice.sizes.iter().flatten().map(|size| size.seconds()).sum::<f64>()
+            / slice.cost.seconds;
         let chunks = layers[0].chunks.iter().map(|chunk| &chunk.contents);
         let tasks: Vec<&Contents> = chunks.collect();
         let (total, done) = (tasks.len() as f64, AtomicUsize::new(0));
@@ -128,14 +172,21 @@ impl Plan {
                 let [near, far] = meeting.vectors;
                 joiner.join(near, far, &self.renumbering(meeting.patterns), meeting.weight);
             }
-            report(swept + (1.0 - swept) * (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / total);
+            report(
+                swept + (1.0 - swept) * (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / total,
+            );
             Ok(watcher.check()?)
         })?;
         Ok(joiners.into_iter().map(Joiner::finish).sum())
     }
 
     /// The meetings that a slice counts, among some of the near layer's patterns.
-    pub(crate) fn meetings<'a>(&self, units: &Range<u64>, near: &'a Contents, layers: &'a [Layer]) -> impl Iterator<Item = Meeting<'a>> {
+    pub(crate) fn meetings<'a>(
+        &self,
+        units: &Range<u64>,
+        near: &'a Contents,
+        layers: &'a [Layer],
+    ) -> impl Iterator<Item = Meeting<'a>> {
         near.patterns.iter().enumerate().filter_map(move |(at, &pattern)| {
             let unit = self.units.unit(pattern);
             let mut weight = self.units.multiple(unit);
@@ -144,7 +195,9 @@ impl Plan {
             }
             let partner = self.units.partner(pattern);
             // Within a unit that is its own partner, the lower of two partners stands for both.
-            if let Some(partner) = partner.filter(|&partner| partner != pattern && self.units.unit(partner) == unit) {
+            if let Some(partner) =
+                partner.filter(|&partner| partner != pattern && self.units.unit(partner) == unit)
+            {
                 weight = (pattern < partner).then_some(2 * weight)?;
             }
             let far = partner.unwrap_or_else(|| self.units.complement(pattern));

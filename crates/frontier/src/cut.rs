@@ -25,17 +25,30 @@ pub(crate) struct Cut<'a> {
 
 impl<'a> Cut<'a> {
     /// Cuts `order` after `at` vertices, if that leaves a far half.
-    pub(crate) fn after(problem: &'a Problem, judge: &mut Judge, order: &[usize], at: usize) -> Option<Self> {
+    pub(crate) fn after(
+        problem: &'a Problem,
+        judge: &mut Judge,
+        order: &[usize],
+        at: usize,
+    ) -> Option<Self> {
         let near = judge.sweep(&order[..at]);
-        let far: Vec<usize> = order[at..].iter().rev().copied().filter(|&vertex| near.decided[vertex] == 0).collect();
+        let far: Vec<usize> =
+            order[at..].iter().rev().copied().filter(|&vertex| near.decided[vertex] == 0).collect();
         (!far.is_empty()).then(|| Cut::between(problem, judge, [order[..at].to_vec(), far]))
     }
 
-    pub(crate) fn between(problem: &'a Problem, judge: &mut Judge, halves: [Vec<usize>; 2]) -> Self {
+    pub(crate) fn between(
+        problem: &'a Problem,
+        judge: &mut Judge,
+        halves: [Vec<usize>; 2],
+    ) -> Self {
         let progress = halves.each_ref().map(|half| judge.sweep(half));
         let mut half_of = vec![None; problem.graph.vertex_count()];
-        (0..2).for_each(|half| halves[half].iter().for_each(|&vertex| half_of[vertex] = Some(half)));
-        let within = |&edge: &usize| problem.graph.edges()[edge].ends.iter().all(|&end| half_of[end].is_none());
+        (0..2)
+            .for_each(|half| halves[half].iter().for_each(|&vertex| half_of[vertex] = Some(half)));
+        let within = |&edge: &usize| {
+            problem.graph.edges()[edge].ends.iter().all(|&end| half_of[end].is_none())
+        };
         let edges = (0..problem.graph.edges().len()).filter(within).collect();
         let vertices = (0..half_of.len()).filter(|&vertex| half_of[vertex].is_none()).collect();
         Cut { problem, halves, progress, vertices, edges, half_of }
@@ -46,16 +59,26 @@ impl<'a> Cut<'a> {
     }
 
     /// Each swap and mirror, or none, that the halves allow.
-    pub(crate) fn groups(&self, symmetries: &[&'a Vec<usize>]) -> impl Iterator<Item = [Symmetry<'a>; 2]> {
+    pub(crate) fn groups(
+        &self,
+        symmetries: &[&'a Vec<usize>],
+    ) -> impl Iterator<Item = [Symmetry<'a>; 2]> {
         let options = |flip: usize| -> Vec<Symmetry> {
             let fits = |images: &&Vec<usize>| {
-                images.iter().zip(&self.half_of).all(|(&image, half)| self.half_of[image] == half.map(|h| h ^ flip))
+                images
+                    .iter()
+                    .zip(&self.half_of)
+                    .all(|(&image, half)| self.half_of[image] == half.map(|h| h ^ flip))
             };
             symmetries.iter().copied().filter(fits).take(4).map(Some).chain([None]).collect()
         };
         let (swaps, mirrors) = (options(1), options(0));
-        let pairs = swaps.into_iter().flat_map(move |swap| mirrors.clone().into_iter().map(move |mirror| [swap, mirror]));
-        pairs.filter(|&[swap, mirror]| swap.zip(mirror).is_none_or(|(swap, mirror)| commute(swap, mirror)))
+        let pairs = swaps
+            .into_iter()
+            .flat_map(move |swap| mirrors.clone().into_iter().map(move |mirror| [swap, mirror]));
+        pairs.filter(|&[swap, mirror]| {
+            swap.zip(mirror).is_none_or(|(swap, mirror)| commute(swap, mirror))
+        })
     }
 
     /// Classes of the cut's edges, each edge with whether it goes to the other half than the first.
@@ -68,7 +91,12 @@ impl<'a> Cut<'a> {
             let mut orbit = vec![(edge, false)];
             for (images, flips) in [(swap, true), (mirror, false)] {
                 let Some(images) = images else { continue };
-                orbit.extend(orbit.clone().into_iter().map(|(e, far)| (self.problem.edge_image(images, e), far != flips)));
+                orbit.extend(
+                    orbit
+                        .clone()
+                        .into_iter()
+                        .map(|(e, far)| (self.problem.edge_image(images, e), far != flips)),
+                );
             }
             orbit.sort_unstable();
             orbit.dedup();
@@ -84,10 +112,18 @@ impl<'a> Cut<'a> {
     fn share_out(&self, orbits: &[Vec<(usize, bool)>], flipped: &[bool]) -> [Vec<usize>; 2] {
         let ends = |edge: usize| self.problem.graph.edges()[edge].ends;
         [false, true].map(|far| {
-            let owned = orbits.iter().zip(flipped).flat_map(|(orbit, &flip)| orbit.iter().filter(move |e| (e.1 != flip) == far));
-            let (mut left, mut ordered): (Vec<usize>, _) = (owned.map(|&(edge, _)| edge).collect(), Vec::new());
-            let edges_at = |left: &[usize], vertex: usize| left.iter().filter(|&&e| ends(e).contains(&vertex)).count();
-            while let Some(centre) = left.iter().flat_map(|&edge| ends(edge)).max_by_key(|&v| edges_at(&left, v)) {
+            let owned = orbits
+                .iter()
+                .zip(flipped)
+                .flat_map(|(orbit, &flip)| orbit.iter().filter(move |e| (e.1 != flip) == far));
+            let (mut left, mut ordered): (Vec<usize>, _) =
+                (owned.map(|&(edge, _)| edge).collect(), Vec::new());
+            let edges_at = |left: &[usize], vertex: usize| {
+                left.iter().filter(|&&e| ends(e).contains(&vertex)).count()
+            };
+            while let Some(centre) =
+                left.iter().flat_map(|&edge| ends(edge)).max_by_key(|&v| edges_at(&left, v))
+            {
                 ordered.extend(left.extract_if(.., |&mut edge| ends(edge).contains(&centre)));
             }
             ordered.reverse();
@@ -112,7 +148,12 @@ impl<'a> Cut<'a> {
     }
 
     /// The best scheme with this swap and mirror, if the cut's edges can be shared out to suit them.
-    pub(crate) fn propose(&self, judge: &mut Judge, source: &str, group @ [swap, mirror]: [Symmetry; 2]) -> Option<Proposal> {
+    pub(crate) fn propose(
+        &self,
+        judge: &mut Judge,
+        source: &str,
+        group @ [swap, mirror]: [Symmetry; 2],
+    ) -> Option<Proposal> {
         let orbits = self.edge_orbits(group)?;
         let sweeps = if swap.is_some() { 1 } else { 2 };
         let mut cost_of = |flipped: &[bool]| {
@@ -120,11 +161,13 @@ impl<'a> Cut<'a> {
             let half_cost = |half: usize| {
                 let (layers, last) = self.tail(judge, half, &edges[half]);
                 let late = layers.iter().sum::<f64>() + last * JOIN_LAYERS / 2.0;
-                self.progress[half].cost + late * if mirror.is_some() { MIRRORED_SHARE } else { 1.0 }
+                self.progress[half].cost
+                    + late * if mirror.is_some() { MIRRORED_SHARE } else { 1.0 }
             };
             (0..sweeps).map(half_cost).sum::<f64>()
         };
-        let mut flipped: Vec<bool> = (0..orbits.len()).map(|orbit| swap.is_none() && orbit % 2 == 1).collect();
+        let mut flipped: Vec<bool> =
+            (0..orbits.len()).map(|orbit| swap.is_none() && orbit % 2 == 1).collect();
         let mut cost = cost_of(&flipped);
         let mut tries = order::effort(cost) / 500;
         let mut unchanged = 0;
@@ -145,7 +188,15 @@ impl<'a> Cut<'a> {
         let cut_edges = self.share_out(&orbits, &flipped);
         let (cut, key) = self.slots_and_key(judge, &cut_edges, group, cost);
         let (order, halves) = (source.to_owned(), self.halves.clone());
-        let scheme = Scheme { order, halves, cut, cut_edges, key, swap: swap.cloned(), mirror: mirror.cloned() };
+        let scheme = Scheme {
+            order,
+            halves,
+            cut,
+            cut_edges,
+            key,
+            swap: swap.cloned(),
+            mirror: mirror.cloned(),
+        };
         Some(Proposal { cost, scheme })
     }
 
@@ -157,8 +208,11 @@ impl<'a> Cut<'a> {
         let tail = self.tail(judge, half, edges).0.into_iter().zip(&stars);
         let tail = tail.map(|(cost, star)| (cost, star.vertices().any(|v| v == vertex)));
         let shapes = &self.progress[half].shapes;
-        let body = shapes.iter().zip(&self.halves[half]).skip(shapes.len().saturating_sub(4 * MAX_SLOTS));
-        let body = body.map(|(&shape, &centre)| (judge.cost(shape), graph.edge_between(centre, vertex).is_some()));
+        let body =
+            shapes.iter().zip(&self.halves[half]).skip(shapes.len().saturating_sub(4 * MAX_SLOTS));
+        let body = body.map(|(&shape, &centre)| {
+            (judge.cost(shape), graph.edge_between(centre, vertex).is_some())
+        });
         let mut effect = 1.0;
         let layers: Vec<(f64, bool)> = body.chain(tail).collect();
         layers.into_iter().rev().fold(0.0, |work, (cost, touches)| {
@@ -169,13 +223,24 @@ impl<'a> Cut<'a> {
     }
 
     /// The cut by slot, with the two vertices that the swap exchanges side by side, and the key.
-    fn slots_and_key(&self, judge: &mut Judge, edges: &[Vec<usize>; 2], group: [Symmetry; 2], cost: f64) -> (Vec<usize>, Vec<usize>) {
-        let image = |symmetry: Symmetry, vertex: usize| symmetry.map_or(vertex, |images| images[vertex]);
+    fn slots_and_key(
+        &self,
+        judge: &mut Judge,
+        edges: &[Vec<usize>; 2],
+        group: [Symmetry; 2],
+        cost: f64,
+    ) -> (Vec<usize>, Vec<usize>) {
+        let image =
+            |symmetry: Symmetry, vertex: usize| symmetry.map_or(vertex, |images| images[vertex]);
         let mut worth = |vertex: usize| {
             let far = if group[0].is_some() { (0, image(group[0], vertex)) } else { (1, vertex) };
-            [(0, vertex), far].map(|(half, vertex)| self.settled_work(judge, half, &edges[half], vertex)).iter().sum::<f64>()
+            [(0, vertex), far]
+                .map(|(half, vertex)| self.settled_work(judge, half, &edges[half], vertex))
+                .iter()
+                .sum::<f64>()
         };
-        let mut ranked: Vec<(f64, usize)> = self.vertices.iter().map(|&vertex| (worth(vertex), vertex)).collect();
+        let mut ranked: Vec<(f64, usize)> =
+            self.vertices.iter().map(|&vertex| (worth(vertex), vertex)).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
 
         // Each threefold growth of the work earns a key vertex.
@@ -183,7 +248,9 @@ impl<'a> Cut<'a> {
         let (mut slots, mut key_len) = (Vec::new(), 0);
         for &(_, vertex) in &ranked {
             let before = slots.len();
-            for member in [vertex, image(group[1], vertex)].into_iter().flat_map(|v| [v, image(group[0], v)]) {
+            for member in
+                [vertex, image(group[1], vertex)].into_iter().flat_map(|v| [v, image(group[0], v)])
+            {
                 if !slots.contains(&member) {
                     slots.push(member);
                 }

@@ -39,13 +39,22 @@ pub(crate) fn mass_bits(steps: &[Arc<Step>], live: &[Arc<PatternSet>]) -> Vec<f6
             continue;
         }
         for &pattern in &crowd {
-            children.extend(step.choices.iter().filter_map(|choice| choice.target(pattern)).filter(|&next| live.contains(next)));
+            children.extend(
+                step.choices
+                    .iter()
+                    .filter_map(|choice| choice.target(pattern))
+                    .filter(|&next| live.contains(next)),
+            );
         }
         let growth = children.len().max(1) as f64 / crowd.len().max(1) as f64;
         bits.push(bits[at] + libm::log2(growth));
         // Evenly spaced survivors keep more variety than independent ones.
-        let (kept, phase) = (children.len().min(WALKERS), random.random_range(0..children.len().max(1) as u32) as usize);
-        crowd = (0..kept).map(|walker| children[(walker * children.len() + phase) / kept]).collect();
+        let (kept, phase) = (
+            children.len().min(WALKERS),
+            random.random_range(0..children.len().max(1) as u32) as usize,
+        );
+        crowd =
+            (0..kept).map(|walker| children[(walker * children.len() + phase) / kept]).collect();
         children.clear();
     }
     bits
@@ -62,6 +71,10 @@ pub(crate) fn vertex_bits(degree: u32, decided: u32) -> f64 {
     let entropy = -used * libm::log2(used) - (1.0 - used) * libm::log2(1.0 - used);
     let ways = [1.0, edges, edges * (edges - 1.0) / 2.0];
     let allowed = 2u32.saturating_sub(degree - decided)..=decided.min(2);
-    let chance = |taken: u32| ways[taken as usize] * libm::pow(used, taken.into()) * libm::pow(1.0 - used, (decided - taken).into());
+    let chance = |taken: u32| {
+        ways[taken as usize]
+            * libm::pow(used, taken.into())
+            * libm::pow(1.0 - used, (decided - taken).into())
+    };
     SCALE * (edges * entropy / 2.0 + libm::log2(allowed.map(chance).sum()))
 }

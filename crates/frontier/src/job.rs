@@ -92,7 +92,10 @@ pub trait Journal {
     }
 
     /// Saves what `write` writes, in place of any earlier layer.
-    fn save_layer(&mut self, _write: &dyn Fn(&mut dyn io::Write) -> io::Result<()>) -> Result<(), Stopped> {
+    fn save_layer(
+        &mut self,
+        _write: &dyn Fn(&mut dyn io::Write) -> io::Result<()>,
+    ) -> Result<(), Stopped> {
         Ok(())
     }
 

@@ -10,9 +10,10 @@ use hashbrown::HashMap;
 use multiversion::multiversion;
 use num_bigint::BigUint;
 
+use crate::cells::Cells;
 use crate::pairing::{LOOP, MAX_PAIRS, Mates, Op, PAIRINGS, TABLED_PAIRS, form_one_loop, unrank};
 use crate::sums::{MAX_DENSE_PAIRS, sort_and_add};
-use crate::vector::{Cells, Vector};
+use crate::vector::Vector;
 
 const LANES: usize = 8;
 
@@ -99,7 +100,13 @@ pub(crate) struct Joiner<'a> {
 
 impl<'a> Joiner<'a> {
     /// Adds `weight` times the number of ways in which `near` and `far` form one loop.
-    pub(crate) fn join<Limb: Copy + Into<u64>>(&mut self, near: Vector<'a>, far: Vector<Limb>, ends: &Renumbering, weight: u8) {
+    pub(crate) fn join<Limb: Copy + Into<u64>>(
+        &mut self,
+        near: Vector<'a>,
+        far: Vector<Limb>,
+        ends: &Renumbering,
+        weight: u8,
+    ) {
         let pairs = near.pairs;
         if (near.len as u64).saturating_mul(far.len as u64) <= PAIRINGS[pairs].min(1 << 14) / 32 {
             return self.try_each(near, far, ends, weight);
@@ -118,8 +125,16 @@ impl<'a> Joiner<'a> {
                 self.join(block, Vector::sparse(pairs - 1, &ranks, &sums), &rest, weight);
             } else {
                 sums.resize((size + 1) * far.limbs, 0);
-                far.add_to(link, &mut Cells { sums: &mut sums, limbs: far.limbs, spare: size, marks: () });
-                self.join(block, Vector::dense(pairs - 1, &sums[..size * far.limbs]), &rest, weight);
+                far.add_to(
+                    link,
+                    &mut Cells { sums: &mut sums, limbs: far.limbs, spare: size, marks: () },
+                );
+                self.join(
+                    block,
+                    Vector::dense(pairs - 1, &sums[..size * far.limbs]),
+                    &rest,
+                    weight,
+                );
             }
         }
     }
@@ -129,21 +144,36 @@ impl<'a> Joiner<'a> {
         self.total.0.iter().rev().fold(BigUint::ZERO, |high, &amount| (high << 32) + amount)
     }
 
-    fn try_each<Limb: Copy + Into<u64>>(&mut self, near: Vector, far: Vector<Limb>, ends: &Renumbering, weight: u8) {
+    fn try_each<Limb: Copy + Into<u64>>(
+        &mut self,
+        near: Vector,
+        far: Vector<Limb>,
+        ends: &Renumbering,
+        weight: u8,
+    ) {
         for (rank, far_count) in far.entries() {
             let far_mates = ends.mates(rank);
-            let closes = |&(rank, _): &(u64, _)| form_one_loop(near.pairs, &unrank(near.pairs, rank), &far_mates);
+            let closes = |&(rank, _): &(u64, _)| {
+                form_one_loop(near.pairs, &unrank(near.pairs, rank), &far_mates)
+            };
             for (_, near_count) in near.entries().filter(closes) {
                 for (i, &a) in near_count.iter().enumerate() {
                     for (j, &b) in far_count.iter().enumerate() {
-                        self.total.add(i + j, u128::from(a) * u128::from(b.into()) * u128::from(weight));
+                        self.total
+                            .add(i + j, u128::from(a) * u128::from(b.into()) * u128::from(weight));
                     }
                 }
             }
         }
     }
 
-    fn enqueue<Limb: Copy + Into<u64>>(&mut self, near: Vector<'a>, far: Vector<Limb>, ends: &Renumbering, weight: u8) {
+    fn enqueue<Limb: Copy + Into<u64>>(
+        &mut self,
+        near: Vector<'a>,
+        far: Vector<Limb>,
+        ends: &Renumbering,
+        weight: u8,
+    ) {
         let near_ranks = self.near_ranks(ends);
         for limb in 0..far.limbs {
             let batch = &mut self.batches[near.pairs];
@@ -175,7 +205,11 @@ impl<'a> Joiner<'a> {
         for mate in 1..2 * ends.pairs {
             let (a, b) = (ends.near[0], ends.near[mate]);
             let with_pair = Op::start(a, b).table(ends.pairs - 1);
-            ranks.extend(self.near_ranks(&ends.without(a, b)).iter().map(|&rest| with_pair[usize::from(rest)] as u16));
+            ranks.extend(
+                self.near_ranks(&ends.without(a, b))
+                    .iter()
+                    .map(|&rest| with_pair[usize::from(rest)] as u16),
+            );
         }
         self.renumbered.entry(*ends).or_insert(ranks.into()).clone()
     }
@@ -210,7 +244,8 @@ impl<'a> Joiner<'a> {
 /// For each mate of the first end and each pairing of the rest, the 2k - 2 pairings that linking
 /// those two ends turns into it.
 fn link_sources(pairs: usize) -> &'static [u16] {
-    static SOURCES: [OnceLock<Box<[u16]>>; TABLED_PAIRS + 1] = [const { OnceLock::new() }; TABLED_PAIRS + 1];
+    static SOURCES: [OnceLock<Box<[u16]>>; TABLED_PAIRS + 1] =
+        [const { OnceLock::new() }; TABLED_PAIRS + 1];
     SOURCES[pairs].get_or_init(|| {
         let for_mate = |mate| {
             let mut sources: Vec<_> = Op::Link(0, mate).table(pairs).iter().zip(0u16..).collect();
@@ -242,8 +277,16 @@ fn partners(pairs: usize, far: &[Lanes], ways: &mut [Lanes], spare: &mut [Lanes]
     for (ways, sources) in by_mate {
         if pairs == 3 {
             // Of three pairings of four ends, each forms one loop with the other two.
-            let linked = [sum_of(far, &sources[..4]), sum_of(far, &sources[4..8]), sum_of(far, &sources[8..12])];
-            ways.copy_from_slice(&[sum_of(&linked, &[1, 2]), sum_of(&linked, &[0, 2]), sum_of(&linked, &[0, 1])]);
+            let linked = [
+                sum_of(far, &sources[..4]),
+                sum_of(far, &sources[4..8]),
+                sum_of(far, &sources[8..12]),
+            ];
+            ways.copy_from_slice(&[
+                sum_of(&linked, &[1, 2]),
+                sum_of(&linked, &[0, 2]),
+                sum_of(&linked, &[0, 1]),
+            ]);
             continue;
         }
         let (linked, spare) = spare.split_at_mut(size);
@@ -273,12 +316,18 @@ mod tests {
             let far = random_vector(pairs, if pairs < 9 { 140_000 } else { 400 }, &mut random);
             let near = random_vector(pairs, (400_000 / far.0 as u64).min(11_000), &mut random);
             let [near, far] = [&near, &far].map(|(len, words)| Vector::stored(pairs, *len, words));
-            let near_entries: Vec<_> = near.entries().map(|(rank, n)| (unrank(pairs, rank), BigUint::from_slice(n))).collect();
+            let near_entries: Vec<_> = near
+                .entries()
+                .map(|(rank, n)| (unrank(pairs, rank), BigUint::from_slice(n)))
+                .collect();
             let mut expected = BigUint::ZERO;
             for (rank, count) in far.entries() {
                 let mates = ends.mates(rank);
-                let closing = near_entries.iter().filter(|(near, _)| form_one_loop(pairs, near, &mates));
-                expected += closing.map(|(_, count)| count).sum::<BigUint>() * BigUint::from_slice(count) * 3u8;
+                let closing =
+                    near_entries.iter().filter(|(near, _)| form_one_loop(pairs, near, &mates));
+                expected += closing.map(|(_, count)| count).sum::<BigUint>()
+                    * BigUint::from_slice(count)
+                    * 3u8;
             }
             let mut joiner = Joiner::default();
             joiner.join(near, far, &ends, 3);

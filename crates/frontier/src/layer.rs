@@ -25,6 +25,8 @@ impl Meter {
 pub(crate) struct Span {
     pub(crate) end: u32,
     pub(crate) len: u32,
+    /// No count is above this; `u32::MAX` if counts have several limbs.
+    pub(crate) bound: u32,
 }
 
 /// A run of patterns in order, and their vectors.
@@ -38,7 +40,8 @@ pub(crate) struct Contents {
 
 impl Contents {
     pub(crate) fn bytes(&self) -> u64 {
-        (size_of_val(&*self.patterns) + size_of_val(&*self.spans) + size_of_val(&*self.words)) as u64
+        (size_of_val(&*self.patterns) + size_of_val(&*self.spans) + size_of_val(&*self.words))
+            as u64
     }
 
     pub(crate) fn clear(&mut self) {
@@ -51,8 +54,12 @@ impl Contents {
     #[inline(always)]
     pub(crate) fn vector(&self, at: usize) -> Vector<'_> {
         let start = if at == 0 { 0 } else { self.spans[at - 1].end };
-        let Span { end, len } = self.spans[at];
-        Vector::stored(pairs_in(self.patterns[at]), len as usize, &self.words[start as usize..end as usize])
+        let Span { end, len, .. } = self.spans[at];
+        Vector::stored(
+            pairs_in(self.patterns[at]),
+            len as usize,
+            &self.words[start as usize..end as usize],
+        )
     }
 }
 
@@ -89,7 +96,12 @@ pub(crate) struct Layer {
 impl Layer {
     /// The layer before the first step: one way to have done nothing.
     pub(crate) fn start(meter: &Arc<Meter>) -> Result<Layer, Error> {
-        let contents = Contents { patterns: vec![0], spans: vec![Span { end: 1, len: 1 }], words: vec![1], states: 1 };
+        let contents = Contents {
+            patterns: vec![0],
+            spans: vec![Span { end: 1, len: 1, bound: 1 }],
+            words: vec![1],
+            states: 1,
+        };
         Ok(Layer { chunks: vec![Chunk::new(contents, meter)?] })
     }
 
@@ -103,7 +115,8 @@ impl Layer {
 
     #[inline]
     pub(crate) fn vector(&self, pattern: u64) -> Option<Vector<'_>> {
-        let contents = &self.chunks.get(self.chunks.partition_point(|chunk| chunk.last < pattern))?.contents;
+        let contents =
+            &self.chunks.get(self.chunks.partition_point(|chunk| chunk.last < pattern))?.contents;
         Some(contents.vector(contents.patterns.binary_search(&pattern).ok()?))
     }
 }

@@ -28,6 +28,7 @@
 // Callers pass lists of unit ranges, and a list of one is the usual case.
 #![allow(clippy::single_range_in_vec_init)]
 
+mod cells;
 mod count;
 mod cut;
 mod growth;
@@ -35,6 +36,7 @@ mod job;
 mod join;
 mod layer;
 mod model;
+mod narrow;
 mod order;
 mod pairing;
 mod patterns;

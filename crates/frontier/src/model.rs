@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
+use crate::Problem;
+use crate::growth::{fill, mass_bits, words_each};
 use crate::pairing::{MAX_PAIRS, PAIRINGS, TABLED_PAIRS};
 use crate::patterns::{Branch, PatternSet, Spread};
 use crate::route::address;
 use crate::step::{OUTER, Step};
-use crate::growth::{fill, mass_bits, words_each};
 use crate::sums::MAX_DENSE_PAIRS;
-use crate::Problem;
 
 // Measured on one core of the machine described in docs/performance.md.
 const PATTERN_SECONDS: f64 = 100e-9;
@@ -25,7 +25,7 @@ const NODE_SECONDS: f64 = 1e-6;
 /// The work on a pattern, in words.
 pub(crate) const PATTERN_WORK: f64 = PATTERN_SECONDS / WORD_SECONDS;
 
-const PATTERN_BYTES: f64 = 16.0;
+const PATTERN_BYTES: f64 = 20.0;
 /// The program itself, its plan and its stacks.
 const PROGRAM_BYTES: u64 = 20 << 20;
 const TABLE_BYTES: u64 = 14 << 20;
@@ -88,7 +88,9 @@ impl Size {
     fn of(set: &PatternSet, weights: &Weights) -> Size {
         let spreads = set.spreads();
         let mut size = Size { nodes: set.size() as f64, ..Size::default() };
-        for (ends, &patterns) in set.root().spread(&spreads).iter().enumerate().filter(|&(_, &n)| n > 0.0) {
+        for (ends, &patterns) in
+            set.root().spread(&spreads).iter().enumerate().filter(|&(_, &n)| n > 0.0)
+        {
             size.patterns += patterns;
             size.states += patterns * weights.pairings(ends);
             size.most_pairs = ends / 2;
@@ -107,7 +109,13 @@ impl Size {
         let share = fill(excess);
         let words = self.states * words_each(share, limbs);
         // The fullest patterns of a layer are those with few pairs.
-        Size { states: self.states * share, scattered: self.scattered * share * share, limbs, words, ..self }
+        Size {
+            states: self.states * share,
+            scattered: self.scattered * share * share,
+            limbs,
+            words,
+            ..self
+        }
     }
 
     pub(crate) fn bytes(&self) -> f64 {
@@ -115,7 +123,9 @@ impl Size {
     }
 
     pub(crate) fn seconds(&self) -> f64 {
-        self.patterns * PATTERN_SECONDS + self.words * WORD_SECONDS + self.scattered * SCATTERED_SECONDS
+        self.patterns * PATTERN_SECONDS
+            + self.words * WORD_SECONDS
+            + self.scattered * SCATTERED_SECONDS
     }
 
     pub(crate) fn join_seconds(&self) -> f64 {
@@ -171,14 +181,18 @@ impl Cost {
 
     fn overhead(&self, workers: usize) -> u64 {
         let tables = if self.most_pairs >= TABLED_PAIRS { TABLE_BYTES } else { 0 };
-        (PROGRAM_BYTES + tables).saturating_add((WORKER_BYTES as f64 + self.scratch_bytes) as u64 * workers as u64)
+        (PROGRAM_BYTES + tables)
+            .saturating_add((WORKER_BYTES as f64 + self.scratch_bytes) as u64 * workers as u64)
     }
 
     /// Threads are left idle where their working space would take over a quarter of the budget.
     pub(crate) fn room(&self, budget: u64) -> Room {
         let affordable = (budget / 4) as f64 / (WORKER_BYTES as f64 + self.scratch_bytes);
         let workers = (affordable as usize).clamp(1, rayon::current_num_threads());
-        Room { workers, layer_bytes: (budget.saturating_sub(self.overhead(workers)) as f64 * USABLE) as u64 }
+        Room {
+            workers,
+            layer_bytes: (budget.saturating_sub(self.overhead(workers)) as f64 * USABLE) as u64,
+        }
     }
 
     /// The process's peak under this budget, or what it would need if that is more.

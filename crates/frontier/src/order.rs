@@ -101,10 +101,13 @@ impl<'a> Judge<'a> {
         for degree in (0..problem.graph.vertex_count()).map(|vertex| problem.graph.degree(vertex)) {
             shapes.resize(shapes.len().max(degree + 1), Vec::new());
             if shapes[degree].is_empty() {
-                shapes[degree] = (0..=degree as u32).map(|decided| shape(degree as u32, decided)).collect();
+                shapes[degree] =
+                    (0..=degree as u32).map(|decided| shape(degree as u32, decided)).collect();
             }
         }
-        let words = (-FULL_BITS * BIT..=FULL_BITS * BIT).map(|spare| words_each(fill(spare as f64 / BIT as f64), 1.0)).collect();
+        let words = (-FULL_BITS * BIT..=FULL_BITS * BIT)
+            .map(|spare| words_each(fill(spare as f64 / BIT as f64), 1.0))
+            .collect();
         Judge { problem, weights: Weights::new(problem), shapes, words, rooms: HashMap::new() }
     }
 
@@ -124,20 +127,27 @@ impl<'a> Judge<'a> {
         if width > WIDEST_JUDGED {
             return 1e60 * (width * width) as f64;
         }
-        let [patterns, states] = *self.rooms.entry([any as u8, two as u8, outer as u8]).or_insert_with(|| {
-            let mut patterns = [0.0; WIDEST_JUDGED + 2];
-            patterns[outer as usize] = LIVE_SHARE;
-            for even_degrees in (0..any).map(|_| 2.0).chain((0..two).map(|_| 1.0)) {
-                for ends in (0..=width).rev() {
-                    patterns[ends + 1] += patterns[ends];
-                    patterns[ends] *= even_degrees;
+        let [patterns, states] =
+            *self.rooms.entry([any as u8, two as u8, outer as u8]).or_insert_with(|| {
+                let mut patterns = [0.0; WIDEST_JUDGED + 2];
+                patterns[outer as usize] = LIVE_SHARE;
+                for even_degrees in (0..any).map(|_| 2.0).chain((0..two).map(|_| 1.0)) {
+                    for ends in (0..=width).rev() {
+                        patterns[ends + 1] += patterns[ends];
+                        patterns[ends] *= even_degrees;
+                    }
                 }
-            }
-            let states = patterns.iter().enumerate().map(|(ends, count)| count * self.weights.pairings(ends)).sum();
-            [patterns.iter().sum::<f64>() / 2.0, states].map(|room| Room(room, (libm::log2(room + 1.0) * BIT as f64) as i64))
-        });
+                let states = patterns
+                    .iter()
+                    .enumerate()
+                    .map(|(ends, count)| count * self.weights.pairings(ends))
+                    .sum();
+                [patterns.iter().sum::<f64>() / 2.0, states]
+                    .map(|room| Room(room, (libm::log2(room + 1.0) * BIT as f64) as i64))
+            });
         let used = |Room(room, room_bits)| {
-            room * self.words[((bits - room_bits).clamp(-FULL_BITS * BIT, FULL_BITS * BIT) + FULL_BITS * BIT) as usize]
+            room * self.words[((bits - room_bits).clamp(-FULL_BITS * BIT, FULL_BITS * BIT)
+                + FULL_BITS * BIT) as usize]
         };
         let work = used(patterns) * PATTERN_WORK + used(states);
         (MAX_SLOTS..=width).fold(work, |work, _| work * 8.0 + 1e9)
@@ -147,7 +157,8 @@ impl<'a> Judge<'a> {
     pub(crate) fn sweep(&mut self, order: &[usize]) -> Progress {
         let graph = &self.problem.graph;
         let mut finished = vec![false; graph.vertex_count()];
-        let mut progress = Progress { decided: vec![0; finished.len()], shapes: Vec::new(), cost: 0.0 };
+        let mut progress =
+            Progress { decided: vec![0; finished.len()], shapes: Vec::new(), cost: 0.0 };
         let mut shape = Shape::default();
         for &vertex in order {
             finished[vertex] = true;
@@ -189,7 +200,8 @@ impl<'a> Judge<'a> {
     /// From `start`, always finishes the vertex near the frontier that leaves the cheapest layer.
     fn greedy(&mut self, start: usize, fallback: &[usize]) -> Vec<usize> {
         let (graph, hub) = (&self.problem.graph, self.problem.hub);
-        let (mut finished, mut met) = (vec![false; graph.vertex_count()], vec![false; graph.vertex_count()]);
+        let (mut finished, mut met) =
+            (vec![false; graph.vertex_count()], vec![false; graph.vertex_count()]);
         let (mut order, mut near, mut shape) = (Vec::new(), vec![start], self.hub_alone());
         hub.into_iter().chain([start]).for_each(|vertex| met[vertex] = true);
         let mut elsewhere = fallback.iter();
@@ -202,17 +214,25 @@ impl<'a> Judge<'a> {
                 let shape = self.after(shape, vertex, |other| finished[other]);
                 (self.cost(shape), at, shape)
             });
-            let (_, at, next) = options.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a vertex is near");
+            let (_, at, next) =
+                options.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a vertex is near");
             let vertex = near.remove(at);
             (finished[vertex], shape) = (true, next);
             order.push(vertex);
-            near.extend(graph.neighbours(vertex).filter(|&other| !std::mem::replace(&mut met[other], true)));
+            near.extend(
+                graph.neighbours(vertex).filter(|&other| !std::mem::replace(&mut met[other], true)),
+            );
         }
         order
     }
 
     /// Slides vertices along `order`, accepting changes that are less and less often for the worse.
-    pub(crate) fn anneal(&mut self, order: &[usize], exchanges: u64, watcher: &dyn Watcher) -> Result<Vec<usize>, Error> {
+    pub(crate) fn anneal(
+        &mut self,
+        order: &[usize],
+        exchanges: u64,
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<usize>, Error> {
         let mut best = (self.sweep(order).cost, order.to_vec());
         let (mut order, len) = (order.to_vec(), order.len());
         let mut places = vec![usize::MAX; self.problem.graph.vertex_count()];
@@ -221,7 +241,8 @@ impl<'a> Judge<'a> {
         for (at, &vertex) in order.iter().enumerate() {
             shapes.push(self.after(shapes[at], vertex, |other| places[other] < at));
         }
-        let reach = shapes.iter().map(|shape| shape.width()).max().unwrap_or(0).clamp(2, MAX_SLOTS) as u32;
+        let reach =
+            shapes.iter().map(|shape| shape.width()).max().unwrap_or(0).clamp(2, MAX_SLOTS) as u32;
         let mut random = ChaCha8Rng::seed_from_u64(0);
         let slides = if len < 2 { 0 } else { 2 * exchanges / u64::from(reach) };
         let mut old_shapes = Vec::new();
@@ -273,9 +294,15 @@ pub(crate) fn cheapest(problem: &Problem, orders: Vec<Vec<usize>>) -> Vec<usize>
 
 /// An order at least as good as `given`: the best of it and some greedy ones, annealed. `stake` is the
 /// cost of the best plan so far.
-pub(crate) fn search(problem: &Problem, given: &[usize], stake: f64, watcher: &dyn Watcher) -> Result<Vec<usize>, Error> {
+pub(crate) fn search(
+    problem: &Problem,
+    given: &[usize],
+    stake: f64,
+    watcher: &dyn Watcher,
+) -> Result<Vec<usize>, Error> {
     let mut judge = Judge::new(problem);
-    let starts = (effort(stake) as usize / (8 * given.len() * judge.sweep(given).widest()).max(1)).min(given.len());
+    let starts = (effort(stake) as usize / (8 * given.len() * judge.sweep(given).widest()).max(1))
+        .min(given.len());
     let mut orders = vec![given.to_vec()];
     for start in (0..starts).map(|start| given[start * given.len() / starts]) {
         watcher.check()?;

@@ -118,7 +118,9 @@ impl Op {
                 }
             }
             Op::Link(0, j) if j == mate => return None,
-            Op::Link(i, j) if i == mate || j == mate => (0, Op::moving(in_rest(i + j - mate, mate), 0)),
+            Op::Link(i, j) if i == mate || j == mate => {
+                (0, Op::moving(in_rest(i + j - mate, mate), 0))
+            }
             Op::Link(i, j) => {
                 let new = mate - u8::from(mate > i) - u8::from(mate > j);
                 if i == 0 {
@@ -137,7 +139,9 @@ impl Op {
             return Some(offset + rank);
         }
         if pairs <= TABLED_PAIRS {
-            return Some(self.table(pairs)[rank as usize]).filter(|&image| image < LOOP).map(u64::from);
+            return Some(self.table(pairs)[rank as usize])
+                .filter(|&image| image < LOOP)
+                .map(u64::from);
         }
         let (mate, rest) = ((rank / PAIRINGS[pairs - 1]) as u8 + 1, rank % PAIRINGS[pairs - 1]);
         match self {
@@ -148,7 +152,11 @@ impl Op {
                 let (digit, tail) = (moved / PAIRINGS[pairs - 2], moved % PAIRINGS[pairs - 2]);
                 let old = u64::from(in_rest(mate, from));
                 let new = digit + u64::from(digit >= old);
-                Some((new + 1) * PAIRINGS[pairs - 1] + (old - u64::from(old > new)) * PAIRINGS[pairs - 2] + tail)
+                Some(
+                    (new + 1) * PAIRINGS[pairs - 1]
+                        + (old - u64::from(old > new)) * PAIRINGS[pairs - 2]
+                        + tail,
+                )
             }
             _ => {
                 let (offset, op) = self.on_block(pairs, mate)?;
@@ -163,7 +171,8 @@ impl Op {
         const ENDS: usize = 2 * TABLED_PAIRS + 2;
         type ByEnds = [[OnceLock<Box<[u32]>>; ENDS]; ENDS];
         static TABLES: [[ByEnds; 4]; TABLED_PAIRS + 1] =
-            [const { [const { [const { [const { OnceLock::new() }; ENDS] }; ENDS] }; 4] }; TABLED_PAIRS + 1];
+            [const { [const { [const { [const { OnceLock::new() }; ENDS] }; ENDS] }; 4] };
+                TABLED_PAIRS + 1];
         let (kind, i, j) = match self {
             Op::Keep => (0, 0, 0),
             Op::Start(i, j) => (1, i, j),
@@ -203,7 +212,11 @@ impl Op {
                 let ends = (0..2 * pairs as u8 + 2).filter(|&end| end != i && end != j);
                 let down = |end: u8| end - u8::from(end > i) - u8::from(end > j);
                 let rest = ends.map(|end| down(mates[usize::from(end)]));
-                if mates[usize::from(i)] == j { vec![rank(&rest.collect::<Vec<_>>())] } else { Vec::new() }
+                if mates[usize::from(i)] == j {
+                    vec![rank(&rest.collect::<Vec<_>>())]
+                } else {
+                    Vec::new()
+                }
             }
             Op::Link(i, j) => {
                 // Any path may have been the two that were linked, either way round.
@@ -259,7 +272,8 @@ pub(crate) mod tests {
                 *paths.iter_mut().find(|path| **path == one)? = other;
             }
         }
-        let mate = |end| (0..paths.len()).find(|&e| e != end && paths[e] == paths[end]).unwrap() as u8;
+        let mate =
+            |end| (0..paths.len()).find(|&e| e != end && paths[e] == paths[end]).unwrap() as u8;
         Some(rank(&(0..paths.len()).map(mate).collect::<Vec<_>>()))
     }
 
@@ -275,7 +289,8 @@ pub(crate) mod tests {
     fn images_and_sources_match_editing_the_pairing() {
         let mut random = ChaCha8Rng::seed_from_u64(1);
         for pairs in (1..MAX_PAIRS).flat_map(|pairs| [pairs; 600]) {
-            let (op, from) = (random_op(pairs, &mut random), random.random_range(0..PAIRINGS[pairs]));
+            let (op, from) =
+                (random_op(pairs, &mut random), random.random_range(0..PAIRINGS[pairs]));
             let image = op.image(pairs, from);
             assert_eq!(image, slow_image(op, pairs, from), "{op:?} on {from} of {pairs} pairs");
             if let Some(image) = image {

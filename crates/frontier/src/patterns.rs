@@ -68,7 +68,10 @@ impl PatternSet {
     }
 
     pub(crate) fn contains(&self, pattern: u64) -> bool {
-        (0..self.slots).rev().fold(self.root, |node, slot| self.nodes[node as usize][degree(pattern, slot)]) == END
+        (0..self.slots)
+            .rev()
+            .fold(self.root, |node, slot| self.nodes[node as usize][degree(pattern, slot)])
+            == END
     }
 
     pub(crate) fn root(&self) -> Branch {
@@ -116,7 +119,8 @@ impl PatternSet {
     /// The patterns of `among` from which a step leads to these.
     pub(crate) fn before(&self, step: &Step, among: &PatternSet) -> PatternSet {
         let mut bench = Bench::new(4 * self.size() + among.size());
-        let (sources, among) = (bench.image(self, &Transducer::new(step, self.slots, true)), bench.load(among));
+        let (sources, among) =
+            (bench.image(self, &Transducer::new(step, self.slots, true)), bench.load(among));
         let root = bench.combine::<false>(sources, among);
         bench.finish(self.slots, root)
     }
@@ -141,9 +145,14 @@ impl PatternSet {
         let mut bench = Bench::new(self.size());
         let (mut images, mut heights) = (vec![NONE, END], vec![0, 0]);
         for children in &self.nodes[2..] {
-            let height = 1 + children.iter().map(|&child| heights[child as usize]).max().unwrap_or(0);
+            let height =
+                1 + children.iter().map(|&child| heights[child as usize]).max().unwrap_or(0);
             let [bare, outer, inner] = children.map(|child| images[child as usize]);
-            images.push(bench.node(if height <= used { [inner, outer, bare] } else { [bare, outer, inner] }));
+            images.push(bench.node(if height <= used {
+                [inner, outer, bare]
+            } else {
+                [bare, outer, inner]
+            }));
             heights.push(height);
         }
         bench.finish(self.slots, images[self.root as usize])

@@ -25,7 +25,8 @@ struct State {
 impl State {
     /// This state with an edge between two vertices of the frontier, if that is allowed.
     fn with_edge(&self, frontier: &[usize], ends: [usize; 2], odd: bool) -> Option<State> {
-        let place = |vertex| frontier.iter().position(|&v| v == vertex).expect("ends are on the frontier");
+        let place =
+            |vertex| frontier.iter().position(|&v| v == vertex).expect("ends are on the frontier");
         let far_end = |vertex| match self.degrees[place(vertex)] {
             Degree::Bare => Some(vertex),
             Degree::Outer { mate } => Some(mate as usize),
@@ -35,7 +36,8 @@ impl State {
         if self.closed {
             return None;
         }
-        let mut next = State { degrees: self.degrees.clone(), odd: self.odd != odd, closed: far_a == ends[1] };
+        let mut next =
+            State { degrees: self.degrees.clone(), odd: self.odd != odd, closed: far_a == ends[1] };
         for end in ends {
             next.degrees[place(end)] = Degree::Inner;
         }
@@ -48,14 +50,21 @@ impl State {
 }
 
 /// Counts with a plain hash-map sweep on one thread, giving up past `max_states` in a layer.
-pub fn count_plainly(problem: &Problem, max_states: usize, watcher: &dyn Watcher) -> Result<Tally, Error> {
+pub fn count_plainly(
+    problem: &Problem,
+    max_states: usize,
+    watcher: &dyn Watcher,
+) -> Result<Tally, Error> {
     let graph = &problem.graph;
     let odd = problem.odd_flags();
     let mut order = order::cheapest(problem, problem.usable_orders());
     order.extend(problem.hub);
     let mut finished = vec![false; graph.vertex_count()];
     let mut frontier: Vec<usize> = Vec::new();
-    let mut layer = HashMap::from([(State { degrees: Vec::new(), odd: false, closed: false }, BigUint::from(1u8))]);
+    let mut layer = HashMap::from([(
+        State { degrees: Vec::new(), odd: false, closed: false },
+        BigUint::from(1u8),
+    )]);
     let mut tally = Tally { slices: 1, ..Tally::default() };
 
     for (done, &vertex) in order.iter().enumerate() {

@@ -72,7 +72,11 @@ impl fmt::Display for Summary {
         match (self.cut, self.symmetry) {
             (0, _) => write!(out, "swept one way"),
             (cut, 1) => write!(out, "halves meet on {cut} after {}", self.cut_after),
-            (cut, symmetry) => write!(out, "halves meet on {cut} after {}, {symmetry}-fold symmetry", self.cut_after),
+            (cut, symmetry) => write!(
+                out,
+                "halves meet on {cut} after {}, {symmetry}-fold symmetry",
+                self.cut_after
+            ),
         }
     }
 }
@@ -89,7 +93,9 @@ impl Plan {
         let last_resort = others.pop();
         // A mirror image of this plan costs the same, and would only repeat it.
         let own_cost = others.iter().find(|other| other.scheme == self.scheme).map(|own| own.cost);
-        others.retain(|other| other.scheme.halves != self.scheme.halves && Some(other.cost) != own_cost);
+        others.retain(|other| {
+            other.scheme.halves != self.scheme.halves && Some(other.cost) != own_cost
+        });
         others.extend(last_resort);
         Plan::best_of(&self.problem, others, watcher)
     }
@@ -99,9 +105,25 @@ impl Plan {
         Plan::build(problem, scheme.clone(), &knights_board::Unwatched)
     }
 
-    fn best_of(problem: &Problem, mut proposals: Vec<Proposal>, watcher: &dyn Watcher) -> Result<Plan, Error> {
+    fn best_of(
+        problem: &Problem,
+        mut proposals: Vec<Proposal>,
+        watcher: &dyn Watcher,
+    ) -> Result<Plan, Error> {
         let least = proposals[0].cost;
-        if std::env::var_os("PROPS").is_some() { for p in proposals.iter().take(14) { let plan = Plan::build(problem, p.scheme.clone(), watcher)?; let c = plan.slice(0..plan.units()).cost; eprintln!("{:.3e} {} {:.2}s {:.0}MB", p.cost, plan.summary(), c.seconds, c.layer_bytes/1e6); } } //TRACE
+        if std::env::var_os("PROPS").is_some() {
+            for p in proposals.iter().take(14) {
+                let plan = Plan::build(problem, p.scheme.clone(), watcher)?;
+                let c = plan.slice(0..plan.units()).cost;
+                eprintln!(
+                    "{:.3e} {} {:.2}s {:.0}MB",
+                    p.cost,
+                    plan.summary(),
+                    c.seconds,
+                    c.layer_bytes / 1e6
+                );
+            }
+        } //TRACE
         if least > UNTHINKABLE_STATES {
             return Err(Error::Memory { needed: u64::MAX });
         }
@@ -110,12 +132,30 @@ impl Plan {
         proposals.truncate(((least / STATES_PER_FINALIST) as usize).clamp(1, MOST_FINALISTS));
         let judged = |proposal: Proposal| {
             let plan = Plan::build(problem, proposal.scheme, watcher)?;
-            if std::env::var_os("NODES").is_some() { let s = plan.slice(0..plan.units()); eprintln!("{} {:.3e} {:.1}s {:?}\n f {:?}\n l {:?}", plan.summary(), proposal.cost, s.cost.seconds, plan.scheme.cut, plan.halves[0].route.reachable.iter().map(|s| s.size()/1000).collect::<Vec<_>>(), s.live[0].iter().map(|s| s.size()/1000).collect::<Vec<_>>()); } //TRACE
+            if std::env::var_os("NODES").is_some() {
+                let s = plan.slice(0..plan.units());
+                eprintln!(
+                    "{} {:.3e} {:.1}s {:?}\n f {:?}\n l {:?}",
+                    plan.summary(),
+                    proposal.cost,
+                    s.cost.seconds,
+                    plan.scheme.cut,
+                    plan.halves[0]
+                        .route
+                        .reachable
+                        .iter()
+                        .map(|s| s.size() / 1000)
+                        .collect::<Vec<_>>(),
+                    s.live[0].iter().map(|s| s.size() / 1000).collect::<Vec<_>>()
+                );
+            } //TRACE
             Ok((plan.slice(0..plan.units()).cost.seconds, plan))
         };
-        let plans: Vec<Result<(f64, Plan), Error>> = proposals.into_par_iter().map(judged).collect();
+        let plans: Vec<Result<(f64, Plan), Error>> =
+            proposals.into_par_iter().map(judged).collect();
         watcher.check()?;
-        let seconds = |plan: &Result<(f64, Plan), Error>| plan.as_ref().map_or(f64::INFINITY, |plan| plan.0);
+        let seconds =
+            |plan: &Result<(f64, Plan), Error>| plan.as_ref().map_or(f64::INFINITY, |plan| plan.0);
         let best = plans.into_iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
         Ok(best.expect("the first proposal is a finalist")?.1)
     }
@@ -124,7 +164,8 @@ impl Plan {
         scheme.validate(problem)?;
         let (odd, first_slot) = (problem.odd_flags(), usize::from(problem.odd_edges.is_some()));
         let used = first_slot + scheme.cut.len();
-        let cut_slots: HashMap<usize, usize> = scheme.cut.iter().copied().zip(first_slot..).collect();
+        let cut_slots: HashMap<usize, usize> =
+            scheme.cut.iter().copied().zip(first_slot..).collect();
         let whole_size = scheme.halves[1].is_empty().then_some(problem.graph.vertex_count());
         let mut slots = used;
         let mut stepped = Vec::new();
@@ -150,7 +191,16 @@ impl Plan {
         halves.truncate(scheme.sweeps());
         let weights = Weights::new(problem);
         let units = Units::new(&scheme, first_slot, &goal, &weights);
-        Ok(Plan { problem: problem.clone(), scheme, weights, halves, goal, slots, units, latest: None.into() })
+        Ok(Plan {
+            problem: problem.clone(),
+            scheme,
+            weights,
+            halves,
+            goal,
+            slots,
+            units,
+            latest: None.into(),
+        })
     }
 
     /// What to store in order to make this plan again.

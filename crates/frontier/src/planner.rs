@@ -42,11 +42,13 @@ pub(crate) fn proposals(problem: &Problem, watcher: &dyn Watcher) -> Result<Vec<
     if progress.widest() >= HOPELESS_WIDTH {
         return Err(Error::TooWide { width: progress.widest(), limit });
     }
-    let symmetries = problem.symmetries.iter().filter(|images| problem.has_involution(images)).collect();
+    let symmetries =
+        problem.symmetries.iter().filter(|images| problem.has_involution(images)).collect();
     let planner = Planner { problem, symmetries, limit, watcher };
 
     let suggested = orders.par_iter().map(|order| planner.along("suggested", order));
-    let mut proposals: Vec<Proposal> = suggested.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+    let mut proposals: Vec<Proposal> =
+        suggested.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
     proposals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let stake = proposals.first().map_or(progress.cost, |proposal| proposal.cost);
     let (polished, searched) = rayon::join(
@@ -57,7 +59,9 @@ pub(crate) fn proposals(problem: &Problem, watcher: &dyn Watcher) -> Result<Vec<
     proposals.extend(polished?.flatten());
     if searched != best {
         let found = planner.along("searched", &searched)?;
-        if let Some(proposal) = found.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).filter(|best| best.cost < stake) {
+        if let Some(proposal) =
+            found.iter().min_by(|a, b| a.cost.total_cmp(&b.cost)).filter(|best| best.cost < stake)
+        {
             proposals.extend(planner.polished(&proposal.scheme, proposal.cost)?);
         }
         proposals.extend(found);
@@ -84,12 +88,20 @@ impl Planner<'_> {
         if progress.cost < TRIVIAL_WORK {
             return Ok(proposals);
         }
-        let far_size = |at: usize| self.problem.graph.vertex_count() - at - progress.shapes[at - 1].width();
+        let far_size =
+            |at: usize| self.problem.graph.vertex_count() - at - progress.shapes[at - 1].width();
         let middle = (1..order.len()).find(|&at| at >= far_size(at)).unwrap_or(1);
-        for at in middle.saturating_sub(CUTS_AROUND).max(1)..(middle + CUTS_AROUND + 1).min(order.len()) {
+        for at in
+            middle.saturating_sub(CUTS_AROUND).max(1)..(middle + CUTS_AROUND + 1).min(order.len())
+        {
             self.watcher.check()?;
-            if let Some(cut) = Cut::after(self.problem, &mut judge, order, at).filter(|cut| cut.widest() <= self.limit) {
-                proposals.extend(cut.groups(&self.symmetries).filter_map(|group| cut.propose(&mut judge, source, group)));
+            if let Some(cut) = Cut::after(self.problem, &mut judge, order, at)
+                .filter(|cut| cut.widest() <= self.limit)
+            {
+                proposals.extend(
+                    cut.groups(&self.symmetries)
+                        .filter_map(|group| cut.propose(&mut judge, source, group)),
+                );
             }
         }
         Ok(proposals)
@@ -108,7 +120,8 @@ impl Planner<'_> {
             None => judge.anneal(&scheme.halves[1], exchanges, self.watcher)?,
         };
         let cut = Cut::between(self.problem, &mut judge, [near, far]);
-        let proposal = cut.propose(&mut judge, "searched", [scheme.swap.as_ref(), scheme.mirror.as_ref()]);
+        let proposal =
+            cut.propose(&mut judge, "searched", [scheme.swap.as_ref(), scheme.mirror.as_ref()]);
         Ok(proposal.filter(|proposal| cut.widest() <= self.limit && proposal.cost < stake))
     }
 
@@ -116,7 +129,15 @@ impl Planner<'_> {
         order.extend(self.problem.hub);
         let (cut, cut_edges, key) = Default::default();
         let halves = [order, Vec::new()];
-        let scheme = Scheme { order: source.to_owned(), halves, cut, cut_edges, key, swap: None, mirror: None };
+        let scheme = Scheme {
+            order: source.to_owned(),
+            halves,
+            cut,
+            cut_edges,
+            key,
+            swap: None,
+            mirror: None,
+        };
         Proposal { cost: cost * ONE_WAY_PENALTY, scheme }
     }
 }

@@ -50,7 +50,8 @@ impl Problem {
 
     /// The well-formed suggested orders, or else the vertices by number.
     pub(crate) fn usable_orders(&self) -> Vec<Vec<usize>> {
-        let mut orders: Vec<_> = self.orders.iter().filter(|order| self.is_order(order)).cloned().collect();
+        let mut orders: Vec<_> =
+            self.orders.iter().filter(|order| self.is_order(order)).cloned().collect();
         if orders.is_empty() {
             orders.push((0..self.graph.vertex_count()).filter(|&v| Some(v) != self.hub).collect());
         }
@@ -60,7 +61,8 @@ impl Problem {
     /// Whether `images` is a symmetry of order 2 that also says where each edge goes.
     pub(crate) fn has_involution(&self, images: &[usize]) -> bool {
         let graph = &self.graph;
-        let alone = |(edge, ends): (usize, [usize; 2])| graph.edge_between(ends[0], ends[1]) == Some(edge);
+        let alone =
+            |(edge, ends): (usize, [usize; 2])| graph.edge_between(ends[0], ends[1]) == Some(edge);
         self.odd_edges.is_none()
             && images.len() == graph.vertex_count()
             && images.iter().enumerate().all(|(v, &image)| images.get(image) == Some(&v))

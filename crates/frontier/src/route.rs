@@ -46,7 +46,11 @@ impl Pass {
         shared(&mut self.sets, set)
     }
 
-    fn remembered(&mut self, key: [usize; 3], work: impl FnOnce() -> PatternSet) -> Arc<PatternSet> {
+    fn remembered(
+        &mut self,
+        key: [usize; 3],
+        work: impl FnOnce() -> PatternSet,
+    ) -> Arc<PatternSet> {
         self.results.entry(key).or_insert_with(|| shared(&mut self.sets, work())).clone()
     }
 
@@ -69,12 +73,23 @@ impl Pass {
     }
 
     /// The patterns before step `at` from which it leads into `later`.
-    pub(crate) fn back(&mut self, route: &Route, at: usize, later: &Arc<PatternSet>) -> Arc<PatternSet> {
+    pub(crate) fn back(
+        &mut self,
+        route: &Route,
+        at: usize,
+        later: &Arc<PatternSet>,
+    ) -> Arc<PatternSet> {
         let (step, among) = (&route.steps[at], &route.reachable[at]);
-        self.remembered([address(step), address(among), address(later)], || later.before(step, among))
+        self.remembered([address(step), address(among), address(later)], || {
+            later.before(step, among)
+        })
     }
 
-    pub(crate) fn union(&mut self, one: &Arc<PatternSet>, other: &Arc<PatternSet>) -> Arc<PatternSet> {
+    pub(crate) fn union(
+        &mut self,
+        one: &Arc<PatternSet>,
+        other: &Arc<PatternSet>,
+    ) -> Arc<PatternSet> {
         self.remembered([0, address(one), address(other)], || one.union(other))
     }
 

@@ -35,7 +35,13 @@ struct Walker {
 
 impl Plan {
     /// Exactly uniform cycles, each as its edges in no order; none if there is no cycle.
-    pub fn sample(&self, how_many: usize, seed: u64, limits: Limits, watcher: &dyn Watcher) -> Result<Vec<Vec<usize>>, Error> {
+    pub fn sample(
+        &self,
+        how_many: usize,
+        seed: u64,
+        limits: Limits,
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<Vec<usize>>, Error> {
         let pricing = |slice: &Slice| keeping(slice, sparing_stride(slice));
         let mut slices = self.slices(&(0..self.units()), limits, &pricing)?;
         loop {
@@ -44,7 +50,9 @@ impl Plan {
                     let halves = |slice| self.halved(slice).map_or(vec![slice.clone()], Vec::from);
                     let finer: Vec<_> = slices.iter().flat_map(halves).collect();
                     if finer.len() == slices.len() {
-                        return Err(Error::Memory { needed: needed.saturating_add(limits.memory / 2) });
+                        return Err(Error::Memory {
+                            needed: needed.saturating_add(limits.memory / 2),
+                        });
                     }
                     slices = finer;
                 }
@@ -64,7 +72,9 @@ impl Plan {
         // A lone slice needs no count to be chosen.
         let mut counts = vec![BigUint::from(1u8)];
         if slices.len() > 1 {
-            let count = |slice| Ok(self.count(std::slice::from_ref(slice), limits, &mut (), watcher)?.count);
+            let count = |slice| {
+                Ok(self.count(std::slice::from_ref(slice), limits, &mut (), watcher)?.count)
+            };
             counts = slices.iter().map(count).collect::<Result<_, Error>>()?;
         }
         if counts.iter().all(Zero::is_zero) {
@@ -78,8 +88,11 @@ impl Plan {
         };
         let mut walkers: Vec<Walker> = (0..how_many).map(walker).collect();
         for (at, units) in slices.iter().enumerate() {
-            let mut chosen: Vec<&mut Walker> = walkers.iter_mut().filter(|walker| walker.slice == at).collect();
-            if !chosen.is_empty() && !self.walk_slice(&self.slice(units.clone()), &mut chosen, limits, watcher)? {
+            let mut chosen: Vec<&mut Walker> =
+                walkers.iter_mut().filter(|walker| walker.slice == at).collect();
+            if !chosen.is_empty()
+                && !self.walk_slice(&self.slice(units.clone()), &mut chosen, limits, watcher)?
+            {
                 return Ok(Vec::new());
             }
         }
@@ -87,13 +100,24 @@ impl Plan {
     }
 
     /// Walks every walker to the start of both halves, unless the slice has no cycle.
-    fn walk_slice(&self, slice: &Slice, walkers: &mut [&mut Walker], limits: Limits, watcher: &dyn Watcher) -> Result<bool, Error> {
+    fn walk_slice(
+        &self,
+        slice: &Slice,
+        walkers: &mut [&mut Walker],
+        limits: Limits,
+        watcher: &dyn Watcher,
+    ) -> Result<bool, Error> {
         let roomy = keeping(slice, 1).memory(limits.memory) <= limits.memory;
         let stride = if roomy { 1 } else { sparing_stride(slice) };
         let mut sweeper = Sweeper::new(slice.cost.room(limits.memory), &self.weights, watcher);
         let start = Layer::start(&sweeper.meter)?;
         let mut advance = |half: usize, at: usize, layer: &Layer| {
-            sweeper.advance(layer.clone(), &self.halves[half].route.steps[at], &slice.live[half][at + 1], &|_| ())
+            sweeper.advance(
+                layer.clone(),
+                &self.halves[half].route.steps[at],
+                &slice.live[half][at + 1],
+                &|_| (),
+            )
         };
         let (mut kept, mut last, mut seconds) = (Vec::new(), Vec::new(), 0.0);
         for (half, sizes) in slice.sizes.iter().enumerate() {
@@ -123,7 +147,9 @@ impl Plan {
                 }
                 walkers.par_iter_mut().try_for_each(|walker| {
                     for (at, layer) in layers.iter().enumerate().rev() {
-                        sides.clone().for_each(|side| walker.step_back(side, &stars[first + at], &steps[first + at], layer));
+                        sides.clone().for_each(|side| {
+                            walker.step_back(side, &stars[first + at], &steps[first + at], layer)
+                        });
                     }
                     watcher.check()
                 })?;
@@ -133,7 +159,14 @@ impl Plan {
     }
 
     /// Gives each walker two states that form one loop, unless there are none.
-    fn meet(&self, slice: &Slice, last: &[Layer], walkers: &mut [&mut Walker], limits: Limits, watcher: &dyn Watcher) -> Result<bool, Error> {
+    fn meet(
+        &self,
+        slice: &Slice,
+        last: &[Layer],
+        walkers: &mut [&mut Walker],
+        limits: Limits,
+        watcher: &dyn Watcher,
+    ) -> Result<bool, Error> {
         if self.join(slice, last, limits, watcher, &|_| ())?.is_zero() {
             return Ok(false);
         }
@@ -141,21 +174,33 @@ impl Plan {
             *sum += mass;
             Some((patterns, sum.clone()))
         };
-        let mass = |meeting: Meeting| (meeting.patterns, total(meeting.vectors[0]) * total(meeting.vectors[1]) * meeting.weight);
-        let by_chunk = last[0].chunks.par_iter().flat_map_iter(|chunk| self.meetings(&slice.units, &chunk.contents, last).map(mass));
-        let masses: Vec<_> = by_chunk.collect::<Vec<_>>().into_iter().scan(BigUint::ZERO, running).collect();
+        let mass = |meeting: Meeting| {
+            (
+                meeting.patterns,
+                total(meeting.vectors[0]) * total(meeting.vectors[1]) * meeting.weight,
+            )
+        };
+        let by_chunk = last[0]
+            .chunks
+            .par_iter()
+            .flat_map_iter(|chunk| self.meetings(&slice.units, &chunk.contents, last).map(mass));
+        let masses: Vec<_> =
+            by_chunk.collect::<Vec<_>>().into_iter().scan(BigUint::ZERO, running).collect();
         let whole = &masses[masses.len() - 1].1;
-        walkers.par_iter_mut().try_for_each(|walker| loop {
-            watcher.check()?;
-            let drawn = below(whole, &mut walker.random);
-            let patterns = masses[masses.partition_point(|(_, mass)| *mass <= drawn)].0;
-            let layers = [&last[0], &last[last.len() - 1]];
-            let vectors = [0, 1].map(|side| layers[side].vector(patterns[side]).expect("a meeting has counts"));
-            let ranks = vectors.map(|vector| draw_rank(vector, &mut walker.random));
-            let ends = self.renumbering(patterns);
-            if form_one_loop(ends.pairs, &unrank(ends.pairs, ranks[0]), &ends.mates(ranks[1])) {
-                walker.states = [(patterns[0], ranks[0]), (patterns[1], ranks[1])];
-                return Ok::<_, Error>(());
+        walkers.par_iter_mut().try_for_each(|walker| {
+            loop {
+                watcher.check()?;
+                let drawn = below(whole, &mut walker.random);
+                let patterns = masses[masses.partition_point(|(_, mass)| *mass <= drawn)].0;
+                let layers = [&last[0], &last[last.len() - 1]];
+                let vectors = [0, 1]
+                    .map(|side| layers[side].vector(patterns[side]).expect("a meeting has counts"));
+                let ranks = vectors.map(|vector| draw_rank(vector, &mut walker.random));
+                let ends = self.renumbering(patterns);
+                if form_one_loop(ends.pairs, &unrank(ends.pairs, ranks[0]), &ends.mates(ranks[1])) {
+                    walker.states = [(patterns[0], ranks[0]), (patterns[1], ranks[1])];
+                    return Ok::<_, Error>(());
+                }
             }
         })?;
         Ok(true)
@@ -164,7 +209,9 @@ impl Plan {
     /// Only one of each set of symmetric meetings is drawn, so a random symmetry follows.
     fn whole_cycle(&self, walker: Walker) -> Vec<usize> {
         let Walker { mut random, edges: [mut edges, mut far], .. } = walker;
-        let turn = |edges: &mut [usize], images: &[usize]| edges.iter_mut().for_each(|edge| *edge = self.problem.edge_image(images, *edge));
+        let turn = |edges: &mut [usize], images: &[usize]| {
+            edges.iter_mut().for_each(|edge| *edge = self.problem.edge_image(images, *edge))
+        };
         if let Some(swap) = &self.scheme.swap {
             turn(&mut far, swap);
         }
@@ -200,11 +247,22 @@ impl Walker {
 /// The cost of a slice when every `stride`th layer is kept, and those between are made again.
 fn keeping(slice: &Slice, stride: usize) -> Cost {
     let bytes = |sizes: &[crate::model::Size]| sizes.iter().map(|size| size.bytes()).sum::<f64>();
-    let kept: f64 = slice.sizes.iter().flat_map(|sizes| sizes.iter().step_by(stride)).map(|size| size.bytes()).sum();
-    let remade = slice.sizes.iter().flat_map(|sizes| sizes.chunks(stride)).map(|run| bytes(&run[1..])).fold(0.0, f64::max);
+    let kept: f64 = slice
+        .sizes
+        .iter()
+        .flat_map(|sizes| sizes.iter().step_by(stride))
+        .map(|size| size.bytes())
+        .sum();
+    let remade = slice
+        .sizes
+        .iter()
+        .flat_map(|sizes| sizes.chunks(stride))
+        .map(|run| bytes(&run[1..]))
+        .fold(0.0, f64::max);
     let meetings = slice.sizes[0][slice.sizes[0].len() - 1].patterns * MEETING_BYTES;
     let mut cost = slice.cost;
-    cost.layer_bytes = kept + meetings + if stride == 1 { 0.0 } else { remade.max(cost.layer_bytes) };
+    cost.layer_bytes =
+        kept + meetings + if stride == 1 { 0.0 } else { remade.max(cost.layer_bytes) };
     cost
 }
 
@@ -215,7 +273,9 @@ fn sparing_stride(slice: &Slice) -> usize {
 }
 
 fn total(vector: Vector) -> BigUint {
-    let column = |limb: usize| vector.counts[limb..].iter().step_by(vector.limbs).map(|&n| u64::from(n)).sum::<u64>();
+    let column = |limb: usize| {
+        vector.counts[limb..].iter().step_by(vector.limbs).map(|&n| u64::from(n)).sum::<u64>()
+    };
     (0..vector.limbs).rev().fold(BigUint::ZERO, |high, limb| (high << 32) + column(limb))
 }
 
@@ -247,7 +307,8 @@ fn choose(counts: &[BigUint], random: &mut ChaCha8Rng) -> usize {
 fn below(bound: &BigUint, random: &mut ChaCha8Rng) -> BigUint {
     let limbs = bound.bits().div_ceil(32);
     loop {
-        let drawn = BigUint::new((0..limbs).map(|_| random.random()).collect()) >> (32 * limbs - bound.bits());
+        let drawn = BigUint::new((0..limbs).map(|_| random.random()).collect())
+            >> (32 * limbs - bound.bits());
         if drawn < *bound {
             return drawn;
         }

@@ -45,48 +45,80 @@ impl Scheme {
             open[centre] = false;
             Star::finishing(&problem.graph, centre, |other| open[other])
         };
-        self.halves[half].iter().map(finish).chain(cut_stars(problem, &self.cut_edges[half])).collect()
+        self.halves[half]
+            .iter()
+            .map(finish)
+            .chain(cut_stars(problem, &self.cut_edges[half]))
+            .collect()
     }
 
     /// Refuses a scheme that would not count the cycles of `problem`.
     pub(crate) fn validate(&self, problem: &Problem) -> Result<(), Error> {
         let demand = |holds: bool, what: &str| {
-            if holds { Ok(()) } else { Err(Error::Unfit(format!("the stored plan does not fit: {what}"))) }
+            if holds {
+                Ok(())
+            } else {
+                Err(Error::Unfit(format!("the stored plan does not fit: {what}")))
+            }
         };
         let groups = [&self.halves[0], &self.halves[1], &self.cut];
-        demand(problem.is_every_vertex(groups.into_iter().flatten().copied()), "it has other squares")?;
+        demand(
+            problem.is_every_vertex(groups.into_iter().flatten().copied()),
+            "it has other squares",
+        )?;
         let one_way = self.halves[1].is_empty() && self.cut.is_empty();
         demand(one_way || self.halves.iter().all(|half| !half.is_empty()), "a half is empty")?;
-        demand(self.cut.len() + usize::from(problem.odd_edges.is_some()) <= MAX_SLOTS, "its cut is too wide")?;
+        demand(
+            self.cut.len() + usize::from(problem.odd_edges.is_some()) <= MAX_SLOTS,
+            "its cut is too wide",
+        )?;
 
         const CUT: usize = 2;
         let mut group_of = vec![CUT; problem.graph.vertex_count()];
-        (0..2).for_each(|half| self.halves[half].iter().for_each(|&vertex| group_of[vertex] = half));
+        (0..2)
+            .for_each(|half| self.halves[half].iter().for_each(|&vertex| group_of[vertex] = half));
         let mut owners = vec![None; problem.graph.edges().len()];
         for (half, edges) in self.cut_edges.iter().enumerate() {
             for &edge in edges {
-                demand(owners.get_mut(edge).is_some_and(|owner| owner.replace(half).is_none()), "it has other moves")?;
+                demand(
+                    owners.get_mut(edge).is_some_and(|owner| owner.replace(half).is_none()),
+                    "it has other moves",
+                )?;
             }
         }
         for (edge, owner) in problem.graph.edges().iter().zip(&owners) {
             let [a, b] = edge.ends.map(|end| group_of[end]);
-            demand(a + b != 1 && (a == CUT && b == CUT) == owner.is_some(), "a move belongs to no one half")?;
+            demand(
+                a + b != 1 && (a == CUT && b == CUT) == owner.is_some(),
+                "a move belongs to no one half",
+            )?;
         }
 
         let below_key = self.cut.len().saturating_sub(self.key.len());
         let key_on_top = self.cut[below_key..].iter().all(|vertex| self.key.contains(vertex));
-        demand(key_on_top && self.key.len() <= MAX_KEY.min(self.cut.len()), "its key is not atop its cut")?;
+        demand(
+            key_on_top && self.key.len() <= MAX_KEY.min(self.cut.len()),
+            "its key is not atop its cut",
+        )?;
         for (images, flip) in [(&self.swap, 1), (&self.mirror, 0)] {
             let Some(images) = images else { continue };
             demand(problem.has_involution(images), "the board lacks its symmetry")?;
             let moved = |group: usize| if group == CUT { CUT } else { group ^ flip };
-            let fits = images.iter().enumerate().all(|(vertex, &image)| group_of[image] == moved(group_of[vertex]))
-                && (0..owners.len()).all(|edge| owners[problem.edge_image(images, edge)] == owners[edge].map(moved))
+            let fits = images
+                .iter()
+                .enumerate()
+                .all(|(vertex, &image)| group_of[image] == moved(group_of[vertex]))
+                && (0..owners.len()).all(|edge| {
+                    owners[problem.edge_image(images, edge)] == owners[edge].map(moved)
+                })
                 && self.key.iter().all(|&vertex| self.key.contains(&images[vertex]));
             demand(fits, "its cut is not symmetric")?;
         }
         let both = self.swap.as_ref().zip(self.mirror.as_ref());
-        demand(both.is_none_or(|(swap, mirror)| commute(swap, mirror)), "its symmetries do not commute")
+        demand(
+            both.is_none_or(|(swap, mirror)| commute(swap, mirror)),
+            "its symmetries do not commute",
+        )
     }
 }
 
@@ -99,9 +131,14 @@ pub(crate) fn cut_stars(problem: &Problem, mut edges: &[usize]) -> Vec<Star> {
     let ends = |edge: usize| problem.graph.edges()[edge].ends;
     let mut stars = Vec::new();
     while let Some(&first) = edges.first() {
-        let run = |centre: usize| (edges.iter().take_while(|&&edge| ends(edge).contains(&centre)).count(), centre);
+        let run = |centre: usize| {
+            (edges.iter().take_while(|&&edge| ends(edge).contains(&centre)).count(), centre)
+        };
         let (len, centre) = run(ends(first)[0]).max(run(ends(first)[1]));
-        let links = edges[..len].iter().map(|&edge| (ends(edge)[0] + ends(edge)[1] - centre, edge)).collect();
+        let links = edges[..len]
+            .iter()
+            .map(|&edge| (ends(edge)[0] + ends(edge)[1] - centre, edge))
+            .collect();
         stars.push(Star { centre, links, finishes: false });
         edges = &edges[len..];
     }

@@ -29,9 +29,17 @@ impl Plan {
     }
 
     /// `run` in slices that are predicted to fit.
-    pub(crate) fn slices(&self, run: &Range<u64>, limits: Limits, pricing: Pricing) -> Result<Vec<Range<u64>>, Error> {
+    pub(crate) fn slices(
+        &self,
+        run: &Range<u64>,
+        limits: Limits,
+        pricing: Pricing,
+    ) -> Result<Vec<Range<u64>>, Error> {
         let parts = self.fit(run, limits, pricing)?.slices;
-        Ok((0..parts).map(|part| self.units.part(run, part, parts)).filter(|slice| !slice.is_empty()).collect())
+        Ok((0..parts)
+            .map(|part| self.units.part(run, part, parts))
+            .filter(|slice| !slice.is_empty())
+            .collect())
     }
 
     /// Two slices that each hold part of the work of `slice`, if it has two units to count.
@@ -43,25 +51,39 @@ impl Plan {
 
     fn fit(&self, run: &Range<u64>, limits: Limits, pricing: Pricing) -> Result<Forecast, Error> {
         if run.end > self.units() || run.start > run.end {
-            return Err(Error::Unfit(format!("the plan has no units {} to {}", run.start, run.end)));
+            return Err(Error::Unfit(format!(
+                "the plan has no units {} to {}",
+                run.start, run.end
+            )));
         }
         let most = self.units.counted(run).count().max(1) as u64;
         let mut fitted = self.in_parts(run, 1, limits, pricing);
         if fitted.memory > limits.memory {
             let heaviest = self.units.counted(run).map(|unit| unit..unit + 1);
-            let heaviest = heaviest.max_by(|a, b| self.units.work(a).total_cmp(&self.units.work(b)));
-            let needed = pricing(&self.slice(heaviest.unwrap_or(run.clone()))).memory(limits.memory);
+            let heaviest =
+                heaviest.max_by(|a, b| self.units.work(a).total_cmp(&self.units.work(b)));
+            let needed =
+                pricing(&self.slice(heaviest.unwrap_or(run.clone()))).memory(limits.memory);
             if needed > limits.memory {
                 return Err(Error::Memory { needed });
             }
         }
         while fitted.memory > limits.memory && fitted.slices < most {
             let growth = (fitted.memory as f64 / limits.memory as f64).max(1.2);
-            fitted = self.in_parts(run, ((fitted.slices as f64 * growth).ceil() as u64).min(most), limits, pricing);
+            fitted = self.in_parts(
+                run,
+                ((fitted.slices as f64 * growth).ceil() as u64).min(most),
+                limits,
+                pricing,
+            );
         }
         fitted.memory = fitted.memory.min(limits.memory);
         let tolerable = fitted.cpu_seconds * TOLERABLE_SLOWDOWN;
-        let too_long = |fitted: &Forecast| limits.slice_seconds.is_some_and(|most| fitted.cpu_seconds > most * fitted.slices as f64);
+        let too_long = |fitted: &Forecast| {
+            limits
+                .slice_seconds
+                .is_some_and(|most| fitted.cpu_seconds > most * fitted.slices as f64)
+        };
         while too_long(&fitted) && 2 * fitted.slices <= most {
             let finer = self.in_parts(run, 2 * fitted.slices, limits, pricing);
             if finer.cpu_seconds > tolerable || finer.memory > limits.memory {
@@ -76,7 +98,11 @@ impl Plan {
         let mut forecast = Forecast { slices: parts, memory: 0, cpu_seconds: 0.0, states: 0.0 };
         let sampled = parts.min(SAMPLED_SLICES);
         for sample in 0..sampled {
-            let cost = pricing(&self.slice(self.units.part(run, (2 * sample + 1) * parts / (2 * sampled), parts)));
+            let cost = pricing(&self.slice(self.units.part(
+                run,
+                (2 * sample + 1) * parts / (2 * sampled),
+                parts,
+            )));
             forecast.memory = forecast.memory.max(cost.memory(limits.memory));
             forecast.cpu_seconds += cost.seconds * parts as f64 / sampled as f64;
             forecast.states += cost.states * parts as f64 / sampled as f64;

@@ -2,8 +2,8 @@
 //!
 //! All numbers are little-endian. Five `u64`: the format version, the first and past-the-last unit,
 //! the steps done and the number of layers. For each layer, a `u64` number of chunks. For each chunk,
-//! three `u64` (patterns, words, states), then the patterns as `u64`, each pattern's end and length as
-//! two `u32`, and the words as `u32`.
+//! three `u64` (patterns, words, states), then the patterns as `u64`, each pattern's end, length and
+//! bound as three `u32`, and the words as `u32`.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
@@ -24,19 +24,36 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     /// Saves `layers` if the journal wants them now.
-    pub(crate) fn offer(journal: &mut dyn Journal, units: &Range<u64>, steps: u64, layers: &[Layer]) -> Result<(), Error> {
+    pub(crate) fn offer(
+        journal: &mut dyn Journal,
+        units: &Range<u64>,
+        steps: u64,
+        layers: &[Layer],
+    ) -> Result<(), Error> {
         if !journal.wants_layer(layers.iter().map(Layer::bytes).sum()) {
             return Ok(());
         }
         Ok(journal.save_layer(&|out| {
             let mut out = BufWriter::with_capacity(1 << 20, out);
-            write_all(&mut out, &[VERSION, units.start, units.end, steps, layers.len() as u64], u64::to_le_bytes)?;
+            write_all(
+                &mut out,
+                &[VERSION, units.start, units.end, steps, layers.len() as u64],
+                u64::to_le_bytes,
+            )?;
             for layer in layers {
                 out.write_all(&(layer.chunks.len() as u64).to_le_bytes())?;
-                for Contents { patterns, spans, words, states } in layer.chunks.iter().map(|chunk| &chunk.contents) {
-                    write_all(&mut out, &[patterns.len() as u64, words.len() as u64, *states], u64::to_le_bytes)?;
+                for Contents { patterns, spans, words, states } in
+                    layer.chunks.iter().map(|chunk| &chunk.contents)
+                {
+                    write_all(
+                        &mut out,
+                        &[patterns.len() as u64, words.len() as u64, *states],
+                        u64::to_le_bytes,
+                    )?;
                     write_all(&mut out, patterns, u64::to_le_bytes)?;
-                    write_all(&mut out, spans, |span| (u64::from(span.len) << 32 | u64::from(span.end)).to_le_bytes())?;
+                    let spans: Vec<u32> =
+                        spans.iter().flat_map(|span| [span.end, span.len, span.bound]).collect();
+                    write_all(&mut out, &spans, u32::to_le_bytes)?;
                     write_all(&mut out, words, u32::to_le_bytes)?;
                 }
             }
@@ -48,8 +65,12 @@ impl Snapshot {
         let Some(source) = journal.saved_layer() else { return Ok(None) };
         let mut rest = BufReader::new(source);
         match read_all(&mut rest, 5, u64::from_le_bytes)?[..] {
-            [VERSION, start, end, steps, layers @ 1..=2] if start < end => Ok(Some(Snapshot { units: start..end, steps, layers, rest })),
-            _ => Err(Error::Unfit("the saved layer is in a format that this version does not know".to_owned())),
+            [VERSION, start, end, steps, layers @ 1..=2] if start < end => {
+                Ok(Some(Snapshot { units: start..end, steps, layers, rest }))
+            }
+            _ => Err(Error::Unfit(
+                "the saved layer is in a format that this version does not know".to_owned(),
+            )),
         }
     }
 
@@ -62,10 +83,15 @@ fn read_layer(source: &mut impl Read, meter: &Arc<Meter>) -> Result<Layer, Error
     let mut layer = Layer::default();
     for _ in 0..read_all(source, 1, u64::from_le_bytes)?[0] {
         let sizes = read_all(source, 3, u64::from_le_bytes)?;
-        let span = |bytes| Span { end: u64::from_le_bytes(bytes) as u32, len: (u64::from_le_bytes(bytes) >> 32) as u32 };
+        let span = |&[end, len, bound]: &[u32; 3]| Span { end, len, bound };
         let contents = Contents {
             patterns: read_all(source, sizes[0], u64::from_le_bytes)?,
-            spans: read_all(source, sizes[0], span)?,
+            spans: read_all(source, sizes[0].saturating_mul(3), u32::from_le_bytes)?
+                .as_chunks()
+                .0
+                .iter()
+                .map(span)
+                .collect(),
             words: read_all(source, sizes[1], u32::from_le_bytes)?,
             states: sizes[2],
         };
@@ -77,14 +103,24 @@ fn read_layer(source: &mut impl Read, meter: &Arc<Meter>) -> Result<Layer, Error
     Ok(layer)
 }
 
-fn write_all<T: Copy, const N: usize>(out: &mut impl Write, values: &[T], encode: impl Fn(T) -> [u8; N]) -> io::Result<()> {
+fn write_all<T: Copy, const N: usize>(
+    out: &mut impl Write,
+    values: &[T],
+    encode: impl Fn(T) -> [u8; N],
+) -> io::Result<()> {
     out.write_all(values.iter().map(|&value| encode(value)).collect::<Vec<_>>().as_flattened())
 }
 
-fn read_all<T, const N: usize>(source: &mut impl Read, len: u64, decode: impl Fn([u8; N]) -> T) -> Result<Vec<T>, Error> {
+fn read_all<T, const N: usize>(
+    source: &mut impl Read,
+    len: u64,
+    decode: impl Fn([u8; N]) -> T,
+) -> Result<Vec<T>, Error> {
     let (mut bytes, wanted) = (Vec::new(), len.saturating_mul(N as u64));
     match source.take(wanted).read_to_end(&mut bytes) {
-        Ok(read) if read as u64 == wanted => Ok(bytes.as_chunks().0.iter().map(|&value| decode(value)).collect()),
+        Ok(read) if read as u64 == wanted => {
+            Ok(bytes.as_chunks().0.iter().map(|&value| decode(value)).collect())
+        }
         Ok(_) => Err(Error::Unfit("the saved layer ends early".to_owned())),
         Err(error) => Err(Error::Unfit(format!("cannot read the saved layer: {error}"))),
     }

@@ -106,8 +106,8 @@ impl Choice {
 
     /// The choice's effect on all but the lowest `slots` slots.
     pub(crate) fn above(&self, slots: usize) -> Choice {
-        let [exact, from, to, raised] =
-            [self.exact, self.from, self.to, self.raised].map(|mask| mask >> (2 * slots) << (2 * slots));
+        let [exact, from, to, raised] = [self.exact, self.from, self.to, self.raised]
+            .map(|mask| mask >> (2 * slots) << (2 * slots));
         Choice { exact, from, to, raised, ..*self }
     }
 
@@ -147,7 +147,11 @@ pub(crate) struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    pub(crate) fn new(problem: &'a Problem, odd: &'a [bool], assigned: &'a HashMap<usize, usize>) -> Self {
+    pub(crate) fn new(
+        problem: &'a Problem,
+        odd: &'a [bool],
+        assigned: &'a HashMap<usize, usize>,
+    ) -> Self {
         let slots = usize::from(problem.odd_edges.is_some());
         Stepper { problem, odd, assigned, frontier: Vec::new(), seen: 0, slots }
     }
@@ -186,7 +190,8 @@ impl<'a> Stepper<'a> {
         for taken in [[None; 2]].into_iter().chain(singles).chain(doubles) {
             // Two parallel edges are a cycle of their own.
             let doubled = matches!(taken, [Some(a), Some(b)] if star.other(a) == star.other(b));
-            let choice = self.choice(&before, star, taken).filter(|_| !doubled || whole_size == Some(2));
+            let choice =
+                self.choice(&before, star, taken).filter(|_| !doubled || whole_size == Some(2));
             let Some(choice) = choice else { continue };
             let odd = taken.iter().flatten().filter(|&&at| self.odd[star.edge(at)]);
             if odd.count() == 1 {
@@ -207,7 +212,8 @@ impl<'a> Stepper<'a> {
         if (0..star.links.len()).any(|at| required(at) && !taken.contains(&Some(at as u8))) {
             return None;
         }
-        let end = |v| End { before: before.slot(v).map_or(0, bit), after: self.slot(v).map_or(0, bit) };
+        let end =
+            |v| End { before: before.slot(v).map_or(0, bit), after: self.slot(v).map_or(0, bit) };
         let others = taken.map(|at| at.map(|at| star.other(at)));
         let (centre, mut choice) = (end(star.centre), Choice { taken, ..Choice::default() });
         let connected = match others {
@@ -255,7 +261,9 @@ pub(crate) fn slots_ending_in(
     let mut held = last.values().fold((1u64 << first_slot) - 1, |held, slot| held | 1 << slot);
     for (at, star) in stars.iter().enumerate().rev() {
         let arrivals = star.vertices().filter(|vertex| arrival[vertex] == at);
-        let freed = arrivals.filter_map(|vertex| slots.get(&vertex)).fold(0, |freed, slot| freed | 1 << slot);
+        let freed = arrivals
+            .filter_map(|vertex| slots.get(&vertex))
+            .fold(0, |freed, slot| freed | 1 << slot);
         held &= !freed;
         if star.finishes && arrival[&star.centre] < at {
             // A path that moves on to a vertex in the same slot keeps its rank.

@@ -52,8 +52,16 @@ impl Strip {
         &self.order
     }
 
-    fn build(problem: &Problem, sizes: &[usize], order: Vec<usize>, watcher: &dyn Watcher) -> Result<Strip, Error> {
-        if !problem.is_order(&order) || !sizes.is_sorted() || sizes.iter().any(|size| !(1..=order.len()).contains(size)) {
+    fn build(
+        problem: &Problem,
+        sizes: &[usize],
+        order: Vec<usize>,
+        watcher: &dyn Watcher,
+    ) -> Result<Strip, Error> {
+        if !problem.is_order(&order)
+            || !sizes.is_sorted()
+            || sizes.iter().any(|size| !(1..=order.len()).contains(size))
+        {
             return Err(Error::Unfit("the order or the lengths do not fit the board".to_owned()));
         }
         let mut judge = Judge::new(problem);
@@ -68,7 +76,9 @@ impl Strip {
         let mut places = vec![usize::MAX; graph.vertex_count()];
         order.iter().enumerate().for_each(|(at, &vertex)| places[vertex] = at);
         let is_hub = |vertex| Some(vertex) == problem.hub;
-        let star = |at: usize, size| Star::finishing(graph, order[at], |v| is_hub(v) || (at + 1..size).contains(&places[v]));
+        let star = |at: usize, size| {
+            Star::finishing(graph, order[at], |v| is_hub(v) || (at + 1..size).contains(&places[v]))
+        };
 
         let (odd, unassigned, mut pass) = (problem.odd_flags(), HashMap::new(), Pass::default());
         let mut stepper = Stepper::new(problem, &odd, &unassigned);
@@ -78,12 +88,17 @@ impl Strip {
             watcher.check()?;
             // The trunk knows no whole cycles, so a branch leaves it before its last vertex arrives.
             for &vertex in &order[std::mem::replace(&mut met, size)..size] {
-                last_arrival = last_arrival.max(graph.neighbours(vertex).map(|v| places[v]).fold(places[vertex], usize::min));
+                last_arrival = last_arrival.max(
+                    graph.neighbours(vertex).map(|v| places[v]).fold(places[vertex], usize::min),
+                );
             }
-            while steps.len() < last_arrival && graph.neighbours(order[steps.len()]).all(|v| is_hub(v) || places[v] < size) {
+            while steps.len() < last_arrival
+                && graph.neighbours(order[steps.len()]).all(|v| is_hub(v) || places[v] < size)
+            {
                 steps.push(pass.step(stepper.step(&star(steps.len(), order.len()), None)?));
             }
-            let (mut closer, whole_size) = (stepper.clone(), size + usize::from(problem.hub.is_some()));
+            let (mut closer, whole_size) =
+                (stepper.clone(), size + usize::from(problem.hub.is_some()));
             let hub = problem.hub.map(|hub| Star::finishing(graph, hub, |_| false));
             let own = (steps.len()..size).map(|at| star(at, size)).chain(hub);
             let own = own.map(|star| Ok(pass.step(closer.step(&star, Some(whole_size))?)));
@@ -92,7 +107,8 @@ impl Strip {
         }
 
         let whole = if problem.odd_edges.is_some() { 2 * bit(PARITY_SLOT) } else { 0 };
-        let [start, goal, nothing] = [&[0][..], &[whole], &[]].map(|listed| pass.set(PatternSet::listing(slots, 0, listed)));
+        let [start, goal, nothing] =
+            [&[0][..], &[whole], &[]].map(|listed| pass.set(PatternSet::listing(slots, 0, listed)));
         let trunk = pass.forward(start, steps, watcher)?;
         let mut live = vec![nothing; trunk.reachable.len()];
         let mut branches = Vec::new();
@@ -144,7 +160,9 @@ impl Strip {
             for (step, live) in &self.trunk[done..*shared] {
                 done += 1;
                 let size = self.sizes[done].seconds();
-                let report = |share: f64| watcher.progress(((seconds + share * size) / self.cost.seconds).min(1.0));
+                let report = |share: f64| {
+                    watcher.progress(((seconds + share * size) / self.cost.seconds).min(1.0))
+                };
                 layers[0] = sweeper.advance(std::mem::take(&mut layers[0]), step, live, &report)?;
                 seconds += size;
                 tally.note_layer(layers[0].states());
@@ -155,7 +173,8 @@ impl Strip {
                 closing = sweeper.advance(closing, step, live, &|_| ())?;
                 tally.note_layer(closing.states());
             }
-            tally.count = closing.vector(self.whole).map_or(BigUint::ZERO, |vector| vector.count(0));
+            tally.count =
+                closing.vector(self.whole).map_or(BigUint::ZERO, |vector| vector.count(0));
             row(place, tally.count.clone())?;
         }
         Ok(tally)

@@ -1,7 +1,9 @@
 //! Adds up the sources of one pattern and packs the result.
 
+use crate::cells::Cells;
+use crate::narrow::NarrowSums;
 use crate::pairing::{Op, PAIRINGS};
-use crate::vector::{Cells, Vector, push_rank, rank_words};
+use crate::vector::{Vector, push_rank, rank_words};
 
 /// The most pairs whose sums are ever held by rank.
 pub(crate) const MAX_DENSE_PAIRS: usize = 9;
@@ -9,13 +11,13 @@ pub(crate) const MAX_DENSE_PAIRS: usize = 9;
 /// Whether `len` counts are better held with their ranks than among zeros. The bound leans towards
 /// dense vectors, which are quicker to add, and keeps a sparse one smaller than its dense form.
 #[inline]
-fn is_sparse(len: usize, pairs: usize, limbs: usize) -> bool {
-    pairs > MAX_DENSE_PAIRS || len * (limbs + 2) < PAIRINGS[pairs] as usize * limbs
+pub(crate) fn is_sparse(len: usize, pairs: usize, limbs: usize) -> bool {
+    pairs > MAX_DENSE_PAIRS || len * (limbs + 3) < PAIRINGS[pairs] as usize * limbs
 }
 
 /// Whether so few counts arrive that sorting them beats a cell for every rank.
 #[inline]
-pub(crate) fn are_scattered(incoming: usize, pairs: usize) -> bool {
+fn are_scattered(incoming: usize, pairs: usize) -> bool {
     let ranks_each = if pairs < MAX_DENSE_PAIRS { 1024 } else { 16 };
     pairs > MAX_DENSE_PAIRS || (incoming * ranks_each) < PAIRINGS[pairs] as usize
 }
@@ -30,12 +32,22 @@ pub(crate) fn sort_and_add<Limb: Copy + Into<u64>>(
 ) {
     let mut arrivals = Vec::new();
     for (op, source) in sources {
-        arrivals.extend(source.entries().filter_map(|(rank, count)| Some((op.image(source.pairs, rank)?, count))));
+        arrivals.extend(
+            source
+                .entries()
+                .filter_map(|(rank, count)| Some((op.image(source.pairs, rank)?, count))),
+        );
     }
     arrivals.sort_unstable_by_key(|&(rank, _)| rank);
     for alike in arrivals.chunk_by(|a, b| a.0 == b.0) {
         push_rank(ranks, pairs, alike[0].0);
-        let column = |limb| alike.iter().filter_map(|(_, count)| count.get(limb)).map(|&l: &Limb| l.into()).sum::<u64>();
+        let column = |limb| {
+            alike
+                .iter()
+                .filter_map(|(_, count)| count.get(limb))
+                .map(|&l: &Limb| l.into())
+                .sum::<u64>()
+        };
         sums.extend((0..limbs).map(column));
     }
 }
@@ -47,6 +59,7 @@ pub(crate) struct Sums {
     marks: Vec<u64>,
     ranks: Vec<u32>,
     gathered: Vec<u64>,
+    narrow: NarrowSums,
 }
 
 /// What was appended for one pattern.
@@ -54,21 +67,39 @@ pub(crate) struct Packed {
     /// Counts held, zeros included.
     pub(crate) len: usize,
     pub(crate) states: usize,
+    /// No count is above this; `u32::MAX` if counts have several limbs.
+    pub(crate) bound: u32,
 }
 
 impl Sums {
-    /// Appends to `words` the stored form of the sum of `sources`, each under its operation.
+    /// Appends to `words` the stored form of the sum of `sources`, each under its operation. No sum is
+    /// above `bound`, unless that is `u32::MAX` or more.
     #[inline(always)]
-    pub(crate) fn pack(&mut self, sources: &[(Op, Vector)], pairs: usize, words: &mut Vec<u32>) -> Packed {
+    pub(crate) fn pack(
+        &mut self,
+        sources: &[(Op, Vector)],
+        bound: u64,
+        pairs: usize,
+        words: &mut Vec<u32>,
+    ) -> Packed {
         if let [(Op::Keep, source)] = sources
-            && (source.limbs == 1 || !source.is_dense())
+            && !source.is_dense()
         {
             words.extend_from_slice(source.stored_ranks());
             words.extend_from_slice(source.counts);
-            let states = if source.is_dense() { source.counts.iter().filter(|&&n| n != 0).count() } else { source.len };
-            return Packed { len: source.len, states };
+            return Packed {
+                len: source.len,
+                states: source.len,
+                bound: bound.try_into().unwrap_or(u32::MAX),
+            };
         }
         let incoming: usize = sources.iter().map(|(_, source)| source.len).sum();
+        if bound < u32::MAX.into()
+            && pairs <= MAX_DENSE_PAIRS
+            && let Some(packed) = self.narrow.pack(sources, incoming, pairs, words)
+        {
+            return packed;
+        }
         let limbs = sources.iter().map(|(_, source)| source.limbs).max().unwrap_or(1);
         self.ranks.clear();
         self.gathered.clear();
@@ -84,7 +115,8 @@ impl Sums {
         let sums = &mut self.cells[..(size + 1) * limbs];
         if incoming * 3 < size {
             self.marks.resize(self.marks.len().max(size / 64 + 1), 0);
-            let mut cells = Cells { sums, limbs, spare: size, marks: &mut self.marks[..=size / 64] };
+            let mut cells =
+                Cells { sums, limbs, spare: size, marks: &mut self.marks[..=size / 64] };
             for (op, source) in sources {
                 source.add_to(*op, &mut cells);
             }
@@ -106,30 +138,20 @@ impl Sums {
             _ => count_rows(sums, limbs),
         };
         if is_sparse(states, pairs, limbs) {
-            self.gather_all(size, limbs, states);
+            self.gather_all(size, limbs);
             return self.pack_gathered(pairs, limbs, words);
         }
-        append_limbs(sums, limbs, words);
+        let bound = append_limbs(sums, limbs, words);
         sums.fill(0);
-        Packed { len: size, states }
+        Packed { len: size, states, bound }
     }
 
-    /// Moves the `states` sums that are not zero out of the cells.
+    /// Moves the sums that are not zero out of the cells.
     #[inline(always)]
-    fn gather_all(&mut self, size: usize, limbs: usize, states: usize) {
-        let cells = &mut self.cells[..size * limbs];
-        if limbs == 1 {
-            self.ranks.resize(states + 1, 0);
-            let mut found = 0;
-            for (rank, &sum) in (0..).zip(cells.iter()) {
-                self.ranks[found] = rank;
-                found += usize::from(sum != 0);
-            }
-            self.ranks.truncate(states);
-        } else {
-            let rows = (0..).zip(cells.chunks_exact(limbs));
-            self.ranks.extend(rows.filter(|(_, row)| row.iter().any(|&sum| sum != 0)).map(|(rank, _)| rank));
-        }
+    fn gather_all(&mut self, size: usize, limbs: usize) {
+        let rows = (0..).zip(self.cells[..size * limbs].chunks_exact(limbs));
+        self.ranks
+            .extend(rows.filter(|(_, row)| row.iter().any(|&sum| sum != 0)).map(|(rank, _)| rank));
         self.take_ranked(limbs);
     }
 
@@ -147,7 +169,11 @@ impl Sums {
                 // A dense source marks its zeros too.
                 let row = &self.cells[rank as usize * limbs..];
                 self.ranks[found] = rank;
-                found += usize::from(if limbs == 1 { row[0] != 0 } else { row[..limbs].iter().any(|&sum| sum != 0) });
+                found += usize::from(if limbs == 1 {
+                    row[0] != 0
+                } else {
+                    row[..limbs].iter().any(|&sum| sum != 0)
+                });
             }
         }
         self.ranks.truncate(found);
@@ -164,7 +190,8 @@ impl Sums {
             }
         } else {
             for &rank in &self.ranks {
-                self.gathered.extend(cells[rank as usize * limbs..][..limbs].iter_mut().map(std::mem::take));
+                self.gathered
+                    .extend(cells[rank as usize * limbs..][..limbs].iter_mut().map(std::mem::take));
             }
         }
     }
@@ -173,8 +200,7 @@ impl Sums {
     fn pack_gathered(&mut self, pairs: usize, limbs: usize, words: &mut Vec<u32>) -> Packed {
         let len = self.ranks.len() / rank_words(pairs);
         words.extend_from_slice(&self.ranks);
-        append_limbs(&mut self.gathered, limbs, words);
-        Packed { len, states: len }
+        Packed { len, states: len, bound: append_limbs(&mut self.gathered, limbs, words) }
     }
 }
 
@@ -183,9 +209,9 @@ fn count_rows(sums: &[u64], limbs: usize) -> usize {
     sums.chunks_exact(limbs).filter(|row| row.iter().fold(0, |any, sum| any | sum) != 0).count()
 }
 
-/// Passes carries on and appends the counts, all one limb longer if any needs it.
+/// Passes carries on and appends the counts, all one limb longer if any needs it. Gives their bound.
 #[inline(always)]
-fn append_limbs(sums: &mut [u64], limbs: usize, words: &mut Vec<u32>) {
+fn append_limbs(sums: &mut [u64], limbs: usize, words: &mut Vec<u32>) -> u32 {
     let tops = match limbs {
         1 => sums.iter().fold(0, |tops, sum| tops | sum),
         2 => carry(sums, 2),
@@ -194,13 +220,18 @@ fn append_limbs(sums: &mut [u64], limbs: usize, words: &mut Vec<u32>) {
         _ => carry(sums, limbs),
     };
     if tops >> 32 == 0 {
-        words.extend(sums.iter().map(|&sum| sum as u32));
+        let start = words.len();
+        words.resize(start + sums.len(), 0);
+        for (word, &sum) in words[start..].iter_mut().zip(&*sums) {
+            *word = sum as u32;
+        }
     } else {
         for row in sums.chunks_exact(limbs) {
             words.extend(row.iter().map(|&sum| sum as u32));
             words.push((row[limbs - 1] >> 32) as u32);
         }
     }
+    tops.try_into().ok().filter(|_| limbs == 1).unwrap_or(u32::MAX)
 }
 
 /// Adds the high half of each cell to the next, and gives the bits set in any row's last cell.
@@ -223,10 +254,16 @@ pub(crate) mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
+    use crate::narrow::most_added;
+    use crate::pairing::TABLED_PAIRS;
     use crate::pairing::tests::random_op;
 
     /// The length and words of a stored vector, with limbs that are often all ones.
-    pub(crate) fn random_vector(pairs: usize, most: u64, random: &mut ChaCha8Rng) -> (usize, Vec<u32>) {
+    pub(crate) fn random_vector(
+        pairs: usize,
+        most: u64,
+        random: &mut ChaCha8Rng,
+    ) -> (usize, Vec<u32>) {
         let size = PAIRINGS[pairs];
         let mut ranks: Vec<u64> = if size <= most && random.random() {
             (0..size).collect()
@@ -241,10 +278,11 @@ pub(crate) mod tests {
         if !dense {
             ranks.iter().for_each(|&rank| push_rank(&mut words, pairs, rank));
         }
-        let (limbs, small) = ([1, 1, 1, 2, 3, 4, 6][random.random_range(0..7)], random.random());
+        let (limbs, small) =
+            ([1, 1, 1, 1, 1, 1, 2, 3, 4, 6][random.random_range(0..10)], random.random_ratio(2, 3));
         let mut limb = || match random.random_range(0..4) {
             0 | 1 if dense => 0,
-            _ if small => 1,
+            _ if small => random.random_range(1..1 << 28),
             2 => u32::MAX,
             _ => random.random_range(1..u32::MAX),
         };
@@ -256,18 +294,42 @@ pub(crate) mod tests {
     fn every_way_of_adding_matches_a_map_of_big_integers() {
         let mut random = ChaCha8Rng::seed_from_u64(2);
         let mut sums = Sums::default();
-        for (pairs, rounds) in [(1, 50), (2, 200), (3, 200), (4, 200), (5, 200), (6, 40), (7, 30), (8, 12), (10, 9), (11, 9)] {
+        for (pairs, rounds) in [
+            (1, 50),
+            (2, 200),
+            (3, 200),
+            (4, 200),
+            (5, 200),
+            (6, 40),
+            (7, 30),
+            (8, 12),
+            (10, 9),
+            (11, 9),
+        ] {
             for _ in 0..rounds {
                 let mut stored = Vec::new();
                 while stored.is_empty() || (stored.len() < 4 && random.random()) {
                     let from = random.random_range(pairs.max(2) - 1..=pairs + 1);
-                    let op = if random.random_ratio(1, 9) { Op::Keep } else { random_op(from, &mut random) };
-                    if pairs == from + usize::from(matches!(op, Op::Start(..))) - usize::from(matches!(op, Op::Link(..))) {
-                        stored.push((op, from, random_vector(from, if pairs < 9 { 140_000 } else { 999 }, &mut random)));
+                    let op = if random.random_ratio(1, 9) {
+                        Op::Keep
+                    } else {
+                        random_op(from, &mut random)
+                    };
+                    if pairs
+                        == from + usize::from(matches!(op, Op::Start(..)))
+                            - usize::from(matches!(op, Op::Link(..)))
+                    {
+                        stored.push((
+                            op,
+                            from,
+                            random_vector(from, if pairs < 9 { 140_000 } else { 999 }, &mut random),
+                        ));
                     }
                 }
-                let sources: Vec<_> =
-                    stored.iter().map(|(op, from, (len, words))| (*op, Vector::stored(*from, *len, words))).collect();
+                let sources: Vec<_> = stored
+                    .iter()
+                    .map(|(op, from, (len, words))| (*op, Vector::stored(*from, *len, words)))
+                    .collect();
                 let mut expected = BTreeMap::<u64, BigUint>::new();
                 for (op, source) in &sources {
                     for (rank, count) in source.entries() {
@@ -277,10 +339,22 @@ pub(crate) mod tests {
                     }
                 }
                 let mut words = Vec::new();
-                let packed = sums.pack(&sources, pairs, &mut words);
+                let bound = |(op, source): &(Op, Vector)| {
+                    let largest = if source.limbs == 1 { source.counts.iter().max() } else { None };
+                    most_added(*op, source.pairs, *largest.unwrap_or(&u32::MAX))
+                };
+                let packed =
+                    sums.pack(&sources, sources.iter().map(bound).sum(), pairs, &mut words);
+                assert!(
+                    packed.bound == u32::MAX
+                        || expected.values().all(|count| *count <= packed.bound.into())
+                );
                 assert_eq!(packed.states, expected.len());
                 let found = Vector::stored(pairs, packed.len, &words).entries();
-                assert!(found.map(|(rank, count)| (rank, BigUint::from_slice(count))).eq(expected), "{pairs} pairs");
+                let found: Vec<_> =
+                    found.map(|(rank, count)| (rank, BigUint::from_slice(count))).collect();
+                assert!(pairs <= TABLED_PAIRS || found.is_sorted());
+                assert!(BTreeMap::from_iter(found) == expected, "{pairs} pairs");
             }
         }
     }

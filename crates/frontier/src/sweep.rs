@@ -9,6 +9,7 @@ use multiversion::multiversion;
 
 use crate::layer::{Chunk, Contents, Layer, Meter, Span};
 use crate::model::{Room, Weights};
+use crate::narrow::most_added;
 use crate::pairing::Op;
 use crate::patterns::{Branch, PatternSet, Spread};
 use crate::step::{Step, pairs_in};
@@ -45,7 +46,12 @@ pub(crate) struct Sweeper<'a> {
 
 impl<'a> Sweeper<'a> {
     pub(crate) fn new(room: Room, weights: &'a Weights, watcher: &'a dyn Watcher) -> Self {
-        Sweeper { meter: Meter::new(room.layer_bytes), weights, watcher, spaces: workers::spaces(room.workers) }
+        Sweeper {
+            meter: Meter::new(room.layer_bytes),
+            weights,
+            watcher,
+            spaces: workers::spaces(room.workers),
+        }
     }
 
     /// The layer after `step`, on the patterns of `live`. `report` hears the share that is done.
@@ -59,7 +65,10 @@ impl<'a> Sweeper<'a> {
         self.watcher.check()?;
         let bytes = source.bytes();
         let parts = (bytes / CHUNK_BYTES).max((bytes / LEAST_TASK_BYTES).min(ENOUGH_TASKS));
-        let task = |branches: Vec<Branch>| Task { sources: sources_of(&branches, step, &source), branches };
+        let task = |branches: Vec<Branch>| Task {
+            sources: sources_of(&branches, step, &source),
+            branches,
+        };
         let tasks: Vec<Task> = divide(live, self.weights, parts).into_iter().map(task).collect();
         drop(source);
 
@@ -138,7 +147,7 @@ struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     #[inline(always)]
-    fn find(&mut self, pattern: u64) -> Option<Vector<'a>> {
+    fn find(&mut self, pattern: u64) -> Option<(Vector<'a>, u32)> {
         let mut chunk = self.chunks.first()?;
         while chunk.last < pattern {
             (self.chunks, self.at) = (&self.chunks[1..], 0);
@@ -155,7 +164,7 @@ impl<'a> Cursor<'a> {
             return None;
         }
         self.at += 1;
-        Some(chunk.contents.vector(self.at - 1))
+        Some((chunk.contents.vector(self.at - 1), chunk.contents.spans[self.at - 1].bound))
     }
 }
 
@@ -171,25 +180,32 @@ fn pull(step: &Step, chunks: &[Arc<Chunk>], space: &mut Space) {
             continue;
         }
         sources.clear();
+        let mut bound = 0;
         for (choice, cursor) in step.choices.iter().zip(&mut cursors) {
             if let Some(source) = choice.source(target)
-                && let Some(vector) = cursor.find(source)
+                && let Some((vector, own_bound)) = cursor.find(source)
             {
                 // Without loose ends the cycle is whole, and the link that closed it is welcome.
-                sources.push((if pairs == 0 { Op::Keep } else { choice.op(source, target) }, vector));
+                let op = if pairs == 0 { Op::Keep } else { choice.op(source, target) };
+                bound += most_added(op, vector.pairs, own_bound);
+                sources.push((op, vector));
             }
         }
         if sources.is_empty() {
             continue;
         }
         let start = built.words.len();
-        let packed = sums.pack(&sources, pairs, &mut built.words);
+        let packed = sums.pack(&sources, bound, pairs, &mut built.words);
         if packed.states == 0 {
             built.words.truncate(start);
             continue;
         }
         built.patterns.push(target);
-        built.spans.push(Span { end: built.words.len() as u32, len: packed.len as u32 });
+        built.spans.push(Span {
+            end: built.words.len() as u32,
+            len: packed.len as u32,
+            bound: packed.bound,
+        });
         built.states += packed.states as u64;
     }
 }

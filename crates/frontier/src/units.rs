@@ -17,7 +17,11 @@ pub(crate) struct SlotMap(pub(crate) Vec<usize>);
 impl SlotMap {
     #[inline]
     pub(crate) fn apply(&self, pattern: u64) -> u64 {
-        self.0.iter().enumerate().map(|(slot, &image)| degree(pattern, slot) as u64 * bit(image)).sum()
+        self.0
+            .iter()
+            .enumerate()
+            .map(|(slot, &image)| degree(pattern, slot) as u64 * bit(image))
+            .sum()
     }
 }
 
@@ -35,9 +39,18 @@ pub(crate) struct Units {
 
 impl Units {
     /// `goal` holds the near half's patterns that the far half can complete.
-    pub(crate) fn new(scheme: &Scheme, first_slot: usize, goal: &PatternSet, weights: &Weights) -> Units {
-        let slot = |vertex: usize| first_slot + scheme.cut.iter().take_while(|&&other| other != vertex).count();
-        let slot_map = |images: &Vec<usize>| SlotMap(scheme.cut.iter().map(|&vertex| slot(images[vertex])).collect());
+    pub(crate) fn new(
+        scheme: &Scheme,
+        first_slot: usize,
+        goal: &PatternSet,
+        weights: &Weights,
+    ) -> Units {
+        let slot = |vertex: usize| {
+            first_slot + scheme.cut.iter().take_while(|&&other| other != vertex).count()
+        };
+        let slot_map = |images: &Vec<usize>| {
+            SlotMap(scheme.cut.iter().map(|&vertex| slot(images[vertex])).collect())
+        };
         let mut units = Units {
             key: scheme.key.iter().map(|&vertex| slot(vertex)).collect(),
             used: first_slot + scheme.cut.len(),
@@ -54,7 +67,8 @@ impl Units {
                 waiting.extend(goal.children(branch));
                 continue;
             }
-            let mirrored = mirror.as_ref().map_or(branch.prefix, |mirror| mirror.apply(branch.prefix));
+            let mirrored =
+                mirror.as_ref().map_or(branch.prefix, |mirror| mirror.apply(branch.prefix));
             let mut orbit: Vec<usize> = [branch.prefix, mirrored]
                 .into_iter()
                 .flat_map(|pattern| [pattern, units.partner(pattern).unwrap_or(pattern)])
@@ -64,7 +78,9 @@ impl Units {
             orbit.dedup();
             if orbit[0] == units.unit(branch.prefix) {
                 units.multiples[orbit[0]] = orbit.len() as u8;
-                let alone = units.partner(branch.prefix).is_some_and(|partner| units.unit(partner) == orbit[0]);
+                let alone = units
+                    .partner(branch.prefix)
+                    .is_some_and(|partner| units.unit(partner) == orbit[0]);
                 work[orbit[0]] = weights.of(branch, &spreads) * if alone { 0.5 } else { 1.0 };
             }
         }
@@ -105,9 +121,16 @@ impl Units {
         let free = self.used - self.key.len();
         let mut listed = Vec::new();
         for unit in self.counted(slice) {
-            let digits = self.key.iter().rev().scan(unit, |rest, &slot| Some(std::mem::replace(rest, *rest / 3) % 3 * bit(slot)));
+            let digits =
+                self.key.iter().rev().scan(unit, |rest, &slot| {
+                    Some(std::mem::replace(rest, *rest / 3) % 3 * bit(slot))
+                });
             let pattern: u64 = digits.sum();
-            listed.extend([pattern].into_iter().chain(self.partner(pattern).map(|partner| partner & !(bit(free) - 1))));
+            listed.extend(
+                [pattern]
+                    .into_iter()
+                    .chain(self.partner(pattern).map(|partner| partner & !(bit(free) - 1))),
+            );
         }
         listed.sort_unstable();
         PatternSet::listing(slots, free, &listed)
@@ -129,7 +152,11 @@ impl Units {
             let wanted = before[0] + self.work(slice) * (index as f64 / of as f64);
             let above = before.partition_point(|&work| work < wanted).min(before.len() - 1);
             let nearer_below = above > 0 && wanted - before[above - 1] < before[above] - wanted;
-            if index >= of { slice.end } else { slice.start + (above - usize::from(nearer_below)) as u64 }
+            if index >= of {
+                slice.end
+            } else {
+                slice.start + (above - usize::from(nearer_below)) as u64
+            }
         };
         boundary(index)..boundary(index + 1)
     }

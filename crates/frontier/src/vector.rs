@@ -1,11 +1,10 @@
 //! The counts of one pattern, by the rank of the pairing.
 //!
-//! A count is a row of 32-bit limbs, the lowest first, and sums of limbs are kept in 64-bit cells.
-//! No cell receives anything near 2^32 limbs before its carry is passed on, so none can overflow.
+//! A count is a row of 32-bit limbs, the lowest first. All counts of a vector have as many limbs.
 
 use num_bigint::BigUint;
 
-use crate::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS};
+use crate::pairing::{PAIRINGS, TABLED_PAIRS};
 
 /// The ranks of more pairs than this take two words, the high one first.
 const NARROW_PAIRS: usize = 10;
@@ -23,7 +22,8 @@ pub(crate) fn push_rank(words: &mut Vec<u32>, pairs: usize, rank: u64) {
     words.push(rank as u32);
 }
 
-/// Dense, with a count for every rank, or sparse, with ascending `ranks`.
+/// Dense, with a count for every rank, or sparse, with `ranks`. Past the tabled number of pairs the
+/// ranks ascend, so that a vector splits into blocks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Vector<'a, Limb = u32> {
     pub(crate) pairs: usize,
@@ -34,7 +34,7 @@ pub(crate) struct Vector<'a, Limb = u32> {
     ranks: Option<&'a [u32]>,
     rank_words: usize,
     /// What to take from each stored rank, in a block of a longer vector.
-    base: u64,
+    pub(crate) base: u64,
 }
 
 impl<'a> Vector<'a> {
@@ -50,9 +50,13 @@ impl<'a> Vector<'a> {
     }
 
     pub(crate) fn count(&self, rank: u64) -> BigUint {
-        let at = self.first_from(rank);
-        let found = at < self.len && self.rank(at) == rank;
-        if found { BigUint::from_slice(self.limbs_at(at)) } else { BigUint::ZERO }
+        let at = match self.ranks {
+            Some(ranks) if self.pairs <= TABLED_PAIRS => {
+                ranks.iter().position(|&held| u64::from(held) == rank)
+            }
+            _ => Some(self.first_from(rank)).filter(|&at| at < self.len && self.rank(at) == rank),
+        };
+        at.map_or(BigUint::ZERO, |at| BigUint::from_slice(self.limbs_at(at)))
     }
 }
 
@@ -66,14 +70,30 @@ impl<'a, Limb: Copy + Into<u64>> Vector<'a, Limb> {
     #[inline]
     pub(crate) fn dense(pairs: usize, counts: &'a [Limb]) -> Self {
         let len = PAIRINGS[pairs] as usize;
-        Vector { pairs, limbs: limbs_each(counts.len(), len), len, counts, ranks: None, rank_words: 0, base: 0 }
+        Vector {
+            pairs,
+            limbs: limbs_each(counts.len(), len),
+            len,
+            counts,
+            ranks: None,
+            rank_words: 0,
+            base: 0,
+        }
     }
 
     #[inline]
     pub(crate) fn sparse(pairs: usize, ranks: &'a [u32], counts: &'a [Limb]) -> Self {
         let rank_words = rank_words(pairs);
         let len = ranks.len() >> (rank_words - 1);
-        Vector { pairs, limbs: limbs_each(counts.len(), len), len, counts, ranks: Some(ranks), rank_words, base: 0 }
+        Vector {
+            pairs,
+            limbs: limbs_each(counts.len(), len),
+            len,
+            counts,
+            ranks: Some(ranks),
+            rank_words,
+            base: 0,
+        }
     }
 
     #[inline]
@@ -92,7 +112,9 @@ impl<'a, Limb: Copy + Into<u64>> Vector<'a, Limb> {
         match self.ranks {
             None => at as u64,
             Some(ranks) if self.rank_words == 1 => u64::from(ranks[at]) - self.base,
-            Some(ranks) => (u64::from(ranks[2 * at]) << 32 | u64::from(ranks[2 * at + 1])) - self.base,
+            Some(ranks) => {
+                (u64::from(ranks[2 * at]) << 32 | u64::from(ranks[2 * at + 1])) - self.base
+            }
         }
     }
 
@@ -130,161 +152,13 @@ impl<'a, Limb: Copy + Into<u64>> Vector<'a, Limb> {
                 pairs: self.pairs - 1,
                 len: end - start,
                 counts: &self.counts[start * self.limbs..end * self.limbs],
-                ranks: self.ranks.map(|ranks| &ranks[start * self.rank_words..end * self.rank_words]),
+                ranks: self
+                    .ranks
+                    .map(|ranks| &ranks[start * self.rank_words..end * self.rank_words]),
                 base: self.base + u64::from(mate - 1) * size,
                 ..self
             };
             (start < end).then_some((mate, block))
         })
-    }
-
-    /// Adds each count to the cells of its rank under `op`, which has at most nine pairs.
-    #[inline(always)]
-    pub(crate) fn add_to(&self, op: Op, cells: &mut Cells<impl Marks>) {
-        if self.pairs <= TABLED_PAIRS { self.add_tabled(op, 0, cells) } else { self.add_by_blocks(op, 0, cells) }
-    }
-
-    fn add_by_blocks(&self, op: Op, offset: usize, cells: &mut Cells<impl Marks>) {
-        if self.pairs <= TABLED_PAIRS {
-            return self.add_tabled(op, offset, cells);
-        }
-        match (op, op.as_offset(self.pairs)) {
-            (_, Some(shift)) if self.is_dense() => cells.add_run(offset + shift as usize, self),
-            (_, Some(shift)) => cells.add(offset + shift as usize, (0..self.len).map(|at| self.rank(at) as usize), self),
-            (Op::Move(from, 0), _) if self.is_dense() => self.pull(Op::Move(0, from), self.pairs, 0, offset, cells),
-            (Op::Move(_, 0), _) => {
-                let image = |at| op.image(self.pairs, self.rank(at)).unwrap_or(LOOP.into()) as usize;
-                cells.add(offset, (0..self.len).map(image), self);
-            }
-            _ => {
-                for (mate, block) in self.blocks() {
-                    if let Some((shift, op)) = op.on_block(self.pairs, mate) {
-                        block.add_by_blocks(op, offset + shift as usize, cells);
-                    }
-                }
-            }
-        }
-    }
-
-    /// A move to the front does not split into blocks, but its inverse does: each target rank from
-    /// `offset` on takes the count at `from` plus its image under `inverse`.
-    fn pull(&self, inverse: Op, pairs: usize, from: usize, offset: usize, cells: &mut Cells<impl Marks>) {
-        let size = PAIRINGS[pairs] as usize;
-        if let Some(shift) = inverse.as_offset(pairs) {
-            let run = &self.counts[(from + shift as usize) * self.limbs..][..size * self.limbs];
-            cells.add_run(offset, &Vector::dense(pairs, run));
-        } else if pairs <= TABLED_PAIRS {
-            cells.marks.mark_run(offset, size);
-            let (counts, table) = (&self.counts[from * self.limbs..], inverse.table(pairs));
-            let sums = &mut cells.sums[offset * cells.limbs..];
-            if cells.limbs == 1 {
-                sums.iter_mut().zip(table).for_each(|(sum, &at)| *sum += counts[at as usize].into());
-            } else {
-                for (sums, &at) in sums.chunks_exact_mut(cells.limbs).zip(table) {
-                    add_limbs(sums, &counts[at as usize * self.limbs..][..self.limbs]);
-                }
-            }
-        } else {
-            for (mate, offset) in (1..2 * pairs as u8).zip((offset..).step_by(PAIRINGS[pairs - 1] as usize)) {
-                let (shift, op) = inverse.on_block(pairs, mate).expect("only links close loops");
-                self.pull(op, pairs - 1, from + shift as usize, offset, cells);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn add_tabled(&self, op: Op, offset: usize, cells: &mut Cells<impl Marks>) {
-        match (self.ranks, op.as_offset(self.pairs)) {
-            (None, Some(shift)) => cells.add_run(offset + shift as usize, self),
-            (None, None) => cells.add(offset, op.table(self.pairs).iter().map(|&image| image as usize), self),
-            (Some(ranks), _) => {
-                debug_assert_eq!(self.rank_words, 1);
-                let (table, base) = (op.table(self.pairs), self.base as u32);
-                cells.add(offset, ranks.iter().map(|&rank| table[(rank - base) as usize] as usize), self);
-            }
-        }
-    }
-}
-
-/// Notes which ranks have been added to.
-pub(crate) trait Marks {
-    fn mark(&mut self, rank: usize);
-
-    fn mark_run(&mut self, first: usize, len: usize) {
-        (first..first + len).for_each(|rank| self.mark(rank));
-    }
-}
-
-impl Marks for () {
-    #[inline(always)]
-    fn mark(&mut self, _: usize) {}
-}
-
-impl Marks for &mut [u64] {
-    #[inline(always)]
-    fn mark(&mut self, rank: usize) {
-        self[rank / 64] |= 1 << (rank % 64);
-    }
-}
-
-/// Sums by rank. One more rank at the end swallows closed loops, which spares a branch.
-pub(crate) struct Cells<'a, M> {
-    pub(crate) sums: &'a mut [u64],
-    pub(crate) limbs: usize,
-    pub(crate) spare: usize,
-    pub(crate) marks: M,
-}
-
-#[inline(always)]
-fn add_limbs<Limb: Copy + Into<u64>>(sums: &mut [u64], limbs: &[Limb]) {
-    // Only the spare rank, which nobody reads, can wrap.
-    sums.iter_mut().zip(limbs).for_each(|(sum, &limb)| *sum = sum.wrapping_add(limb.into()));
-}
-
-impl<M: Marks> Cells<'_, M> {
-    #[inline(always)]
-    fn add_run<Limb: Copy + Into<u64>>(&mut self, offset: usize, vector: &Vector<Limb>) {
-        if vector.limbs == self.limbs {
-            self.marks.mark_run(offset, vector.len);
-            add_limbs(&mut self.sums[offset * self.limbs..], vector.counts);
-        } else {
-            self.add(offset, 0..vector.len, vector);
-        }
-    }
-
-    #[inline(always)]
-    fn add<Limb: Copy + Into<u64>>(&mut self, offset: usize, ranks: impl Iterator<Item = usize>, vector: &Vector<Limb>) {
-        if self.limbs == 1 {
-            let (sums, last) = (&mut self.sums[offset..=self.spare], self.spare - offset);
-            for (rank, &count) in ranks.zip(vector.counts) {
-                let rank = rank.min(last);
-                self.marks.mark(offset + rank);
-                sums[rank] = sums[rank].wrapping_add(count.into());
-            }
-            return;
-        }
-        // A length known to the compiler turns each count into one vector addition.
-        match vector.limbs {
-            1 => self.add_rows(offset, ranks, vector.counts, 1),
-            2 => self.add_rows(offset, ranks, vector.counts, 2),
-            3 => self.add_rows(offset, ranks, vector.counts, 3),
-            4 => self.add_rows(offset, ranks, vector.counts, 4),
-            limbs => self.add_rows(offset, ranks, vector.counts, limbs),
-        }
-    }
-
-    #[inline(always)]
-    fn add_rows<Limb: Copy + Into<u64>>(
-        &mut self,
-        offset: usize,
-        ranks: impl Iterator<Item = usize>,
-        counts: &[Limb],
-        limbs: usize,
-    ) {
-        for (rank, count) in ranks.zip(counts.chunks_exact(limbs)) {
-            let rank = (offset + rank).min(self.spare);
-            self.marks.mark(rank);
-            add_limbs(&mut self.sums[rank * self.limbs..][..limbs], count);
-        }
     }
 }

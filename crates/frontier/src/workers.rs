@@ -28,7 +28,8 @@ pub(crate) fn run_in_order<Task: Send, Space: Send, Done: Send>(
         let results = std::iter::from_fn(next).map(|(at, task)| Ok((at, work(space, task)?)));
         results.collect::<Result<_, _>>().inspect_err(|_| failed.store(true, Ordering::Relaxed))
     };
-    let by_thread: Vec<_> = spaces.par_iter_mut().with_max_len(1).map(work_through).collect::<Result<_, _>>()?;
+    let by_thread: Vec<_> =
+        spaces.par_iter_mut().with_max_len(1).map(work_through).collect::<Result<_, _>>()?;
     let mut results: Vec<_> = by_thread.into_iter().flatten().collect();
     results.sort_unstable_by_key(|&(at, _)| at);
     Ok(results.into_iter().map(|(_, done)| done).collect())

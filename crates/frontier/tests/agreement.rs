@@ -16,10 +16,17 @@ const ROOMY: Limits = Limits { memory: 4 << 30, slice_seconds: None };
 
 /// Every cycle, as its sorted edges.
 fn brute_force(problem: &Problem) -> Vec<Vec<usize>> {
-    fn extend(graph: &Graph, path: &mut Vec<(usize, usize)>, at: usize, cycles: &mut Vec<Vec<usize>>) {
+    fn extend(
+        graph: &Graph,
+        path: &mut Vec<(usize, usize)>,
+        at: usize,
+        cycles: &mut Vec<Vec<usize>>,
+    ) {
         let last_move = path.len() + 1 == graph.vertex_count();
         for &(next, edge) in graph.links(at) {
-            if (next == 0) == last_move && path.iter().all(|&(seen, used)| seen != next && used != edge) {
+            if (next == 0) == last_move
+                && path.iter().all(|&(seen, used)| seen != next && used != edge)
+            {
                 path.push((next, edge));
                 if !last_move {
                     extend(graph, path, next, cycles);
@@ -35,8 +42,14 @@ fn brute_force(problem: &Problem) -> Vec<Vec<usize>> {
         extend(&problem.graph, &mut Vec::new(), 0, &mut cycles);
     }
     cycles.retain(|cycle| {
-        let odd = |edges: &Vec<usize>| edges.iter().filter(|edge| cycle.contains(edge)).count() % 2 == 1;
-        problem.graph.edges().iter().enumerate().all(|(at, edge)| !edge.required || cycle.contains(&at))
+        let odd =
+            |edges: &Vec<usize>| edges.iter().filter(|edge| cycle.contains(edge)).count() % 2 == 1;
+        problem
+            .graph
+            .edges()
+            .iter()
+            .enumerate()
+            .all(|(at, edge)| !edge.required || cycle.contains(&at))
             && problem.odd_edges.as_ref().is_none_or(odd)
     });
     cycles
@@ -63,7 +76,8 @@ fn random_problem(vertices: usize, reach: usize, random: &mut ChaCha8Rng) -> Pro
         add_hub(&mut problem, |_| random.random_ratio(3, 4));
     }
     if random.random_ratio(1, 3) {
-        problem.odd_edges = Some((0..problem.graph.edges().len()).filter(|_| random.random_ratio(1, 4)).collect());
+        problem.odd_edges =
+            Some((0..problem.graph.edges().len()).filter(|_| random.random_ratio(1, 4)).collect());
     }
     problem
 }
@@ -82,7 +96,8 @@ fn board_problem(board: &Board, piece: &str, open: bool) -> Problem {
     let mut problem = Problem::new(moves.graph().clone());
     problem.orders = moves.sweep_orders();
     problem.crossing_free = moves.is_crossing_free();
-    problem.symmetries = board.symmetries().iter().map(|symmetry| moves.permutation(symmetry)).collect();
+    problem.symmetries =
+        board.symmetries().iter().map(|symmetry| moves.permutation(symmetry)).collect();
     if open {
         add_hub(&mut problem, |_| true);
     }
@@ -107,7 +122,10 @@ fn check(problem: &Problem, expected: &BigUint) -> Plan {
     let plan = Plan::new(problem, &Unwatched).unwrap();
     assert_eq!(count(&plan, 0..plan.units()), *expected, "{:?}", plan.scheme());
     let stored = Plan::from_scheme(problem, plan.scheme()).unwrap();
-    assert_eq!((0..3).map(|shard| count(&stored, plan.shard(shard, 3))).sum::<BigUint>(), *expected);
+    assert_eq!(
+        (0..3).map(|shard| count(&stored, plan.shard(shard, 3))).sum::<BigUint>(),
+        *expected
+    );
     let other = plan.alternative(&Unwatched).unwrap();
     assert_eq!(count(&other, 0..other.units()), *expected, "{:?}", other.scheme());
     assert!(problem.graph.vertex_count() < 3 || other.scheme() != plan.scheme());
@@ -146,10 +164,13 @@ fn symmetric_boards_match_the_plain_sweep() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
     let mut groups = HashMap::<usize, usize>::new();
     for _ in 0..70 {
-        let (piece, widest) = *[("knight", 4), ("king", 4), ("wazir", 5)].choose(&mut random).unwrap();
-        let mut board = Board::rectangle(random.random_range(3..=widest), random.random_range(4..10)).unwrap();
+        let (piece, widest) =
+            *[("knight", 4), ("king", 4), ("wazir", 5)].choose(&mut random).unwrap();
+        let mut board =
+            Board::rectangle(random.random_range(3..=widest), random.random_range(4..10)).unwrap();
         if piece == "wazir" && board.rows() < 5 && random.random() {
-            board = Board::rectangle(board.columns(), board.rows()).unwrap().with_wrap(Wrap::Cylinder);
+            board =
+                Board::rectangle(board.columns(), board.rows()).unwrap().with_wrap(Wrap::Cylinder);
         }
         if random.random() {
             let hole = Square::new(random.random_range(0..board.cell_count() as u32));
@@ -180,7 +201,9 @@ fn threads_and_budgets_change_no_count() {
     let plan = Plan::new(&rectangle("7x8", "knight", false), &Unwatched).unwrap();
     let run = |threads, memory| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| plan.count(&[0..plan.units()], Limits { memory, ..ROOMY }, &mut (), &Unwatched))
+        pool.install(|| {
+            plan.count(&[0..plan.units()], Limits { memory, ..ROOMY }, &mut (), &Unwatched)
+        })
     };
     let whole = run(1, ROOMY.memory).unwrap();
     assert_eq!((&whole.count, whole.slices), (&34_524_432_316u64.into(), 1));
@@ -226,7 +249,10 @@ fn a_strip_gives_each_subgraph_its_own_count() {
             rows.push((place, count));
             Ok(())
         };
-        Strip::new(&problem, &sizes, &Unwatched).unwrap().count(ROOMY, &mut (), &Unwatched, &mut note).unwrap();
+        Strip::new(&problem, &sizes, &Unwatched)
+            .unwrap()
+            .count(ROOMY, &mut (), &Unwatched, &mut note)
+            .unwrap();
         assert_eq!(rows, sizes.iter().map(prefix).enumerate().collect::<Vec<_>>());
     }
 }
@@ -240,7 +266,10 @@ impl Journal for OneStepARun {
         true
     }
 
-    fn save_layer(&mut self, write: &dyn Fn(&mut dyn io::Write) -> io::Result<()>) -> Result<(), Stopped> {
+    fn save_layer(
+        &mut self,
+        write: &dyn Fn(&mut dyn io::Write) -> io::Result<()>,
+    ) -> Result<(), Stopped> {
         write(self.0.insert(Vec::new())).unwrap();
         Err(Stopped)
     }
@@ -254,9 +283,12 @@ impl Journal for OneStepARun {
 fn a_count_resumes_from_every_layer() {
     let mut problem = rectangle("5x8", "knight", false);
     for _ in ["with symmetry", "without"] {
-        let (plan, mut journal) = (Plan::new(&problem, &Unwatched).unwrap(), OneStepARun::default());
-        let runs = (0..100).map(|run| (run, plan.count(&[0..plan.units()], ROOMY, &mut journal, &Unwatched)));
-        let (run, tally) = runs.into_iter().find(|(_, tally)| *tally != Err(Error::Stopped)).unwrap();
+        let (plan, mut journal) =
+            (Plan::new(&problem, &Unwatched).unwrap(), OneStepARun::default());
+        let runs = (0..100)
+            .map(|run| (run, plan.count(&[0..plan.units()], ROOMY, &mut journal, &Unwatched)));
+        let (run, tally) =
+            runs.into_iter().find(|(_, tally)| *tally != Err(Error::Stopped)).unwrap();
         assert!(run > 10);
         assert_eq!(tally.unwrap().count, plain(&problem));
         problem.symmetries.clear();
@@ -266,30 +298,45 @@ fn a_count_resumes_from_every_layer() {
 #[test]
 fn samples_are_uniform_over_all_cycles() {
     let mut random = ChaCha8Rng::seed_from_u64(5);
-    let mut problems = vec![rectangle("4x4", "king", false), rectangle("3x7", "knight", true), rectangle("3x4", "king", true)];
+    let mut problems = vec![
+        rectangle("4x4", "king", false),
+        rectangle("3x7", "knight", true),
+        rectangle("3x4", "king", true),
+    ];
     problems.extend((0..40).map(|round| random_problem(round % 8, 8, &mut random)));
     for problem in problems {
         let cycles = brute_force(&problem);
-        let samples = Plan::new(&problem, &Unwatched).unwrap().sample(8 * cycles.len() + 1, 7, ROOMY, &Unwatched).unwrap();
+        let samples = Plan::new(&problem, &Unwatched)
+            .unwrap()
+            .sample(8 * cycles.len() + 1, 7, ROOMY, &Unwatched)
+            .unwrap();
         assert_eq!(samples.is_empty(), cycles.is_empty());
         let expected = samples.len() as f64 / cycles.len() as f64;
-        let mut seen: HashMap<Vec<usize>, f64> = cycles.into_iter().map(|cycle| (cycle, 0.0)).collect();
+        let mut seen: HashMap<Vec<usize>, f64> =
+            cycles.into_iter().map(|cycle| (cycle, 0.0)).collect();
         for sample in samples {
             *seen.get_mut(&sorted(sample)).expect("a sample is a cycle") += 1.0;
         }
-        let chi_squared: f64 = seen.values().map(|count| (count - expected).powi(2) / expected).sum();
+        let chi_squared: f64 =
+            seen.values().map(|count| (count - expected).powi(2) / expected).sum();
         let freedom = seen.len() as f64;
-        assert!((chi_squared - freedom).abs() <= 5.0 * (2.0 * freedom).sqrt(), "{chi_squared} on {freedom}");
+        assert!(
+            (chi_squared - freedom).abs() <= 5.0 * (2.0 * freedom).sqrt(),
+            "{chi_squared} on {freedom}"
+        );
     }
 }
 
 #[test]
 fn samples_of_a_strip_do_not_depend_on_how_many_layers_are_kept() {
     let plan = Plan::new(&rectangle("4x700", "king", false), &Unwatched).unwrap();
-    let Err(Error::Memory { needed }) = plan.sample(3, 1, Limits { memory: 1 << 20, ..ROOMY }, &Unwatched) else {
+    let Err(Error::Memory { needed }) =
+        plan.sample(3, 1, Limits { memory: 1 << 20, ..ROOMY }, &Unwatched)
+    else {
         panic!("a mebibyte is too little")
     };
-    let tight = plan.sample(3, 1, Limits { memory: needed + (3 << 20), ..ROOMY }, &Unwatched).unwrap();
+    let tight =
+        plan.sample(3, 1, Limits { memory: needed + (3 << 20), ..ROOMY }, &Unwatched).unwrap();
     assert_eq!(tight, plan.sample(3, 1, ROOMY, &Unwatched).unwrap());
     assert!(tight.iter().all(|cycle| cycle.len() == 2800) && tight[0] != tight[1]);
 }

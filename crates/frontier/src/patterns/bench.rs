@@ -17,13 +17,18 @@ pub(super) struct Bench {
 
 #[inline]
 fn hash([a, b, c]: [Node; 3]) -> u64 {
-    let product = u128::from((u64::from(a) << 32 | u64::from(b)) ^ 0x243f_6a88_85a3_08d3) * u128::from(u64::from(c) ^ 0x9e37_79b9_7f4a_7c15);
+    let product = u128::from((u64::from(a) << 32 | u64::from(b)) ^ 0x243f_6a88_85a3_08d3)
+        * u128::from(u64::from(c) ^ 0x9e37_79b9_7f4a_7c15);
     (product >> 64) as u64 ^ product as u64
 }
 
 impl Bench {
     pub(super) fn new(expected: usize) -> Bench {
-        Bench { nodes: vec![[NONE; 3]; 2], known: HashTable::with_capacity(expected), combined: HashTable::with_capacity(expected) }
+        Bench {
+            nodes: vec![[NONE; 3]; 2],
+            known: HashTable::with_capacity(expected),
+            combined: HashTable::with_capacity(expected),
+        }
     }
 
     #[inline]
@@ -36,7 +41,11 @@ impl Bench {
             return node;
         }
         nodes.push(children);
-        *known.insert_unique(hash(children), nodes.len() as Node - 1, |&node| hash(nodes[node as usize])).get()
+        *known
+            .insert_unique(hash(children), nodes.len() as Node - 1, |&node| {
+                hash(nodes[node as usize])
+            })
+            .get()
     }
 
     pub(super) fn load(&mut self, set: &PatternSet) -> Node {
@@ -47,7 +56,13 @@ impl Bench {
         images[set.root as usize]
     }
 
-    pub(super) fn list(&mut self, slots: usize, free: usize, anything: Node, listed: &[u64]) -> Node {
+    pub(super) fn list(
+        &mut self,
+        slots: usize,
+        free: usize,
+        anything: Node,
+        listed: &[u64],
+    ) -> Node {
         if listed.is_empty() || slots == free {
             return if listed.is_empty() { NONE } else { anything };
         }
@@ -66,13 +81,21 @@ impl Bench {
         self.read(root, 0, machine, &mut vec![vec![UNKNOWN; self.nodes.len()]; widest + 1])
     }
 
-    fn read(&mut self, node: Node, state: usize, machine: &Transducer, written: &mut [Vec<Node>]) -> Node {
+    fn read(
+        &mut self,
+        node: Node,
+        state: usize,
+        machine: &Transducer,
+        written: &mut [Vec<Node>],
+    ) -> Node {
         let lane = machine.lanes[state];
         if written[lane][node as usize] == UNKNOWN {
             let mut children = [NONE; 3];
             for &(from, to, next) in &machine.moves[state] {
                 let child = self.nodes[node as usize][from];
-                let rest = next.filter(|_| child != NONE).map_or(child, |next| self.read(child, next, machine, written));
+                let rest = next
+                    .filter(|_| child != NONE)
+                    .map_or(child, |next| self.read(child, next, machine, written));
                 children[to] = self.combine::<true>(children[to], rest);
             }
             written[lane][node as usize] = self.node(children);
@@ -99,7 +122,13 @@ impl Bench {
         let (ones, others) = (self.nodes[one as usize], self.nodes[other as usize]);
         let children = [0, 1, 2].map(|degree| self.combine::<UNION>(ones[degree], others[degree]));
         // One set often holds the other, and comparing is cheaper than looking up.
-        let node = if children == ones { one } else if children == others { other } else { self.node(children) };
+        let node = if children == ones {
+            one
+        } else if children == others {
+            other
+        } else {
+            self.node(children)
+        };
         self.combined.insert_unique(key, [one, other, node], |&[a, b, _]| hash([a, b, NONE]));
         node
     }
