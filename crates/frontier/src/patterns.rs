@@ -11,7 +11,7 @@ mod transducer;
 use bench::Bench;
 use transducer::Transducer;
 
-use crate::step::{MAX_SLOTS, Step, degree};
+use crate::step::{MAX_SLOTS, Step, bit, degree};
 
 type Node = u32;
 const NONE: Node = 0;
@@ -89,10 +89,20 @@ impl PatternSet {
 
     /// Appends the patterns of a branch, in order.
     pub(crate) fn append(&self, branch: Branch, patterns: &mut Vec<u64>) {
-        if branch.node == END {
-            patterns.push(branch.prefix);
-        } else {
-            self.children(branch).for_each(|child| self.append(child, patterns));
+        match branch.node {
+            NONE => {}
+            END => patterns.push(branch.prefix),
+            node => self.append_below(node, branch.prefix, bit(branch.slots - 1), patterns),
+        }
+    }
+
+    fn append_below(&self, node: Node, prefix: u64, bit: u64, patterns: &mut Vec<u64>) {
+        for (degree, &child) in (0..).zip(&self.nodes[node as usize]) {
+            match child {
+                NONE => {}
+                END => patterns.push(prefix + degree * bit),
+                _ => self.append_below(child, prefix + degree * bit, bit >> 2, patterns),
+            }
         }
     }
 

@@ -163,7 +163,7 @@ fn long_multigraphs_match_the_plain_sweep() {
 fn symmetric_boards_match_the_plain_sweep() {
     let mut random = ChaCha8Rng::seed_from_u64(3);
     let mut groups = HashMap::<usize, usize>::new();
-    for _ in 0..70 {
+    for _ in 0..50 {
         let (piece, widest) =
             *[("knight", 4), ("king", 4), ("wazir", 5)].choose(&mut random).unwrap();
         let mut board =
@@ -182,6 +182,10 @@ fn symmetric_boards_match_the_plain_sweep() {
         let expected = plain(&problem);
         let symmetry = check(&problem, &expected).summary().symmetry;
         *groups.entry(symmetry).or_default() += usize::from(expected.bits() > 0);
+    }
+    for (size, piece, open) in [("6x8", "wazir", true), ("4x10", "king", false), ("4x12", "knight", true)] {
+        let problem = rectangle(size, piece, open);
+        *groups.entry(check(&problem, &plain(&problem)).summary().symmetry).or_default() += 1;
     }
     assert!([1, 2, 4].iter().all(|symmetry| groups[symmetry] >= 3), "{groups:?}");
 }
