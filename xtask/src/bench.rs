@@ -49,7 +49,7 @@ const FULL: [Case; 10] = [
 ];
 
 /// Only a hang should stop the program's own runs; it keeps to a memory budget by itself.
-const OWN_LIMITS: Limits = Limits { time: Duration::from_secs(4 * 3600), memory: None };
+const OWN_LIMITS: Limits = Limits::wall(Duration::from_secs(4 * 3600));
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -83,7 +83,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let python = cases.iter().any(|case| case.1).then(graphillion_python).transpose()?;
     let table = Table { published: published::rows()?, runs: arguments.runs.get() };
     let time = Duration::from_secs(arguments.time_limit);
-    let limits = Limits { time, memory: Some(arguments.memory_limit) };
+    let limits = Limits { time, cpu: None, memory: Some(arguments.memory_limit) };
 
     println!("{}; {}.\n", project::read(Command::new(&binary).arg("--version"))?, hardware());
     println!("| Arguments | Program | Answer | Wall | CPU | Peak memory | Work |");

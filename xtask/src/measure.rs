@@ -17,7 +17,33 @@ const UNSETTLED: i32 = 3;
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
     pub(crate) time: Duration,
+    pub(crate) cpu: Option<Duration>,
     pub(crate) memory: Option<ByteSize>,
+}
+
+impl Limits {
+    pub(crate) const fn wall(time: Duration) -> Limits {
+        Limits { time, cpu: None, memory: None }
+    }
+
+    /// The limit that a running process has passed, in words.
+    fn passed(&self, system: &mut System, process: u32, elapsed: Duration) -> Option<String> {
+        if elapsed > self.time {
+            return Some(format!("stopped after {} s", self.time.as_secs()));
+        }
+        if self.cpu.is_none() && self.memory.is_none() {
+            return None;
+        }
+        let process = Pid::from_u32(process);
+        let usage = ProcessRefreshKind::nothing().without_tasks().with_memory().with_cpu();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[process]), true, usage);
+        let process = system.process(process)?;
+        let cpu =
+            self.cpu.filter(|&cpu| Duration::from_millis(process.accumulated_cpu_time()) > cpu);
+        let memory = self.memory.filter(|&memory| ByteSize(process.memory()) > memory);
+        (cpu.map(|cpu| format!("stopped after {cpu:?} of CPU")))
+            .or(memory.map(|memory| format!("stopped at {memory}")))
+    }
 }
 
 pub(crate) enum Ending {
@@ -59,13 +85,7 @@ pub(crate) fn measure(command: &mut Command, limits: Limits) -> Result<Measureme
             break (ended, started.elapsed());
         }
         let elapsed = started.elapsed();
-        if elapsed > limits.time {
-            passed_limit = Some(format!("stopped after {} s", limits.time.as_secs()));
-        } else if let Some(limit) =
-            limits.memory.filter(|&limit| resident(&mut system, child.id()) > limit)
-        {
-            passed_limit = Some(format!("stopped at {limit}"));
-        }
+        passed_limit = passed_limit.or_else(|| limits.passed(&mut system, child.id(), elapsed));
         if passed_limit.is_some() {
             child.kill()?;
         }
@@ -89,19 +109,16 @@ pub(crate) fn measure(command: &mut Command, limits: Limits) -> Result<Measureme
     Ok(Measurement { ending, wall, cpu: usage.utime + usage.stime, peak: ByteSize(usage.maxrss) })
 }
 
-fn resident(system: &mut System, process: u32) -> ByteSize {
-    let process = Pid::from_u32(process);
-    let memory = ProcessRefreshKind::nothing().without_tasks().with_memory();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[process]), true, memory);
-    ByteSize(system.process(process).map_or(0, sysinfo::Process::memory))
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
 
     fn ending(program: &str, arguments: &[&str], time: u64, memory: u64) -> Result<Value, String> {
-        let limits = Limits { time: Duration::from_secs(time), memory: Some(ByteSize(memory)) };
+        let limits = Limits {
+            time: Duration::from_secs(time),
+            cpu: Some(Duration::from_millis(200)),
+            memory: Some(ByteSize(memory)),
+        };
         let run = measure(Command::new(program).args(arguments), limits).unwrap();
         run.ending.json().map_err(|error| error.to_string())
     }
@@ -111,6 +128,8 @@ mod tests {
         assert_eq!(ending("echo", &["7"], 60, u64::MAX), Ok(7.into()));
         assert_eq!(ending("sleep", &["60"], 0, u64::MAX).unwrap_err(), "stopped after 0 s");
         assert_eq!(ending("sleep", &["60"], 60, 1).unwrap_err(), "stopped at 1 B");
+        let spin = ending("sh", &["-c", "while :; do :; done"], 60, u64::MAX);
+        assert_eq!(spin.unwrap_err(), "stopped after 200ms of CPU");
         assert!(ending("sh", &["-c", "echo 7; exit 1"], 60, u64::MAX).is_err());
     }
 }

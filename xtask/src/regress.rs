@@ -24,19 +24,22 @@ const BUDGET: f64 = 100.0;
 const FULL_BUDGET: f64 = 3600.0;
 /// The share of the budget past which a count is dear.
 const DEAR: f64 = 0.05;
+/// The share of the budget that one prediction may take, past its first second.
+const PLANNING: f64 = 0.01;
 /// Runs predicted to take less than this barely use a second core, so they go side by side.
 const SMALL: f64 = 0.5;
 
 /// Rows that are run whatever their prediction, so that a fault there cannot hide them.
-const ALWAYS: [&str; 5] = [
+const ALWAYS: [&str; 6] = [
     "knight 5x5 open-undirected",
     "knight 6x6 closed-distinct",
     "knight 3x46 closed",
     "knight 5x38 closed",
     "knight 7x7 open-undirected",
+    "knight 8x8 closed",
 ];
-const ALWAYS_IN_FULL: [&str; 4] =
-    ["knight 8x8 closed", "knight 8x8 closed-distinct", "wazir 14x14 closed", "king 10x10 closed"];
+const ALWAYS_IN_FULL: [&str; 3] =
+    ["knight 8x8 closed-distinct", "wazir 14x14 closed", "king 10x10 closed"];
 
 #[derive(Args)]
 pub(crate) struct Arguments {
@@ -102,6 +105,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 /// is asked no further once a board has been dear for it.
 fn jobs_for<'a>(binary: &Path, series: &'a [Row], budget: f64, full: bool) -> Result<Vec<Job<'a>>> {
     let mut jobs = Vec::new();
+    let planning = Duration::try_from_secs_f64(1.0 + PLANNING * budget)?;
     let mut in_reach = [true; ENGINES.len()];
     for rows in series.chunk_by(|a, b| a.length == b.length) {
         let always = rows.iter().map(ToString::to_string).any(|name| {
@@ -112,7 +116,9 @@ fn jobs_for<'a>(binary: &Path, series: &'a [Row], budget: f64, full: bool) -> Re
             if !must_run && (!in_reach[0] || !in_reach[at]) {
                 continue;
             }
-            let Some((engine, seconds)) = predict(binary, &rows[0], engine)? else {
+            let Some((engine, seconds)) =
+                predict(binary, &rows[0], engine, (!must_run).then_some(planning))?
+            else {
                 ensure!(!must_run, "{} is refused, and must be in reach", rows[0]);
                 in_reach[at] = false;
                 continue;
@@ -128,12 +134,18 @@ fn jobs_for<'a>(binary: &Path, series: &'a [Row], budget: f64, full: bool) -> Re
     Ok(jobs)
 }
 
-/// The engine to ask for and the CPU seconds that it would take, unless it refuses.
-fn predict(binary: &Path, row: &Row, engine: &'static str) -> Result<Option<(&'static str, f64)>> {
+/// The engine to ask for and the CPU seconds that it would take, unless it refuses, or even
+/// planning takes more than `cpu`.
+fn predict(
+    binary: &Path,
+    row: &Row,
+    engine: &'static str,
+    cpu: Option<Duration>,
+) -> Result<Option<(&'static str, f64)>> {
     let line = format!("count {} --engine {engine} --dry-run", row.arguments);
-    let limits = Limits { time: Duration::from_secs(600), memory: None };
+    let limits = Limits { cpu, ..Limits::wall(Duration::from_secs(3600)) };
     let plan = match measure(&mut project::knights(binary, &line), limits)?.ending {
-        Ending::Refused(_) => return Ok(None),
+        Ending::Refused(_) | Ending::OverLimit(_) => return Ok(None),
         ending => ending.json().context(line.clone())?,
     };
     let seconds = plan["predicted_cpu_seconds"].as_f64();
@@ -158,7 +170,7 @@ impl Job<'_> {
         let check = || {
             // Far past any error of prediction: this catches a hang, and guards no speed.
             let time = Duration::try_from_secs_f64(300.0 + 50.0 * self.seconds)?;
-            let run = measure(&mut project::knights(binary, &line), Limits { time, memory: None })?;
+            let run = measure(&mut project::knights(binary, &line), Limits::wall(time))?;
             let receipt = run.ending.json()?;
             self.rows.iter().try_for_each(|row| row.check(&receipt)).map(|()| run.cpu)
         };
