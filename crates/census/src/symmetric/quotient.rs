@@ -115,7 +115,12 @@ impl<'a> Orbits<'a> {
         if self.firsts.len() == 1 {
             return Some(Part::Known(self.rings()));
         }
-        if self.loops().any(|edge| edge.required) {
+        // Where every move changes colour, so does the symmetry just if it turns the tour by an odd
+        // number of moves, and that number is as odd as the number of orbits.
+        let turns_oddly = self.firsts.len() % 2 == 1;
+        let colours_disagree = (self.graph.two_colouring())
+            .is_some_and(|colours| (colours[0] != colours[self.images[0]]) != turns_oddly);
+        if colours_disagree || self.loops().any(|edge| edge.required) {
             return None;
         }
         let (graph, gains) = self.quotient();
