@@ -153,12 +153,14 @@ fn bits(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Told the steps across the gap, each as (from, to), for every path found.
+type Inspector<'a> = &'a mut dyn FnMut(&[[usize; 2]]);
+
 /// Visits every way to close a gap.
 pub(crate) struct Search<'a> {
     board: &'a Bitboard,
     watcher: &'a dyn Watcher,
-    /// Told the steps across the gap, each as (from, to), for every path found.
-    inspector: Option<&'a mut dyn FnMut(&[[usize; 2]])>,
+    inspector: Option<Inspector<'a>>,
     /// By the number of free vertices when it was made, each move as (side, end, new end).
     made: [[u8; 3]; 64],
     size: usize,
@@ -174,7 +176,7 @@ impl<'a> Search<'a> {
         board: &'a Bitboard,
         gap: Gap<DIGITS>,
         watcher: &'a dyn Watcher,
-        inspector: Option<&'a mut dyn FnMut(&[[usize; 2]])>,
+        inspector: Option<Inspector<'a>>,
     ) -> Result<(u64, u64), Stopped> {
         let (made, size) = ([[0; 3]; 64], gap.free.count_ones() as usize);
         let mut search = Search {
