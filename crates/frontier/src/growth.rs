@@ -7,15 +7,20 @@
 
 use std::sync::Arc;
 
+use knights_board::Graph;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::patterns::PatternSet;
-use crate::step::Step;
+use crate::step::{Star, Step};
 
-const WALKERS: usize = 200;
+/// A crowd costs about as much as the pattern pass if it is a tenth the size of the largest set.
+const NODES_PER_WALKER: usize = 10;
+const WALKERS: std::ops::RangeInclusive<usize> = 32..=2000;
 /// Further along a strip than this, the counts are taken to grow as they did just before.
 const WALKED_STEPS: usize = 400;
+/// The walkers know no pairings, so they also find the solutions that hold a loop.
+const LOOPLESS_SHARE_OF_BITS: f64 = 0.97;
 
 /// S/D, where M/D is 2 to the power `excess_bits`.
 pub(crate) fn fill(excess_bits: f64) -> f64 {
@@ -30,6 +35,8 @@ pub(crate) fn words_each(fill: f64, limbs: f64) -> f64 {
 
 /// For each layer, the logarithm of M, from a crowd of random partial solutions.
 pub(crate) fn mass_bits(steps: &[Arc<Step>], live: &[Arc<PatternSet>]) -> Vec<f64> {
+    let nodes = live.iter().map(|set| set.size()).max().unwrap_or(0);
+    let walkers = (nodes / NODES_PER_WALKER).clamp(*WALKERS.start(), *WALKERS.end());
     let mut random = ChaCha8Rng::seed_from_u64(0);
     let (mut crowd, mut children, mut bits) = (vec![0], Vec::new(), vec![0.0]);
     for (at, (step, live)) in steps.iter().zip(&live[1..]).enumerate() {
@@ -46,11 +53,12 @@ pub(crate) fn mass_bits(steps: &[Arc<Step>], live: &[Arc<PatternSet>]) -> Vec<f6
                     .filter(|&next| live.contains(next)),
             );
         }
+        // In order, evenly spaced survivors are spread over the patterns.
+        children.sort_unstable();
         let growth = children.len().max(1) as f64 / crowd.len().max(1) as f64;
-        bits.push(bits[at] + libm::log2(growth));
-        // Evenly spaced survivors keep more variety than independent ones.
+        bits.push(bits[at] + LOOPLESS_SHARE_OF_BITS * libm::log2(growth));
         let (kept, phase) = (
-            children.len().min(WALKERS),
+            children.len().min(walkers),
             random.random_range(0..children.len().max(1) as u32) as usize,
         );
         crowd =
@@ -58,6 +66,20 @@ pub(crate) fn mass_bits(steps: &[Arc<Step>], live: &[Arc<PatternSet>]) -> Vec<f6
         children.clear();
     }
     bits
+}
+
+/// The logarithm of M after `stars`, from the degrees alone: quicker than walking, and rougher.
+pub(crate) fn rough_mass_bits(graph: &Graph, stars: &[Star]) -> f64 {
+    let mut decided = vec![0; graph.vertex_count()];
+    for star in stars {
+        star.links.iter().for_each(|&(other, _)| decided[other] += 1);
+        decided[star.centre] += star.links.len() as u32;
+    }
+    decided
+        .into_iter()
+        .enumerate()
+        .map(|(vertex, decided)| vertex_bits(graph.degree(vertex) as u32, decided))
+        .sum()
 }
 
 /// What a vertex of this degree adds to the logarithm of M once so many of its edges are decided:

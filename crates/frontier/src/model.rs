@@ -54,6 +54,16 @@ impl Weights {
         Weights { pairings }
     }
 
+    /// Only the pairings that are likely to occur, if `set` holds counts whose sum has `mass_bits` bits.
+    pub(crate) fn filled(&self, set: &PatternSet, mass_bits: f64) -> Weights {
+        let bits_each = mass_bits - libm::log2(Size::of(set, self).patterns.max(1.0));
+        Weights {
+            pairings: self
+                .pairings
+                .map(|room| room * words_each(fill(bits_each - libm::log2(room)), 1.0)),
+        }
+    }
+
     pub(crate) fn pairings(&self, ends: usize) -> f64 {
         if ends.is_multiple_of(2) { self.pairings[(ends / 2).min(MAX_PAIRS)] } else { 0.0 }
     }

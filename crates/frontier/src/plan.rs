@@ -9,6 +9,7 @@ use knights_board::Watcher;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::growth::rough_mass_bits;
 use crate::model::{self, Cost, Size, Weights};
 use crate::patterns::PatternSet;
 use crate::planner::{Proposal, proposals};
@@ -190,7 +191,12 @@ impl Plan {
         };
         halves.truncate(scheme.sweeps());
         let weights = Weights::new(problem);
-        let units = Units::new(&scheme, first_slot, &goal, &weights);
+        let units = Units::new(
+            &scheme,
+            first_slot,
+            &goal,
+            &weights.filled(&goal, rough_mass_bits(&problem.graph, &halves[0].stars)),
+        );
         Ok(Plan {
             problem: problem.clone(),
             scheme,
