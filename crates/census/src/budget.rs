@@ -170,6 +170,7 @@ pub(crate) fn sweep_error(error: frontier::Error) -> Error {
             "the board is too wide to sweep: its frontier has {width} squares and the limit is \
              {limit}; {TRY_ESTIMATE}"
         )),
+        frontier::Error::Unplannable => Error::TooLarge(format!("{error}; {TRY_ESTIMATE}")),
         frontier::Error::Unfit(problem) => Error::Storage(problem),
     }
 }

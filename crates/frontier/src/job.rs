@@ -20,6 +20,9 @@ pub enum Error {
         /// The widest that can be held.
         limit: usize,
     },
+    /// The degree patterns alone are too many to plan with.
+    #[error("the frontier has too many degree patterns to plan a sweep")]
+    Unplannable,
     /// Even the smallest slice does not fit.
     #[error("the count needs about {needed} bytes of memory")]
     Memory {

@@ -125,8 +125,9 @@ impl Plan {
                 );
             }
         } //TRACE
+        if std::env::var_os("LIST").is_some() { for p in proposals.iter().take(8) { eprintln!("{:.3e} {} {} {} {} w{}", p.cost, p.scheme.order, p.scheme.halves[0].len(), p.scheme.cut.len(), p.scheme.symmetry(), crate::order::Judge::new(problem).sweep(&p.scheme.halves[0]).widest()); } } //TRACE
         if least > UNTHINKABLE_STATES {
-            return Err(Error::Memory { needed: u64::MAX });
+            return Err(Error::Unplannable);
         }
         proposals.dedup_by(|later, earlier| later.cost == earlier.cost);
         proposals.retain(|proposal| proposal.cost <= 2.0 * least);

@@ -15,8 +15,11 @@ const TRIVIAL_WORK: f64 = 1e3;
 const HOPELESS_WIDTH: usize = 100;
 /// How many places on either side of the middle of an order are tried as cuts.
 const CUTS_AROUND: usize = 2;
-/// A one-way sweep has longer counts than two halves, and cannot be sliced.
+/// A one-way sweep has longer counts than two halves.
 const ONE_WAY_PENALTY: f64 = 1.3;
+/// Nor can it be sliced, sharded or pruned from the far end, which tells from this much work on.
+const SLICED_WORK: f64 = 2e8;
+const UNSLICED_PENALTY: f64 = 10.0;
 
 /// A scheme and its rough cost, in words of work.
 pub(crate) struct Proposal {
@@ -138,6 +141,6 @@ impl Planner<'_> {
             swap: None,
             mirror: None,
         };
-        Proposal { cost: cost * ONE_WAY_PENALTY, scheme }
+        Proposal { cost: cost * if cost < SLICED_WORK { ONE_WAY_PENALTY } else { UNSLICED_PENALTY }, scheme }
     }
 }

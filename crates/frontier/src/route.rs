@@ -64,8 +64,9 @@ impl Pass {
         for (at, step) in steps.iter().enumerate() {
             watcher.check()?;
             let from = &reachable[at];
+            if std::env::var_os("LIST").is_some() { eprint!("{}:{} ", at, from.size()/1000); } //TRACE
             if from.size() > MAX_NODES {
-                return Err(Error::Memory { needed: u64::MAX });
+                return Err(Error::Unplannable);
             }
             reachable.push(self.remembered([address(step), address(from), 0], || from.after(step)));
         }
