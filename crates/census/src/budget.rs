@@ -11,6 +11,8 @@ const HOUR: f64 = 3600.0;
 const YEAR: f64 = 8766.0 * HOUR;
 /// The longest work that may start with nothing to show if it is killed.
 const MAX_UNSAVED_SECONDS: f64 = 6.0 * HOUR;
+/// Work that no cluster will finish.
+pub(crate) const HOPELESS_SECONDS: f64 = 1e6 * YEAR;
 /// More memory than any machine has.
 const AMPLE_MEMORY: u64 = 1 << 60;
 
@@ -100,6 +102,9 @@ impl Budget {
         } else {
             "--checkpoint DIR or --max-hours lets it run"
         }];
+        if cost.cpu_seconds > HOPELESS_SECONDS {
+            advice.clear();
+        }
         if chosen && engine != Engine::Frontier {
             advice.insert(0, "try --engine frontier");
         }

@@ -3,7 +3,7 @@
 use knights_board::Watcher;
 use knights_frontier::Plan;
 
-use crate::budget::{Budget, Cost, TRY_ESTIMATE};
+use crate::budget::{Budget, Cost, HOPELESS_SECONDS, TRY_ESTIMATE};
 use crate::job::Job;
 use crate::store::Folder;
 use crate::task::Task;
@@ -13,6 +13,10 @@ use crate::{Engine, Error};
 const FEW_SQUARES: usize = 26;
 /// Work this short is done without asking the other engine, whose plan would cost as much.
 const NEGLIGIBLE_SECONDS: f64 = 0.02;
+/// The search stands in for a sweep that does not fit in memory only if it takes up to this many
+/// seconds, or this many times as long. Past that, the user is better told what the sweep needs.
+const DETOUR_SECONDS: f64 = 60.0;
+const DETOUR_RATIO: f64 = 10.0;
 /// The other engine checks a count if it takes up to this many seconds, or this many times as long.
 pub(crate) const CHECK_SECONDS: f64 = 20.0;
 const CHECK_RATIO: f64 = 4.0;
@@ -65,8 +69,15 @@ impl Planner<'_> {
                 Err(error) => return Err(error),
             }
         }
-        let rank = |stage: &Stage| (!self.budget.allows(stage.cost()), stage.cost().cpu_seconds);
-        let best = stages.into_iter().reduce(|a, b| if rank(&b) < rank(&a) { b } else { a });
+        // That the board is too wide to sweep says more than how long a hopeless search would take.
+        stages.retain(|stage| {
+            sweep_refusal.is_none() || stage.cost().cpu_seconds <= HOPELESS_SECONDS
+        });
+        let seconds = |stage: &Stage| match stage.cost() {
+            cost if cost.memory <= self.budget.memory => cost.cpu_seconds,
+            cost => (cost.cpu_seconds * DETOUR_RATIO).max(DETOUR_SECONDS),
+        };
+        let best = stages.into_iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
         let hopeless =
             || Error::TooLarge(format!("the board is too large to count; {TRY_ESTIMATE}"));
         best.ok_or_else(|| sweep_refusal.unwrap_or_else(hopeless))

@@ -50,17 +50,14 @@ impl Progress {
         self
     }
 
-    /// Turns SIGINT and SIGTERM into a request to stop. A second signal ends the program at once.
+    /// Turns SIGINT and SIGTERM into a request to stop. A later signal ends the program at once.
     pub(crate) fn catching_signals(self) -> Progress {
         for signal in [SIGINT, SIGTERM] {
             // Where registering fails the signal keeps its default, which also ends the run.
-            signal_hook::flag::register_conditional_shutdown(signal, 130, self.signalled.clone())
-                .ok();
             signal_hook::flag::register(signal, self.signalled.clone()).ok();
         }
-        // A limit on file size should fail a write as a full disk does, not kill the run.
         #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).ok();
+        exit_on_insistence();
         self
     }
 
@@ -75,6 +72,24 @@ impl Progress {
             None => print(),
         }
     }
+}
+
+/// Tools such as `timeout` send each signal twice in a moment, which is no reason to lose work.
+#[cfg(unix)]
+fn exit_on_insistence() {
+    use signal_hook::{consts::SIGXFSZ, iterator::Signals, low_level::exit};
+
+    // Once caught, a limit on file size fails a write as a full disk does, and kills nothing.
+    let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else { return };
+    let listen = move || {
+        let mut first = None;
+        for _ in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+            if first.get_or_insert_with(Instant::now).elapsed() > PATIENCE / 2 {
+                exit(130);
+            }
+        }
+    };
+    std::thread::Builder::new().spawn(listen).ok();
 }
 
 impl Watcher for Progress {
