@@ -77,17 +77,20 @@ impl Budget {
         &self,
         forecast: impl Fn(Limits) -> Result<Forecast, frontier::Error>,
     ) -> Result<Cost, Error> {
-        let within = |memory| forecast(Limits { memory, ..self.limits() });
-        let (found, least) = match within(self.memory) {
-            Err(frontier::Error::Memory { needed }) => {
-                let needed = needed.max(self.memory.saturating_add(1));
-                (within(needed).or_else(|_| within(AMPLE_MEMORY)), needed)
+        let mut memory = self.memory;
+        loop {
+            match forecast(Limits { memory, ..self.limits() }) {
+                Ok(Forecast { cpu_seconds, memory: used, slices, .. }) => {
+                    let memory = if memory > self.memory { memory } else { used };
+                    return Ok(Cost { cpu_seconds, memory, slices });
+                }
+                // A larger budget buys larger buffers too, so the bare need would fall short again.
+                Err(frontier::Error::Memory { needed }) if memory < AMPLE_MEMORY => {
+                    memory = needed.max(memory).min(AMPLE_MEMORY) / 4 * 5 + 4;
+                }
+                Err(error) => return Err(sweep_error(error)),
             }
-            other => (other, 0),
-        };
-        let found = found.map_err(sweep_error)?;
-        let memory = found.memory.max(least);
-        Ok(Cost { cpu_seconds: found.cpu_seconds, memory, slices: found.slices })
+        }
     }
 
     /// Why work of this cost is refused, and what would help.

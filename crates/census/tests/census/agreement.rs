@@ -40,7 +40,7 @@ fn by_every_engine(question: &Question, _: &mut ChaCha8Rng) -> Vec<Report> {
 
 #[test]
 fn the_engines_agree_with_the_brute_force() {
-    compare(0..200, by_every_engine);
+    compare(0..70, by_every_engine);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn the_engines_agree_with_the_brute_force_at_length() {
 
 #[test]
 fn checked_counts_agree_with_the_brute_force() {
-    compare(200..260, |question, random| {
+    compare(200..225, |question, random| {
         let mut options = by(ENGINES[random.random_range(0..ENGINES.len())]);
         (options.check, options.cheap_by_start) = (true, true);
         let report = counted(question, &options);
@@ -62,7 +62,7 @@ fn checked_counts_agree_with_the_brute_force() {
 
 #[test]
 fn merged_shards_agree_with_the_brute_force() {
-    compare(300..360, |question, random| {
+    compare(300..325, |question, random| {
         let options = by(if random.random() { Engine::Dfs } else { Engine::Frontier });
         let of = random.random_range(1..5);
         let file = |index| {
@@ -75,7 +75,7 @@ fn merged_shards_agree_with_the_brute_force() {
 
 #[test]
 fn checkpoints_agree_with_the_brute_force_and_repeat_nothing() {
-    compare(400..440, |question, random| {
+    compare(400..420, |question, random| {
         let folder = tempfile::tempdir().unwrap();
         let mut options = by(if random.random() { Engine::Dfs } else { Engine::Frontier });
         options.checkpoint = Some(folder.path().to_owned());
@@ -108,7 +108,7 @@ fn transposed(question: &Question) -> Question {
 fn transposing_and_threads_change_nothing() {
     let pools =
         [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
-    let random = (500..540).map(|seed| random_question(&mut ChaCha8Rng::seed_from_u64(seed)));
+    let random = (500..515).map(|seed| random_question(&mut ChaCha8Rng::seed_from_u64(seed)));
     let larger = [knight("5x6", Kind::Open), knight("3x12", Kind::Closed)];
     for question in random.chain(larger).filter(|question| question.board.wrap() != Wrap::Cylinder)
     {

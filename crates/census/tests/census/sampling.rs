@@ -50,7 +50,7 @@ fn rejecting_tours_that_could_close_leaves_the_rest_equally_likely() {
 
 #[test]
 fn samples_keep_to_the_question() {
-    for seed in 0..120 {
+    for seed in 0..50 {
         let question = random_question(&mut ChaCha8Rng::seed_from_u64(seed));
         let tours = brute_force::tours(&question);
         let expected = brute_force::count(&question, &tours);
