@@ -186,6 +186,8 @@ fn symmetric_knights_tours() {
     assert_eq!(verdict.name(), "impossible");
     assert!(verdict.reason().contains("by 16 moves, which keep a square's colour"));
     assert!(settle(request("6x8", "knight").symmetry(Turn::Quarter)).is_none());
+    // Its 176 closed tours make 44 distinct ones, so none has any symmetry.
+    assert!(settle(request("3x12", "knight").symmetry(Turn::Half)).is_none());
 }
 
 #[test]
@@ -195,6 +197,9 @@ fn magic_tours() {
         let tour = settle(request("8x8", "knight").magic(true).closed(closed)).unwrap();
         assert!(is_magic(&chessboard, tour.squares()));
     }
+    let corner = chessboard.parse_square("a1").unwrap();
+    let tour = settle(request("8x8", "knight").magic(true).from(corner)).unwrap();
+    assert!(tour.squares()[0] == corner && is_magic(&chessboard, tour.squares()));
     for size in ["1x1", "1x3", "2x2", "2x3", "2x4", "3x3", "3x4", "4x4", "2x6", "4x5"] {
         for piece in ["knight", "wazir", "king"] {
             let (board, moves) = (board(size), piece.parse().unwrap());

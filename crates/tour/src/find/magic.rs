@@ -12,7 +12,9 @@
 //! Next come all quartets with one cell in every row and column, as in Beverley's tour, and last
 //! all tours.
 
-use knights_board::{Board, Position, Square};
+use std::collections::BTreeMap;
+
+use knights_board::{Board, Square};
 use knights_census::TourGraph;
 use rand::seq::SliceRandom;
 
@@ -100,34 +102,34 @@ fn quartets(tours: &TourGraph) -> Vec<Vec<usize>> {
 
 /// What a row or column still lacks. A step is a number of whole runs and a place in its run.
 /// Lines through the same quartets differ only in the places, so the two parts add up separately.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Line {
     cells: i64,
     runs: i64,
     places: i64,
 }
 
-/// The lines with their targets, and the row and column of each vertex.
-fn lines(board: &Board, run_length: i64) -> Option<(Vec<Line>, Vec<[usize; 2]>)> {
-    let rows = (board.layers() * board.rows()) as usize;
-    let numbers = |at: Position| {
-        let (row, column) =
-            (at.layer * board.rows() + at.row, at.layer * board.columns() + at.column);
-        [row as usize, rows + column as usize]
-    };
-    let lines_of: Vec<_> = board.squares().map(|square| numbers(board.position(square))).collect();
-    let mut lines = vec![Line::default(); rows + (board.layers() * board.columns()) as usize];
-    lines_of.iter().flatten().for_each(|&line| lines[line].cells += 1);
-    let size = lines_of.len() as i64;
+/// The lines with their targets, and those through each vertex. A box has pillars too.
+fn lines(board: &Board, run_length: i64) -> Option<(Vec<Line>, Vec<Vec<usize>>)> {
+    let size = board.square_count() as i64;
     let total = size * (size + 1) / 2;
-    for family in <[&mut [Line]; 2]>::from(lines.split_at_mut(rows)) {
-        let count = family.iter().filter(|line| line.cells > 0).count() as i64;
+    let (mut lines, mut lines_of) = (Vec::new(), vec![Vec::new(); board.square_count()]);
+    for axis in 0..if board.layers() > 1 { 3 } else { 2 } {
+        let mut family: BTreeMap<[u32; 3], Vec<usize>> = BTreeMap::new();
+        for (vertex, at) in board.squares().map(|square| board.position(square)).enumerate() {
+            let mut across = [at.row, at.column, at.layer];
+            across[axis] = 0;
+            family.entry(across).or_default().push(vertex);
+        }
+        let count = family.len() as i64;
         if total % count != 0 {
             return None;
         }
-        for line in family.iter_mut().filter(|line| line.cells > 0) {
-            line.places = line.cells * (run_length - 1) / 2;
-            line.runs = (total / count - line.cells - line.places) / run_length;
+        for vertices in family.into_values() {
+            vertices.iter().for_each(|&vertex| lines_of[vertex].push(lines.len()));
+            let cells = vertices.len() as i64;
+            let places = cells * (run_length - 1) / 2;
+            lines.push(Line { cells, runs: (total / count - cells - places) / run_length, places });
         }
     }
     Some((lines, lines_of))
@@ -142,7 +144,7 @@ struct Search<'a> {
     /// The runs that may follow each vertex, and last those that may begin the tour.
     onward: Vec<Vec<usize>>,
     lines: Vec<Line>,
-    lines_of: Vec<[usize; 2]>,
+    lines_of: Vec<Vec<usize>>,
     visited: Vec<bool>,
     path: Vec<usize>,
 }
@@ -207,7 +209,7 @@ impl<'a> Search<'a> {
         for (&vertex, place) in self.runs[run].iter().zip(0..) {
             self.visited[vertex] = add;
             self.path.extend(add.then_some(vertex));
-            for line in self.lines_of[vertex] {
+            for &line in &self.lines_of[vertex] {
                 let line = &mut self.lines[line];
                 line.cells -= sign;
                 line.runs -= sign * runs;

@@ -5,11 +5,12 @@ mod budget;
 mod construct;
 mod cycle;
 mod magic;
+mod narrow;
 mod search;
 mod symmetric;
 mod theorems;
 
-use knights_board::{Square, Watcher};
+use knights_board::{MoveGraph, Square, Watcher};
 use rand::SeedableRng;
 
 use self::budget::{Budget, Halt};
@@ -22,6 +23,12 @@ pub(crate) type Random = rand_chacha::ChaCha8Rng;
 
 /// How long a search for a shuffled tour may take before a constructed one will do.
 const SHUFFLING_STEPS_PER_SQUARE: u64 = 2000;
+/// The tour, and the grid of its steps that a caller is likely to want.
+const BUILT_BYTES_PER_SQUARE: u64 = 8;
+const SEARCH_BYTES_PER_SQUARE: u64 = 300;
+const SEARCH_BYTES_PER_MOVE: u64 = 170;
+/// Asking the system costs more than a small search does.
+const BYTES_TAKEN_FOR_GRANTED: u64 = 32 << 20;
 const BUILT: &str = "one was built by joining tours of small blocks";
 
 pub(crate) fn find(request: &Request, watcher: &dyn Watcher) -> Verdict<Vec<Square>> {
@@ -87,12 +94,10 @@ impl<'a> Finder<'a> {
             let reason = format!("tours are built of up to {} squares", Request::MAX_SQUARES);
             return Ok(Verdict::Unknown { reason });
         }
-        let mut tour = Vec::new();
-        if tour.try_reserve_exact(size).is_err() {
-            let reason = format!("there is no memory for a tour of {size} squares");
+        if let Some(reason) = memory_shortage(BUILT_BYTES_PER_SQUARE * size as u64) {
             return Ok(Verdict::Unknown { reason });
         }
-        match construction.build(tour, random, budget)? {
+        match construction.build(Vec::with_capacity(size), random, budget)? {
             Some(tour) => Ok(Verdict::Found { tour, reason: BUILT.to_owned() }),
             None => search_any(request, random, budget),
         }
@@ -104,6 +109,9 @@ fn search_any(
     random: &mut Random,
     budget: &mut Budget,
 ) -> Result<Verdict<Vec<Square>>, Halt> {
+    if let Some(reason) = search_bytes(request).and_then(memory_shortage) {
+        return Ok(Verdict::Unknown { reason });
+    }
     let tours = match request.question().graph() {
         Ok(tours) => tours,
         Err(too_large) => return Ok(Verdict::Unknown { reason: too_large.to_string() }),
@@ -121,6 +129,25 @@ fn search_any(
     }
     match request.symmetry {
         Some(turn) => symmetric::search(request, &tours, turn, random, budget),
+        None if narrow::applies(request) => {
+            narrow::search_or_count(request, &tours, random, budget)
+        }
         None => search::search(request, &tours, random, budget),
     }
+}
+
+/// About what a search needs; `None` for a board that has too many squares in any case.
+fn search_bytes(request: &Request) -> Option<u64> {
+    let Request { board, piece, .. } = request;
+    let squares = Some(board.square_count()).filter(|&count| count <= MoveGraph::MAX_SQUARES)?;
+    let directions = board.moves_by_direction(piece, Square::new(0)).count();
+    let moves = (squares.saturating_mul(directions.min(squares)) / 2).min(MoveGraph::MAX_MOVES);
+    Some(SEARCH_BYTES_PER_SQUARE * squares as u64 + SEARCH_BYTES_PER_MOVE * moves as u64)
+}
+
+fn memory_shortage(bytes: u64) -> Option<String> {
+    let free = (bytes > BYTES_TAKEN_FOR_GRANTED).then(knights_census::default_memory)?;
+    let (needed, spare) = (bytes.div_ceil(1 << 20), free >> 20);
+    (bytes > free)
+        .then(|| format!("this needs about {needed} MiB of memory, and {spare} MiB are free"))
 }

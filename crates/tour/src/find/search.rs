@@ -56,7 +56,8 @@ fn problem(request: &Request, tours: &TourGraph) -> Problem {
         }
     }
     let squares = request.landmarks().into_iter().filter_map(|square| tours.moves.vertex(square));
-    let landmarks = hub.into_iter().chain(squares).collect();
+    // The required moves alone keep a prefix and the ends in order.
+    let landmarks = hub.into_iter().chain(squares).filter(|_| !request.via.is_empty()).collect();
     Problem { graph, hub, landmarks, shuffle: wants_shuffle(request) }
 }
 

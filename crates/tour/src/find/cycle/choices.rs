@@ -70,6 +70,7 @@ impl<'g> Choices<'g> {
     /// Takes the required edges and the forced ones.
     pub(super) fn start(&mut self) -> Result<(), Conflict> {
         self.unsettled.extend(0..self.graph.vertex_count());
+        (0..self.graph.vertex_count()).for_each(|vertex| self.drop_joins_out_of_order(vertex));
         let edges = self.graph.edges();
         (0..edges.len()).filter(|&edge| edges[edge].required).try_for_each(|e| self.take(e))?;
         self.propagate()
@@ -181,23 +182,21 @@ impl<'g> Choices<'g> {
         (self.landmark[x], self.landmark[y]) =
             (landmarks[0].or(self.landmark[b]), landmarks[1].or(self.landmark[a]));
         if self.taken + 1 < self.graph.vertex_count() {
-            self.drop_bad_joins(x, y);
+            if let Some(closing) = self.graph.edge_between(x, y) {
+                self.drop_if_free(closing);
+            }
+            for side in (0..2).filter(|&side| landmarks[side].is_none()) {
+                self.drop_joins_out_of_order(far_ends[side]);
+            }
         }
         Ok(())
     }
 
-    /// Drops the edges that would close a new fragment or join it to the wrong landmark.
-    fn drop_bad_joins(&mut self, x: usize, y: usize) {
-        if let Some(closing) = self.graph.edge_between(x, y) {
-            self.drop_if_free(closing);
-        }
-        // Three landmarks on a cycle are in order whichever way they lie.
-        if self.landmark_count > 3 {
-            for end in [x, y] {
-                for &(other, edge) in self.graph.links(end) {
-                    if self.degree[other] < 2 && !self.in_order(end, other) {
-                        self.drop_if_free(edge);
-                    }
+    fn drop_joins_out_of_order(&mut self, end: usize) {
+        if self.landmark[end].is_some() {
+            for &(other, edge) in self.graph.links(end) {
+                if self.degree[other] < 2 && !self.in_order(end, other) {
+                    self.drop_if_free(edge);
                 }
             }
         }

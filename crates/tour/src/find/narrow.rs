@@ -1,0 +1,88 @@
+//! On a narrow board the counting engines settle in linear time what a search may never finish.
+
+use knights_board::{Square, Watcher};
+use knights_census::{Error, Options, TourGraph, sample};
+
+use super::budget::{Budget, Halt};
+use super::{Random, search};
+use crate::{Request, Verdict};
+
+/// Across wider boards than this, even planning a count is a waste.
+const MAX_CROSS_SECTION: usize = 16;
+const FIRST_TURN_STEPS: u64 = 2_000_000;
+const FIRST_TURN_STEPS_PER_SQUARE: u64 = 1000;
+const STEPS_PER_SECOND: f64 = 3e6;
+
+pub(super) fn applies(request: &Request) -> bool {
+    let board = &request.board;
+    let longest = board.rows().max(board.columns()).max(board.layers());
+    request.is_countable() && board.cell_count() / longest as usize <= MAX_CROSS_SECTION
+}
+
+/// Searches until the search has cost as much as a count is predicted to, and then counts.
+pub(super) fn search_or_count(
+    request: &Request,
+    tours: &TourGraph,
+    random: &mut Random,
+    budget: &mut Budget,
+) -> Result<Verdict<Vec<Square>>, Halt> {
+    let size = tours.graph.vertex_count() as u64;
+    let mut steps = FIRST_TURN_STEPS + FIRST_TURN_STEPS_PER_SQUARE * size;
+    loop {
+        let search = |budget: &mut Budget| search::search(request, tours, random, budget);
+        if let Some(verdict) = budget.within(steps, search)? {
+            return Ok(verdict);
+        }
+        if let Some(verdict) = count(request, steps as f64 / STEPS_PER_SECOND, budget.watcher)? {
+            return Ok(verdict);
+        }
+        steps = steps.saturating_mul(4);
+    }
+}
+
+/// `None` if that would take more than `seconds`, or more memory than there is.
+fn count(
+    request: &Request,
+    seconds: f64,
+    watcher: &dyn Watcher,
+) -> Result<Option<Verdict<Vec<Square>>>, Halt> {
+    let mut options = Options::default();
+    options.max_cpu_seconds = Some(seconds);
+    let drawn = sample(&request.question(), 1, request.seed.unwrap_or(0), &options, watcher);
+    Ok(match drawn.map(|mut tours| tours.pop()) {
+        Ok(Some(tour)) => request.oriented(tour).map(|tour| Verdict::Found {
+            tour,
+            reason: "one was drawn from a count of all such tours".to_owned(),
+        }),
+        Ok(None) => Some(Verdict::Impossible { reason: "an exact count finds none".to_owned() }),
+        Err(Error::Stopped) => return Err(Halt::Stopped),
+        Err(_) => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use knights_board::{Board, Piece, Unwatched};
+
+    use super::*;
+    use crate::{Attempt, verify};
+
+    #[test]
+    fn counting_and_searching_agree_on_openings() {
+        let (board, knight) = ("3x10".parse::<Board>().unwrap(), Piece::knight());
+        let mut verdicts = Vec::new();
+        for first in board.squares().step_by(3) {
+            for second in board.moves(&knight, first) {
+                let request = Request::new(&board, &knight).closed(true).prefix(&[first, second]);
+                let counted = count(&request, 10.0, &Unwatched).unwrap().unwrap();
+                assert_eq!(counted.name(), request.exists(&Unwatched).name(), "{request:?}");
+                verdicts.push(counted.name());
+                if let Some(tour) = counted.into_tour() {
+                    assert!(tour.starts_with(&[first, second]));
+                    assert!(verify(&Attempt::from(&request.tour(tour))).tour().is_some());
+                }
+            }
+        }
+        assert!(verdicts.contains(&"found") && verdicts.contains(&"impossible"));
+    }
+}

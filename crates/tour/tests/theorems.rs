@@ -1,0 +1,85 @@
+//! The three existence theorems, and the search, against the counting engines.
+
+mod checker;
+
+use checker::{board, settle};
+use knights_board::{Board, Piece, Square, Unwatched};
+use knights_census::{Engine, Error, Kind, Options, Question, count};
+use knights_tour::Request;
+
+/// Whether the engines count any tour; `None` if they are predicted to need more than `seconds`.
+fn counted(question: &Question, engine: Engine, seconds: f64) -> Option<bool> {
+    let mut options = Options::default();
+    (options.engine, options.max_cpu_seconds) = (engine, Some(seconds));
+    match count(question, &options, &Unwatched) {
+        Err(Error::TooLarge(_)) => None,
+        report => Some(report.unwrap().count != 0u8.into()),
+    }
+}
+
+/// Compares `exists` with the count for each length until the engines give up, and gives the
+/// longest that they reached.
+fn agrees_along(sides: [u32; 2], kind: Kind, longest: u32, seconds: f64) -> u32 {
+    let reached = |&length: &u32| {
+        let board = Board::cuboid(sides[1], length, sides[0]).unwrap();
+        let mut question = Question::new(board.clone(), Piece::knight());
+        question.kind = kind;
+        let Some(any) = counted(&question, Engine::Auto, seconds) else { return false };
+        let request = Request::new(&board, &Piece::knight()).closed(kind == Kind::Closed);
+        assert_eq!(settle(request).is_some(), any, "{board} {kind:?}");
+        true
+    };
+    (sides[1]..=longest).take_while(reached).last().unwrap_or(0)
+}
+
+fn theorems_hold(seconds: f64) {
+    // The last number is a length that must be reached: past every exception in the theorem.
+    for (sides, closed, open) in [
+        ([1, 1], 12, 12),
+        ([1, 2], 12, 12),
+        ([1, 3], 12, 12),
+        ([1, 4], 8, 8),
+        ([1, 5], 8, 6),
+        ([1, 6], 6, 0),
+        ([1, 7], 7, 0),
+        ([1, 8], 0, 0),
+        ([2, 2], 8, 8),
+        ([2, 3], 5, 4),
+        ([2, 4], 0, 0),
+        ([3, 3], 3, 3),
+        ([3, 4], 0, 0),
+    ] {
+        for (kind, least) in [(Kind::Closed, closed), (Kind::Open, open)] {
+            let longest = agrees_along(sides, kind, 14 + seconds as u32, seconds);
+            assert!(longest >= least, "{sides:?} {kind:?} only reached {longest}");
+        }
+    }
+}
+
+#[test]
+fn the_theorems_agree_with_the_counts() {
+    theorems_hold(0.15);
+}
+
+#[test]
+#[ignore = "minutes: every size that the engines count in ten seconds"]
+fn the_theorems_agree_with_longer_counts() {
+    theorems_hold(10.0);
+}
+
+#[test]
+fn every_pair_of_ends_agrees_with_the_count() {
+    for board in ["3x4", "3x7", "3x8"].map(board) {
+        let pairs = board.squares().flat_map(|from| board.squares().map(move |to| (from, to)));
+        for (from, to) in pairs.filter(|(from, to): &(Square, Square)| from <= to) {
+            let mut question = Question::new(board.clone(), Piece::knight());
+            (question.from, question.to) = (Some(from), Some(to));
+            let found = settle(Request::new(&board, &Piece::knight()).from(from).to(to)).is_some();
+            assert_eq!(
+                Some(found),
+                counted(&question, Engine::Dfs, 10.0),
+                "{board} {from:?} {to:?}"
+            );
+        }
+    }
+}
