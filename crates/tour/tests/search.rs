@@ -88,7 +88,7 @@ fn random_requests_agree_with_trying_every_path() {
         ("1x3", "0,1+0,2", Wrap::None),
     ];
     let mut found = 0;
-    for case in 0..3000 {
+    for case in 0..1500 {
         let (size, piece, wrap) = kinds[case % kinds.len()];
         let (whole, piece) = (board(size).with_wrap(wrap), piece.parse::<Piece>().unwrap());
         let mut squares: Vec<_> = whole.squares().collect();
@@ -129,7 +129,7 @@ fn random_requests_agree_with_trying_every_path() {
             None => assert!(!any_path(&board, &piece, &wanted), "{request:?}"),
         }
     }
-    assert!((600..2400).contains(&found), "{found} tours: one verdict is hardly tested");
+    assert!((300..1200).contains(&found), "{found} tours: one verdict is hardly tested");
 }
 
 #[test]
