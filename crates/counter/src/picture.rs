@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use knights_board::{Board, Square};
+use knights_board::{Board, Square, Wrap};
 use knights_draw::{DrawError, Heat, Page};
 use knights_tour::Tour;
 use num_bigint::BigUint;
@@ -79,6 +79,11 @@ fn default_title(tour: &Tour) -> String {
         (false, false) => "An open",
     };
     let (piece, size) = (tour.piece().to_string(), tour.board().to_string().replace('x', "×"));
+    let size = match tour.board().wrap() {
+        Wrap::Cylinder => format!("the {size} cylinder"),
+        Wrap::Torus => format!("the {size} torus"),
+        _ => size,
+    };
     if piece.contains(',') {
         format!("{kind} tour of {size} by the {piece} leaper")
     } else {

@@ -329,7 +329,17 @@ impl<'a> Diagram<'a> {
             let [from, to] = [pair[0], pair[1]].map(|square| self.board.position(square).layer);
             if from != to {
                 let corner = self.centre(pair[0], top_left, cell).moved(0.46 * cell, -0.32 * cell);
-                page.text(corner, &format!("→{}", to + 1), style);
+                let note = format!("→{}", to + 1);
+                let (width, height) = (text_width(&note, style), 0.15 * cell);
+                let behind = self.fill(pair[0]).unwrap_or(self.palette.light);
+                page.rectangle(
+                    corner.moved(-width, -0.9 * height),
+                    width,
+                    height,
+                    Some(behind),
+                    None,
+                );
+                page.text(corner, &note, style);
             }
         }
     }

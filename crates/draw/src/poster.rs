@@ -31,8 +31,11 @@ pub fn check_size(board: &Board) -> Result<(), DrawError> {
 pub fn tour_page(tour: &Tour, title: &str) -> Result<Page, DrawError> {
     check_size(tour.board())?;
     let diagram = Diagram::new(tour.board()).tour(tour);
-    let (mut page, mut at) =
-        poster(&diagram, title, if diagram.is_detailed() { 48.0 } else { 6.0 });
+    let cell = match diagram.is_detailed() {
+        true => diagram.cell_to_fit(800.0, 800.0).clamp(24.0, 48.0),
+        false => 6.0,
+    };
+    let (mut page, mut at) = poster(&diagram, title, cell);
     let caption = |page: &mut Page, at: &mut Point, indent: f32, text: &str| {
         write_level_with(page, at.moved(indent, 0.0), text, KEY);
         *at = at.moved(indent + text_width(text, KEY) + 12.0, 0.0);

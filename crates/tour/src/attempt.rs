@@ -106,17 +106,17 @@ impl From<&Tour> for Attempt {
     }
 }
 
-/// Sorts in linear time when each step stands once, by swapping visits into their places.
+/// Sorts in linear time when each step stands once, by putting visits straight into their places.
 fn by_step(mut visits: Vec<Visit>) -> Vec<Visit> {
-    for at in 0..visits.len() {
-        while visits[at].step as usize != at {
-            let home = visits[at].step as usize;
-            if visits.get(home).is_none_or(|settled| settled.step as usize == home) {
-                visits.sort_unstable();
-                return visits;
-            }
-            visits.swap(at, home);
+    let mut sorted = vec![Visit { step: u32::MAX, square: Square::new(0) }; visits.len()];
+    for &visit in &visits {
+        if let Some(home) = sorted.get_mut(visit.step as usize) {
+            *home = visit;
         }
     }
+    if sorted.iter().all(|visit| visit.step != u32::MAX) {
+        return sorted;
+    }
+    visits.sort_unstable();
     visits
 }

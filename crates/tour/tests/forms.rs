@@ -62,6 +62,8 @@ const GRIDS: &[&str] = &[
     "Rank  a   b  c   d\n3     3   6  11  8\n2     12  9  2   5\n1     1   4  7   10",
     "3 | 3 6 11 8\n2 | 12 9 2 5\n1 | 1 4 7 10\n  +---------\n    A B C D",
     "  a b c d\n3 3 6 11 8 3\n2 12 9 2 5 2\n1 1 4 7 10 1\n  a b c d",
+    "d c b a\n1 10 7 4 1\n2 5 2 9 12\n3 8 11 6 3",
+    "3.0e+00 6.0e+00 1.1e+01 8.0e+00\n1.2E+01 9 2 5\n1E+00 4 7 10",
     "a b c d\n3 6 11 8\n12 9 2 5\n1 4 7 10",
     "3 3 6 11 8\n2 12 9 2 5\n1 1 4 7 10",
     ",0,1,2,3\n0,3,6,11,8\n1,12,9,2,5\n2,1,4,7,10",
@@ -82,6 +84,7 @@ const MOVE_LISTS: &[&str] = &[
     "a1-c2 c2-a3 a3-b1 b1-d2 d2-b3 b3-c1\nc1-d3 d3-b2 b2-d1 d1-c3 c3-a2",
     "Moves: a1, c2, a3, b1, d2, b3, c1, d3, b2, d1, c3, a2",
     "a1\nc2\na3\nb1\nd2\nb3\nc1\nd3\nb2\nd1\nc3\na2",
+    "Step 1: a1\nStep 2: c2\nStep 3: a3\nStep 4: b1\nStep 5: d2 b3 c1 d3 b2 d1 c3 a2",
     "step,square\n0,a1\n1,c2\n2,a3\n3,b1\n4,d2\n5,b3\n6,c1\n7,d3\n8,b2\n9,d1\n10,c3\n11,a2",
     "['a1', 'c2', 'a3', 'b1', 'd2', 'b3', 'c1', 'd3', 'b2', 'd1', 'c3', 'a2']",
     "(2,0)->(1,2)->(0,0)->(2,1)->(1,3)->(0,1)->(2,2)->(0,3)->(1,1)->(2,3)->(0,2)->(1,0)",
@@ -182,6 +185,7 @@ fn json_names_its_own_board() {
         check(&object, &[RING]);
         check(&object.replace(',', ",\n  "), &[RING]);
         check(&format!("{object}\n{object}\n"), &[RING; 2]);
+        check(&format!("```json\n// Mine\n{object}\n```\n"), &[RING]);
         check(&format!("[{object}, {object}]"), &[RING; 2]);
     }
     check(&format!(r#"{{"moves": "{MOVES}"}}"#), &[MOVES]);
@@ -254,5 +258,14 @@ fn clue_grids_read_alike() {
         assert_eq!((names(&clues).as_str(), &steps[..]), ("a1 b2", &[0, 8][..]), "in\n{text}");
         assert_eq!(clues.board().to_string(), "3x4", "in\n{text}");
         assert_eq!(clues.board().holes(), [Square::new(7)], "in\n{text}");
+    }
+}
+
+#[test]
+fn empty_cells_are_padding_only_around_a_full_grid() {
+    for text in
+        [",6,11,8\n12,9,2,5\n1,4,7,10", "3,6,,8\n,9,2,5\n1,4,7,", "3,6,11,\n12,9,2,\n1,4,7,"]
+    {
+        assert_eq!(Reader::new().tours(text).unwrap()[0].board().to_string(), "3x4", "{text}");
     }
 }

@@ -32,6 +32,8 @@ pub(crate) fn completions(arguments: &Completions, general: &General) -> Outcome
 pub(crate) fn man_pages(ManPages { folder }: &ManPages) -> Outcome {
     fs::create_dir_all(folder)
         .and_then(|()| clap_mangen::generate_to(cli::command(), folder))
-        .map_err(|error| Failure::BadInput(format!("cannot write {}: {error}", folder.display())))?;
+        .map_err(|error| {
+            Failure::BadInput(format!("cannot write {}: {error}", folder.display()))
+        })?;
     Ok(Ending::Answer)
 }

@@ -21,11 +21,11 @@ pub(super) struct Setting {
 impl Setting {
     /// Takes in a title that `knights` prints: `3 rows, 4 columns, wrapped as a torus; camel; open`.
     pub(super) fn take_heading(&mut self, line: &str) {
-        let mut parts = line.split(';').map(str::trim);
-        let board = parts.next().unwrap_or("");
-        if !(line.contains(';') && board.contains(" row") && board.contains(" column")) {
+        if !is_heading(line) {
             return;
         }
+        let mut parts = line.split(';').map(str::trim);
+        let board = parts.next().unwrap_or("");
         let piece = parts.clone().next().and_then(|part| part.split(['.', ':']).next());
         self.piece = piece.and_then(|name| name.parse().ok()).map(Rc::new);
         self.wrap = Some(board.rsplit(' ').next().and_then(wrap_named).unwrap_or_default());
@@ -41,4 +41,9 @@ pub(super) fn wrap_named(name: &str) -> Option<Wrap> {
         "torus" => Some(Wrap::Torus),
         _ => None,
     }
+}
+
+pub(super) fn is_heading(line: &str) -> bool {
+    line.split_once(';')
+        .is_some_and(|(board, _)| board.contains(" row") && board.contains(" column"))
 }

@@ -17,16 +17,23 @@ use super::{Goal, ReadError, Reader};
 /// Fields stay as text: the list reader then knows each cell's place, and builds no tree.
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
-/// Whether the text is objects, or a list of them. `{{1, 2}}` and `{"a1", "c2"}` are C arrays.
-pub(super) fn is_json(text: &str) -> bool {
-    let text = text.trim_start_matches(|c| is_space(c) || c == '[');
-    let key = text.strip_prefix('{').and_then(|rest| rest.trim_start().strip_prefix('"'));
-    key.and_then(|key| key.split_once('"'))
-        .is_some_and(|(_, rest)| rest.trim_start().starts_with(':'))
+/// The JSON in a text, without comments above or a Markdown fence around it, if it is objects or a
+/// list of them. `{{1, 2}}` and `{"a1", "c2"}` are C arrays.
+pub(super) fn body(text: &str) -> Option<&str> {
+    let mut text = text.trim_matches(is_space);
+    while ["```", "//", "#"].iter().any(|mark| text.starts_with(mark)) {
+        text = text.split_once(['\n', '\r'])?.1.trim_start();
+    }
+    let object = text.trim_start_matches(|c| is_space(c) || c == '[').strip_prefix('{')?;
+    let (_, after_key) = object.trim_start().strip_prefix('"')?.split_once('"')?;
+    after_key.trim_start().starts_with(':').then(|| text.trim_end_matches('`'))
 }
 
-pub(super) fn drafts(source: &Source<'_>, goal: Goal) -> Result<Vec<Draft>, ReadError> {
-    let text = source.text.trim_matches(is_space);
+pub(super) fn drafts<'a>(
+    source: &Source<'a>,
+    text: &'a str,
+    goal: Goal,
+) -> Result<Vec<Draft>, ReadError> {
     let invalid = |error: serde_json::Error| {
         let above = source.error(source.offset(text), "").line().unwrap_or(1) - 1;
         let message = error.to_string();

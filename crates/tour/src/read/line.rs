@@ -4,6 +4,7 @@
 use knights_board::column_index;
 
 use super::ReadError;
+use super::heading::is_heading;
 use super::source::Source;
 use super::token::{
     Kind, Place, Token, is_bar, is_box_drawing, is_braille, is_dash, is_space, pair, tokens,
@@ -166,17 +167,23 @@ fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Resu
     if is_ruling(trimmed) {
         return Ok(());
     }
-    if let Some(layer) = layer_heading(trimmed) {
+    if let Some(layer) = number_after("layer", trimmed) {
         return sink(Line::Layer(layer));
     }
+    if is_heading(line) {
+        return sink(Line::Prose(line));
+    }
     if let Some((label, rest)) = labelled(line) {
-        let numbered_row = ["row", "rank"].iter().any(|word| {
-            let label = label.trim_matches(is_space).to_ascii_lowercase();
-            label.strip_prefix(word).is_some_and(|number| number.trim().parse::<u32>().is_ok())
-        });
+        let label = label.trim_matches(is_space);
+        let is_numbered = |word| number_after(word, label).is_some();
         let items = tokens(source, rest, false)?;
         let places = items.iter().filter_map(Token::place).count();
-        let is_tour = numbered_row || (places >= 4 && items[0].kind != Kind::Word);
+        // Squares with numbers after them are candidates with their exits, not a tour.
+        let is_annotated =
+            items.iter().any(|item| item.number().is_some()) && items[0].place().is_some();
+        let is_tour = ["row", "rank"].into_iter().any(is_numbered)
+            || (["step", "move"].into_iter().any(is_numbered) && places == items.len())
+            || (places >= 4 && items[0].kind != Kind::Word && !is_annotated);
         return sink(if is_tour { classify(source, line, items)? } else { Line::Prose(line) });
     }
     // A whole grid on one line, with a slash or semicolon after each row.
@@ -203,9 +210,10 @@ fn is_ruling(line: &str) -> bool {
             || line.contains("|--"))
 }
 
-fn layer_heading(line: &str) -> Option<u32> {
-    let (word, number) = line.split_at_checked("layer".len())?;
-    number.trim_end_matches(':').trim().parse().ok().filter(|_| word.eq_ignore_ascii_case("layer"))
+/// The number in `Layer 2` or `row 3:`.
+fn number_after(word: &str, text: &str) -> Option<u32> {
+    let (start, number) = text.split_at_checked(word.len())?;
+    number.trim_end_matches(':').trim().parse().ok().filter(|_| start.eq_ignore_ascii_case(word))
 }
 
 /// Splits `Moves: a1 c2` or `path = a1 c2` after its label.

@@ -143,8 +143,8 @@ impl Reader {
 }
 
 fn drafts(source: &Source<'_>, goal: Goal) -> Result<Vec<Draft>, ReadError> {
-    if json::is_json(source.text) {
-        return json::drafts(source, goal);
+    if let Some(body) = json::body(source.text) {
+        return json::drafts(source, body, goal);
     }
     if source.text.trim_start().starts_with("<svg") || source.text.starts_with("%PDF") {
         return Err(ReadError::whole("this is a picture; give the tour as text"));

@@ -168,7 +168,12 @@ fn cell(word: &str) -> Option<Kind> {
     // Stars are Markdown's bold; a spreadsheet may add `.0`, and a list its `.` or `:`.
     if let Some((number, rest)) = leading_number(word.trim_matches('*')) {
         let zeros = rest.strip_prefix('.').is_some_and(|zeros| zeros.bytes().all(|b| b == b'0'));
-        return (rest.is_empty() || rest == ":" || zeros).then_some(Kind::Number(number));
+        if rest.is_empty() || rest == ":" || zeros {
+            return Some(Kind::Number(number));
+        }
+        // NumPy's savetxt writes 1.200000000000000000e+01.
+        let value = word.parse::<f64>().ok().filter(|_| rest.contains('+'))?;
+        return (f64::from(value as u32) == value).then_some(Kind::Number(value as u32));
     }
     let only = |symbols: &str| word.chars().all(|symbol| symbols.contains(symbol));
     match word {
