@@ -96,7 +96,7 @@ fn what_the_commands_print_reads_back() {
         for (command, formats, tours) in [
             ("find", ["text", "json"], 1),
             ("list --limit 3", ["text", "jsonl"], 3),
-            //SAMPLE
+            ("sample -n 3 --seed 1", ["text", "jsonl"], 3),
         ] {
             let print = |format| knights(&format!("{command} {board} --format {format}")).stdout;
             // A move list alone does not say what its board and piece are.
@@ -137,4 +137,18 @@ fn pictures_are_written_only_when_they_can_be() {
         assert_eq!(draw("--title Zoë --number 2", &format!("1\nnext one\n{GRID}")).code, 0);
         assert_eq!(fs::read(&path).unwrap(), picture);
     }
+}
+
+#[test]
+fn a_heat_map_holds_the_exact_counts() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("map.svg");
+    assert_refused(&format!("count 5 -o {}", path.display()), 2, "--by-start");
+    assert_eq!(knights(&format!("count 5 --by-start -o {}", path.display())).code, 0);
+    let map = fs::read_to_string(path).unwrap();
+    // The key shows the least and the greatest once more.
+    assert_eq!(
+        [">304<", ">56<", ">64<", ">0<"].map(|text| map.matches(text).count()),
+        [5, 8, 1, 13]
+    );
 }

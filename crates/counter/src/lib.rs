@@ -3,6 +3,7 @@
 mod arguments;
 mod cli;
 mod commands;
+mod counting;
 mod failure;
 mod input;
 mod output;
@@ -10,9 +11,8 @@ mod picture;
 mod progress;
 mod puzzles;
 mod question;
+mod report;
 mod request;
 mod tour_printer;
-mod counting;
-mod report;
 
 pub use cli::{command, run};

@@ -6,16 +6,17 @@ use knights_census::{Prediction, Question, Report, Shard, count, count_shard, pr
 use crate::arguments::{Format, General};
 use crate::counting::{CountArgs, check_writable};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::output;
+use crate::output::{self, describe_board};
+use crate::picture;
 use crate::progress::Progress;
 use crate::question::{QuestionArgs, heading, question_json};
-use crate::report::{prediction_json, prediction_text, write_report};
+use crate::report::{count_at, prediction_json, prediction_text, write_report};
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     question: QuestionArgs,
-    /// Show the directed count from each square
+    /// Show the directed count from each square; with -o map.svg, .png or .pdf, as a heat map
     #[arg(long)]
     by_start: bool,
     #[command(flatten)]
@@ -39,6 +40,15 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     (question.distinct, question.by_start) = (arguments.counting.distinct, arguments.by_start);
     let path = general.output.as_deref();
     check_writable(path)?;
+    if picture::format_of(path).is_some() {
+        let is_plain = arguments.format == Format::Text && arguments.shard.is_none();
+        if !arguments.by_start || !is_plain || arguments.counting.dry_run {
+            let problem = "-o names a picture, which needs --by-start, \
+                           and no --format, --shard or --dry-run";
+            return Err(Failure::BadInput(problem.to_owned()));
+        }
+        picture::check_size(&question.board)?;
+    }
     match (work(&question, arguments, general)?, arguments.format) {
         (Finding::Prediction(prediction), Format::Text) => {
             output::write(path, heading(&question) + &prediction_text(&prediction))?;
@@ -69,5 +79,16 @@ fn work(question: &Question, arguments: &Arguments, general: &General) -> Result
 }
 
 pub(super) fn show(report: &Report, format: Format, general: &General) -> Result<(), Failure> {
-    write_report(report, format, general.output.as_deref())
+    let path = general.output.as_deref();
+    let Some((path, kind)) = path.zip(picture::format_of(path)) else {
+        return write_report(report, format, path);
+    };
+    let counts = report.by_start.as_ref().ok_or_else(|| {
+        Failure::BadInput("-o names a picture, which needs a count made with --by-start".to_owned())
+    })?;
+    let Question { board, piece, .. } = &report.question;
+    let convention = report.question.convention();
+    let tours = convention.split(';').next().unwrap_or("tours");
+    let title = format!("Directed {tours}, by starting square\n{}; {piece}", describe_board(board));
+    picture::write_heat_map(path, kind, board, &title, |square| count_at(counts, square).clone())
 }
