@@ -118,6 +118,17 @@ fn what_the_commands_print_reads_back() {
 }
 
 #[test]
+fn a_puzzles_solution_reads_back() {
+    let puzzle = knights("puzzle --board 5x5 --seed 1 --format json");
+    assert_eq!(
+        fields(&fed("verify --format json", puzzle.stdout), &["valid", "length"]),
+        json!([true, 25])
+    );
+    let solved = fed("solve -", knights("puzzle --board 5x5 --seed 1").stdout);
+    assert_eq!(fed("verify", solved.stdout).code, 0);
+}
+
+#[test]
 fn pictures_are_written_only_when_they_can_be() {
     let folder = tempfile::tempdir().unwrap();
     for (name, start) in [("a.svg", &b"<svg"[..]), ("a.PNG", b"\x89PNG"), ("a.pdf", b"%PDF")] {

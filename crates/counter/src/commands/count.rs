@@ -89,6 +89,6 @@ pub(super) fn show(report: &Report, format: Format, general: &General) -> Result
     let Question { board, piece, .. } = &report.question;
     let convention = report.question.convention();
     let tours = convention.split(';').next().unwrap_or("tours");
-    let title = format!("Directed {tours}, by starting square\n{}; {piece}", describe_board(board));
+    let title = format!("Directed {tours}, by start\n{}; {piece}", describe_board(board));
     picture::write_heat_map(path, kind, board, &title, |square| count_at(counts, square).clone())
 }

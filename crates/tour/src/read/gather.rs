@@ -34,6 +34,23 @@ struct Interval {
     lone_word: Option<Token>,
 }
 
+#[derive(Default)]
+struct Numbers {
+    all: HashSet<u32>,
+    largest: u32,
+}
+
+impl Numbers {
+    fn extend(&mut self, numbers: impl Iterator<Item = u32>) {
+        self.all.extend(numbers.inspect(|&number| self.largest = self.largest.max(number)));
+    }
+
+    /// Whether they run from 0 or 1 without a break.
+    fn are_complete(&self) -> bool {
+        self.largest as usize + usize::from(self.all.contains(&0)) == self.all.len()
+    }
+}
+
 pub(super) struct Gatherer<'s, 'a> {
     source: &'s Source<'a>,
     setting: Setting,
@@ -42,7 +59,7 @@ pub(super) struct Gatherer<'s, 'a> {
     /// Rows with nothing between them, which therefore belong together.
     block: Vec<Vec<Token>>,
     /// The numbers in the last grid, once a gap has made them matter.
-    numbers: Option<HashSet<u32>>,
+    numbers: Option<Numbers>,
 }
 
 impl<'s, 'a> Gatherer<'s, 'a> {
@@ -148,7 +165,11 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         let Some(Draft { body: Body::Grid(grid), .. }) = self.drafts.last_mut() else {
             return self.begin(Body::Grid(Grid::new(block, interval.files, interval.prose)));
         };
-        let known = self.numbers.get_or_insert_with(|| grid.numbers().collect());
+        let known = self.numbers.get_or_insert_with(|| {
+            let mut numbers = Numbers::default();
+            numbers.extend(grid.numbers());
+            numbers
+        });
         let continues = match interval.layer {
             Some(layer) => layer as usize == grid.layer_count() + 1,
             None if self.setting.is_one_tour => true,
@@ -195,13 +216,10 @@ impl<'s, 'a> Gatherer<'s, 'a> {
 
 /// After a gap, rows begin another grid if the last is complete, or if they repeat most of it, so
 /// that a faulty tour does not swallow the next.
-fn starts_another(known: &HashSet<u32>, rows: usize, block: &[Vec<Token>]) -> bool {
-    let first = u32::from(!known.contains(&0));
-    let last = (first + known.len() as u32).saturating_sub(1);
+fn starts_another(known: &Numbers, rows: usize, block: &[Vec<Token>]) -> bool {
     let new: HashSet<u32> = block.iter().flatten().filter_map(Token::number).collect();
-    let repeated = new.iter().filter(|number| known.contains(number)).count();
-    let is_complete = || !known.is_empty() && (first..=last).rev().all(|n| known.contains(&n));
-    let mostly_repeats = block.len() > 1 && 2 * repeated > new.len().min(known.len());
+    let repeated = new.iter().filter(|number| known.all.contains(number)).count();
+    let mostly_repeats = block.len() > 1 && 2 * repeated > new.len().min(known.all.len());
     // The first rows of a tour can look complete, but the rest then repeats none of them.
-    rows > 1 && (mostly_repeats || (repeated > 0 && is_complete()))
+    rows > 1 && (mostly_repeats || (repeated > 0 && known.are_complete()))
 }

@@ -35,6 +35,8 @@ pub(super) struct Files {
 pub(super) type Sink<'s, 'a> = &'s mut dyn FnMut(Line<'a>) -> Result<(), ReadError>;
 
 const OPENERS: [char; 3] = ['[', '{', '('];
+/// The most brackets and spaces before a list's first item. It keeps looking ahead linear.
+const MAX_OPENING: usize = 200;
 const CLOSERS: [char; 3] = [']', '}', ')'];
 
 pub(super) fn scan<'a>(source: &Source<'a>, sink: Sink<'_, 'a>) -> Result<(), ReadError> {
@@ -69,12 +71,14 @@ fn list_start(source: &Source<'_>, line: &str, rest: &str) -> Result<Option<usiz
     let introduces = before.is_empty()
         || before.ends_with(['!', ':'])
         || before.to_ascii_lowercase().ends_with("array");
-    let inside = rest[start..].trim_start_matches(|c| OPENERS.contains(&c) || is_space(c));
-    let opening = &rest[start..rest.len() - inside.len()];
+    let ahead = rest[start..].char_indices().take(MAX_OPENING);
+    let length = ahead.take_while(|&(_, c)| OPENERS.contains(&c) || is_space(c)).last();
+    let (opening, inside) = rest[start..].split_at(length.map_or(0, |(at, c)| at + c.len_utf8()));
     if !introduces || pair(&rest[start..]).is_some() {
         return Ok(None);
     }
-    let first = first_line(inside).split(CLOSERS).next().unwrap_or("");
+    let first =
+        inside.split(|c| CLOSERS.contains(&c) || c == '\n' || c == '\r').next().unwrap_or("");
     let items = tokens(source, first, true)?;
     let listed = !items.is_empty() && items.iter().take(2).all(|item| item.kind != Kind::Word);
     // `(1) 4 7` and `[ 3][ 6]` only decorate single cells.
