@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use knights_board::Watcher;
-use knights_tour::{Attempt, Completion, Report, Sums, verify};
+use knights_tour::{Attempt, Completion, Fault, FaultKind, Report, Sums, verify};
 use serde_json::{Value, json};
 
 use crate::arguments::{BoardArgs, Format, General, parse_seconds};
@@ -163,6 +163,10 @@ impl Finding<'_> {
                 lines.extend(shown.map(|fault| format!("  {fault}")));
                 if count > FAULTS_SHOWN {
                     lines.push(format!("  and {} more", grouped(count - FAULTS_SHOWN)));
+                }
+                let is_gap = |fault: &Fault| fault.kind == FaultKind::MissingStep;
+                if count > 1 && report.faults().iter().all(is_gap) {
+                    lines.push("If these are clues, `knights solve` fills in the rest.".to_owned());
                 }
                 lines
             }

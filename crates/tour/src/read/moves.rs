@@ -92,6 +92,10 @@ impl MoveList {
     /// is complete, or when the line repeats most of it, as after a faulty tour.
     pub(super) fn is_followed_by_another(&mut self, line: &[Token], after_gap: bool) -> bool {
         let length = line.iter().filter_map(Token::place).count();
+        // No piece stays put, so these are tours of a single square.
+        if matches!(self.places[..], [only] if line.iter().filter_map(Token::place).eq([only])) {
+            return true;
+        }
         if self.places.len() < 3 || (length < 3 && !after_gap) {
             return false;
         }
