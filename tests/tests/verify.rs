@@ -111,7 +111,7 @@ fn what_the_commands_print_reads_back() {
             assert_eq!((run.code, run.stdout), (0, expected), "{} for\n{text}", run.stderr);
         }
     }
-    for command in ["find 6 --explain", "find 3x30", "find 8 --via a1,h1,h8,a8,d4,e5,c2,f7,b5,g3"] {
+    for command in ["find 6 --explain", "find 3x30", "find 8 --via a1,b3,c5,d7,f8,h7,g5,h3,g1,e2"] {
         let run = fed("verify", knights(command).stdout);
         assert!(run.code == 0 && run.stdout.starts_with("Valid"), "{command}: {run:?}");
     }

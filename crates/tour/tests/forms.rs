@@ -224,6 +224,8 @@ fn slips_are_placed() {
     );
     refused(&reader, "{\"grid\": [[1,2],\n[3,]]}", "line 2, column 4: bad JSON");
     refused(&reader, r#"{"verdict": "impossible", "grid": null}"#, "the verdict is \"impossible\"");
+    refused(&reader, ",6,,\n12,,,\nreport,,,\n1,,,10", "line 3, column 1: \"report\"");
+    refused(&reader, ",6,,\n12,,,\n1,,,l0", "line 3, column 5");
     refused(&reader, "Nothing to see", "no tour found");
     refused(&reader, "", "no tour found");
     refused(&on("4x3"), GRID, "this grid is 3x4, but the board is 4x3");

@@ -72,6 +72,9 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         if let Line::Doubtful(tokens) = &line {
             self.check_doubtful(tokens, self.block.last())?;
         }
+        if let Line::Doubtful(tokens) | Line::Moves(tokens) = &line {
+            self.check_sparse_row(tokens)?;
+        }
         if !matches!(line, Line::Row(_)) {
             self.end_block()?;
         }
@@ -132,6 +135,20 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             && slips.iter().all(|slip| !(cells[0].at..cells[2].at).contains(&slip.at));
         match slips.first() {
             Some(slip) if fits && cells.len() > slips.len() && !is_size => {
+                Err(unreadable(self.source, slip, false))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A row of a sparse table has too few numbers to outvote a slip, so its shape must tell.
+    fn check_sparse_row(&self, tokens: &[Token]) -> Result<(), ReadError> {
+        let mut above = Numbers::default();
+        above.extend(self.block.iter().flatten().filter_map(Token::number));
+        let fits = self.block.last().is_some_and(|row| row.len() == tokens.len());
+        let is_sparse = tokens.iter().any(|token| matches!(token.kind, Kind::Empty | Kind::Blank));
+        match tokens.iter().find(|token| !token.is_cell()) {
+            Some(slip) if fits && is_sparse && !above.are_complete() => {
                 Err(unreadable(self.source, slip, false))
             }
             _ => Ok(()),
@@ -221,5 +238,7 @@ fn starts_another(known: &Numbers, rows: usize, block: &[Vec<Token>]) -> bool {
     let repeated = new.iter().filter(|number| known.all.contains(number)).count();
     let mostly_repeats = block.len() > 1 && 2 * repeated > new.len().min(known.all.len());
     // The first rows of a tour can look complete, but the rest then repeats none of them.
-    rows > 1 && (mostly_repeats || (repeated > 0 && known.are_complete()))
+    // Nor are two columns complete: they may be the rows and columns of a move list.
+    let is_complete = known.are_complete() && known.all.len() > 2 * rows;
+    rows > 1 && (mostly_repeats || (repeated > 0 && is_complete))
 }

@@ -255,11 +255,7 @@ fn classify<'a>(
             return Ok(Line::Moves(tokens));
         }
     }
-    Ok(if tokens.iter().any(|token| token.is_cell() && token.kind != Kind::Empty) {
-        Line::Doubtful(tokens)
-    } else {
-        Line::Prose(line)
-    })
+    Ok(if tokens.iter().any(Token::is_cell) { Line::Doubtful(tokens) } else { Line::Prose(line) })
 }
 
 /// `a b c d`, in either direction, perhaps after a word such as `Rank`.
