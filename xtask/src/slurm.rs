@@ -40,19 +40,21 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 
 /// Kills one task outright and requeues it; warns another of its time limit, as Slurm would.
 fn disturb(cluster: &Cluster, array: u32, folder: &Path) -> Result<()> {
-    let wait_for_start = |shard: usize| {
-        wait_for("a task to open its checkpoint", PATIENCE, || {
+    let wait_for_progress = |shard: usize| {
+        wait_for("a task to save some work", PATIENCE, || {
             let finished = folder.join(format!("shard-{shard}.json")).exists();
             ensure!(!finished && !cluster.is_idle()?, "task {shard} ended before it was caught");
             let checkpoint = fs::read_dir(folder.join(format!("checkpoint-{shard}")));
-            Ok(checkpoint.is_ok_and(|files| files.count() > 1))
+            let files = checkpoint.into_iter().flatten().flatten().map(|file| file.path());
+            // The first such file holds only the question.
+            Ok(files.filter(|file| file.extension() == Some("knights".as_ref())).count() > 1)
         })
     };
-    wait_for_start(0)?;
+    wait_for_progress(0)?;
     cluster.ask(&format!("scancel --full --signal=KILL {array}_0"))?;
     cluster.ask(&format!("scontrol requeue {array}_0"))?;
     println!("Killed and requeued task 0");
-    wait_for_start(2)?;
+    wait_for_progress(2)?;
     cluster.ask(&format!("scancel --batch --signal=USR1 {array}_2"))?;
     println!("Warned task 2 of its time limit");
     wait_for("the merge", PATIENCE, || cluster.is_idle())
@@ -64,7 +66,8 @@ fn check(folder: &Path) -> Result<()> {
         let log = read(format!("shard-{shard}.log"))?;
         ensure!(log.contains("attempt 2"), "task {shard} was not run again");
         let result: Value = serde_json::from_str(&read(format!("shard-{shard}.json"))?)?;
-        println!("Task {shard} ran again; resumed from its checkpoint: {}", result["resumed"]);
+        ensure!(result["resumed"] == true, "task {shard} did not use its checkpoint");
+        println!("Task {shard} ran again, and resumed from its checkpoint");
     }
     let receipt: Value = serde_json::from_str(&read("result.json".to_owned())?)?;
     let checked = published::check_any(&published::rows()?, &receipt)?;

@@ -2,8 +2,11 @@
 
 use crate::MoveGraph;
 
-/// Ways to take the cells of one line, as a sort key from a cell's place and the line's length.
-const WITHIN_LINE: [fn(u32, u32) -> (u32, u32); 5] = [
+/// A sort key from a cell's place and its line's length.
+type Key = fn(u32, u32) -> (u32, u32);
+
+/// Ways to take the cells of one line.
+const WITHIN_LINE: [Key; 5] = [
     |at, _| (at % 2, at),
     |at, _| (1 - at % 2, at),
     |at, _| (0, at),
