@@ -122,28 +122,8 @@ impl Plan {
                     let report = |share: f64| {
                         report((seconds + share * size.seconds()) / slice.cost.seconds)
                     };
-                    let clock = std::time::Instant::now(); //TRACE
                     layers[at] =
                         sweeper.advance(std::mem::take(&mut layers[at]), step, live, &report)?;
-                    if std::env::var_os("TRACE").is_some() {
-                        eprintln!(
-                            "{steps:3} ch {:2} nodes {:6} pat {:9.0} real {:9} dense {:11.0} states {:10} MB {:7.1} pred {:7.1} s {:.3} pred {:.3}",
-                            step.choices.len(),
-                            live.size(),
-                            size.patterns,
-                            layers[at]
-                                .chunks
-                                .iter()
-                                .map(|c| c.contents.patterns.len())
-                                .sum::<usize>(),
-                            size.states,
-                            layers[at].states(),
-                            layers[at].bytes() as f64 / 1e6,
-                            size.bytes() / 1e6,
-                            clock.elapsed().as_secs_f64(),
-                            size.seconds()
-                        );
-                    } //TRACE
                     tally.note_layer(layers[at].states());
                     Snapshot::offer(journal, &slice.units, steps, &layers)?;
                 }

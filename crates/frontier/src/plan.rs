@@ -112,20 +112,6 @@ impl Plan {
         watcher: &dyn Watcher,
     ) -> Result<Plan, Error> {
         let least = proposals[0].cost;
-        if std::env::var_os("PROPS").is_some() {
-            for p in proposals.iter().take(14) {
-                let plan = Plan::build(problem, p.scheme.clone(), watcher)?;
-                let c = plan.slice(0..plan.units()).cost;
-                eprintln!(
-                    "{:.3e} {} {:.2}s {:.0}MB",
-                    p.cost,
-                    plan.summary(),
-                    c.seconds,
-                    c.layer_bytes / 1e6
-                );
-            }
-        } //TRACE
-        if std::env::var_os("LIST").is_some() { for p in proposals.iter().take(8) { eprintln!("{:.3e} {} {} {} {} w{}", p.cost, p.scheme.order, p.scheme.halves[0].len(), p.scheme.cut.len(), p.scheme.symmetry(), crate::order::Judge::new(problem).sweep(&p.scheme.halves[0]).widest()); } } //TRACE
         if least > UNTHINKABLE_STATES {
             return Err(Error::Unplannable);
         }
@@ -134,23 +120,6 @@ impl Plan {
         proposals.truncate(((least / STATES_PER_FINALIST) as usize).clamp(1, MOST_FINALISTS));
         let judged = |proposal: Proposal| {
             let plan = Plan::build(problem, proposal.scheme, watcher)?;
-            if std::env::var_os("NODES").is_some() {
-                let s = plan.slice(0..plan.units());
-                eprintln!(
-                    "{} {:.3e} {:.1}s {:?}\n f {:?}\n l {:?}",
-                    plan.summary(),
-                    proposal.cost,
-                    s.cost.seconds,
-                    plan.scheme.cut,
-                    plan.halves[0]
-                        .route
-                        .reachable
-                        .iter()
-                        .map(|s| s.size() / 1000)
-                        .collect::<Vec<_>>(),
-                    s.live[0].iter().map(|s| s.size() / 1000).collect::<Vec<_>>()
-                );
-            } //TRACE
             Ok((plan.slice(0..plan.units()).cost.seconds, plan))
         };
         let plans: Vec<Result<(f64, Plan), Error>> =

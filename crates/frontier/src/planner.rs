@@ -141,6 +141,9 @@ impl Planner<'_> {
             swap: None,
             mirror: None,
         };
-        Proposal { cost: cost * if cost < SLICED_WORK { ONE_WAY_PENALTY } else { UNSLICED_PENALTY }, scheme }
+        Proposal {
+            cost: cost * if cost < SLICED_WORK { ONE_WAY_PENALTY } else { UNSLICED_PENALTY },
+            scheme,
+        }
     }
 }

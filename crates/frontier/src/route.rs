@@ -64,7 +64,6 @@ impl Pass {
         for (at, step) in steps.iter().enumerate() {
             watcher.check()?;
             let from = &reachable[at];
-            if std::env::var_os("LIST").is_some() { eprint!("{}:{} ", at, from.size()/1000); } //TRACE
             if from.size() > MAX_NODES {
                 return Err(Error::Unplannable);
             }

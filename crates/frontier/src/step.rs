@@ -259,7 +259,8 @@ pub(crate) fn slots_ending_in(
     }
     let mut slots = last.clone();
     // A vertex that no star touches needs its slot only to be empty at the end.
-    let touched = last.iter().filter(|(vertex, _)| arrival.contains_key(*vertex)).map(|(_, slot)| slot);
+    let touched =
+        last.iter().filter(|(vertex, _)| arrival.contains_key(*vertex)).map(|(_, slot)| slot);
     let mut held = touched.fold((1u64 << first_slot) - 1, |held, slot| held | 1 << slot);
     for (at, star) in stars.iter().enumerate().rev() {
         let arrivals = star.vertices().filter(|vertex| arrival[vertex] == at);
