@@ -63,9 +63,12 @@ fn named(path: &Path, part: &str) -> bool {
 /// Starts a run, and waits until it has saved new work or has ended.
 fn start_and_let_save(line: &str, folder: &Path) -> Child {
     let (before, mut child) = (saved(folder), start(&saving(line, folder)));
-    let is_new =
-        |(path, bytes): (&PathBuf, _)| !named(path, "question") && before.get(path) != Some(bytes);
-    while !saved(folder).iter().any(is_new) && child.try_wait().unwrap().is_none() {
+    let has_new = |files: Files| {
+        files
+            .iter()
+            .any(|(path, bytes)| !named(path, "question") && before.get(path) != Some(bytes))
+    };
+    while !has_new(saved(folder)) && child.try_wait().unwrap().is_none() {
         sleep(Duration::from_millis(3));
     }
     child

@@ -157,7 +157,8 @@ impl Walk<'_> {
     /// moves the end by two moves, so the aim is an even number away.
     fn aim(&mut self) -> usize {
         let last = self.path.last();
-        let is_goal = |walk: &Self, v: usize| walk.distance[v] % 2 == 0 && walk.leads_on(v);
+        let is_goal =
+            |walk: &Self, v: usize| walk.distance[v].is_multiple_of(2) && walk.leads_on(v);
         let goal = self.measure(last, is_goal).unwrap_or(last);
         self.measure(goal, |walk, v| walk.distance[v] > walk.distance[last].saturating_add(2));
         if self.distance[last] == FAR { 0 } else { self.distance[last] as usize }
