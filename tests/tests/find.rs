@@ -40,7 +40,7 @@ fn verify_accepts_what_find_prints() {
         ("1x1", "text json moves"),
         ("2x3x4 --closed", "text json moves"),
         ("4x4 --wrap torus --closed", "text json"),
-        ("5x5 --piece king --symmetry half-turn --via a1,e5", "text json"),
+        ("4x5 --piece king --symmetry half-turn --via a1,e4", "text json"),
         ("8x8 --explain", "text json"),
     ] {
         for format in formats.split(' ') {

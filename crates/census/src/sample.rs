@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::budget::{Budget, Cost, sweep_error};
+use crate::budget::{Budget, Cost, TRY_ESTIMATE, sweep_error};
 use crate::count::Run;
 use crate::job::inconsistent;
 use crate::planner::Planner;
@@ -26,6 +26,8 @@ const SWEEP_RATIO: f64 = 3.0;
 const LISTING_RATIO: f64 = 50.0;
 /// The most tours drawn at once beyond those asked for, to make up for the rejected.
 const MAX_SPARE: usize = 1 << 14;
+
+const TRY_FIND: &str = "`knights find --seed N` gives varied tours that are not uniform";
 
 /// Draws tours independently, each with the same chance. The same seed gives the same tours at
 /// any number of threads. None are returned only if none exist, or none were asked for.
@@ -74,14 +76,17 @@ struct Sampler<'a> {
 
 impl Sampler<'_> {
     fn draw(&mut self, how_many: usize) -> Result<Vec<Vec<usize>>, Error> {
-        let (engine, mut task) = self.choose()?;
+        let (engine, mut task) = self.choose().map_err(|error| match error {
+            Error::TooLarge(why) => Error::TooLarge(why.replace(TRY_ESTIMATE, TRY_FIND)),
+            error => error,
+        })?;
         task.predict(&self.run.budget)?;
         let ratio = if engine == Engine::Dfs { LISTING_RATIO } else { SWEEP_RATIO };
         let cost = Cost { cpu_seconds: task.cost.cpu_seconds * ratio, ..task.cost };
         if !self.run.budget.allows(cost) {
             return Err(Error::TooLarge(format!(
                 "sampling by the {engine} engine would {}; --memory and --max-hours set the limits, \
-                 and `knights find --seed N` gives varied tours that are not uniform",
+                 and {TRY_FIND}",
                 self.run.budget.excess(cost)
             )));
         }

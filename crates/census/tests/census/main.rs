@@ -11,6 +11,9 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
+/// A board with more moves can have millions of tours.
+const MOST_MOVES: usize = 36;
+
 fn knight(board: &str, kind: Kind) -> Question {
     let mut question = Question::new(board.parse().unwrap(), Piece::knight());
     question.kind = kind;
@@ -47,6 +50,10 @@ fn random_question(random: &mut ChaCha8Rng) -> Question {
     let board = whole.clone().with_holes(holes).unwrap_or(whole);
     let mut question = Question::new(board, piece.parse().unwrap());
     question.kind = *[Kind::Open, Kind::StrictlyOpen, Kind::Closed].choose(random).unwrap();
+    let moves = |square| question.board.moves(&question.piece, square).len();
+    if question.board.squares().map(moves).sum::<usize>() > 2 * MOST_MOVES {
+        return random_question(random);
+    }
     constrain(&mut question, random);
     question
 }
