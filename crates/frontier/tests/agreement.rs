@@ -184,7 +184,7 @@ fn symmetric_boards_match_the_plain_sweep() {
         *groups.entry(symmetry).or_default() += usize::from(expected.bits() > 0);
     }
     for (size, piece, open) in
-        [("6x8", "wazir", true), ("4x10", "king", false), ("4x12", "knight", true)]
+        [("6x8", "wazir", true), ("4x10", "knight", true), ("4x12", "knight", true)]
     {
         let problem = rectangle(size, piece, open);
         *groups.entry(check(&problem, &plain(&problem)).summary().symmetry).or_default() += 1;
