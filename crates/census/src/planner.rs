@@ -13,6 +13,8 @@ use crate::{Engine, Error};
 const FEW_SQUARES: usize = 26;
 /// Work this short is done without asking the other engine, whose plan would cost as much.
 const NEGLIGIBLE_SECONDS: f64 = 0.02;
+/// The search is not planned in full if, at a glance, it takes this many times as long as the sweep.
+const OUTRUN_RATIO: f64 = 100.0;
 /// The search stands in for a sweep that does not fit in memory only if it takes up to this many
 /// seconds, or this many times as long. Past that, the user is better told what the sweep needs.
 const DETOUR_SECONDS: f64 = 60.0;
@@ -61,6 +63,7 @@ impl Planner<'_> {
         for engine in engines {
             match self.stage(jobs, engine, "") {
                 Ok(stage) if self.affords(&stage, NEGLIGIBLE_SECONDS) => return Ok(stage),
+                Ok(stage) if self.outruns_search(&stage, jobs) => return Ok(stage),
                 Ok(stage) => stages.push(stage),
                 Err(error @ Error::TooLarge(_)) if engine == Engine::Frontier => {
                     sweep_refusal = Some(error);
@@ -128,6 +131,12 @@ impl Planner<'_> {
 
     fn affords(&self, stage: &Stage, seconds: f64) -> bool {
         self.budget.allows(stage.cost()) && stage.cost().cpu_seconds <= seconds
+    }
+
+    fn outruns_search(&self, stage: &Stage, jobs: Jobs) -> bool {
+        let searching = |jobs: Vec<Job>| jobs.iter().map(Task::glance_at_search).sum::<f64>();
+        stage.engine == Engine::Frontier
+            && self.affords(stage, jobs(Engine::Dfs).map_or(0.0, searching) / OUTRUN_RATIO)
     }
 
     /// A count goes on with the engine that began it, whichever this budget would favour.

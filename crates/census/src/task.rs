@@ -57,6 +57,14 @@ impl Task {
         Ok(Task::new(job, Plan::Search(plan), split, units, seconds))
     }
 
+    /// Very roughly, the seconds that a search would take.
+    pub(crate) fn glance_at_search(job: &Job) -> f64 {
+        if job.problem.graph.vertex_count() > MAX_SEARCHED + 1 {
+            return f64::INFINITY;
+        }
+        dfs::Plan::glance(&job.search_problem()).cpu_seconds
+    }
+
     /// A sweep by the scheme that the folder has work on, or else by a `fresh` plan.
     pub(crate) fn sweep(
         job: Job,

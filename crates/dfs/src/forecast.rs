@@ -8,12 +8,13 @@ use rand::seq::index;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::Plan;
 use crate::bitboard::{Bitboard, Gap};
 use crate::plan::Unit;
 use crate::trail::Trail;
+use crate::{Plan, Problem};
 
-const BITBOARD_CROWD: usize = 2048;
+const CROWD: usize = 2048;
+const GLANCE_CROWD: usize = 96;
 const SECONDS_A_BITBOARD_NODE: f64 = 15e-9;
 const SECONDS_A_WEIGHED_NODE: f64 = 60e-9;
 const SECONDS_A_WALK_NODE: f64 = 60e-9;
@@ -67,22 +68,31 @@ impl<T> Crowd<T> {
 impl Plan {
     /// The cost of counting all the units. The same plan always gives the same forecast.
     pub fn forecast(&self) -> Forecast {
+        self.forecast_from(CROWD)
+    }
+
+    /// A forecast from a far smaller sample, and without a full plan. It may be out by a large factor.
+    pub fn glance(problem: &Problem) -> Forecast {
+        Plan::tuned(problem, GLANCE_CROWD, true).forecast_from(GLANCE_CROWD)
+    }
+
+    fn forecast_from(&self, crowd: usize) -> Forecast {
         let (nodes, seconds_a_node) = match (&self.bitboard, &self.bundles) {
-            (Some(board), None) => (self.bitboard_nodes(board), SECONDS_A_BITBOARD_NODE),
-            (Some(board), Some(_)) => (self.bitboard_nodes(board), SECONDS_A_WEIGHED_NODE),
-            (None, _) => (self.walk_nodes(), SECONDS_A_WALK_NODE),
+            (Some(board), None) => (self.bitboard_nodes(board, crowd), SECONDS_A_BITBOARD_NODE),
+            (Some(board), Some(_)) => (self.bitboard_nodes(board, crowd), SECONDS_A_WEIGHED_NODE),
+            (None, _) => (self.walk_nodes(crowd / 4), SECONDS_A_WALK_NODE),
         };
         Forecast { nodes, cpu_seconds: nodes * seconds_a_node }
     }
 
-    fn bitboard_nodes(&self, board: &Bitboard) -> f64 {
+    fn bitboard_nodes(&self, board: &Bitboard, limit: usize) -> f64 {
         let gaps_of = |unit: &Unit| -> Vec<Gap<{ Bitboard::MOST_DIGITS }>> {
             let trail = self.trail(unit);
             trail.ends().filter_map(|end| board.gap(&self.maze, &trail, end)).collect()
         };
-        let units = Crowd::new(self.units.len(), BITBOARD_CROWD / 2, |at| gaps_of(&self.units[at]));
+        let units = Crowd::new(self.units.len(), limit / 2, |at| gaps_of(&self.units[at]));
         let gaps = units.members.concat();
-        let mut crowd = Crowd::new(gaps.len(), BITBOARD_CROWD, |at| gaps[at]);
+        let mut crowd = Crowd::new(gaps.len(), limit, |at| gaps[at]);
         let mut nodes = 0.0;
         while !crowd.members.is_empty() {
             nodes += units.weight * crowd.level_size();
@@ -91,9 +101,9 @@ impl Plan {
         nodes
     }
 
-    fn walk_nodes(&self) -> f64 {
+    fn walk_nodes(&self, most: usize) -> f64 {
         let length = self.maze.length().max(1);
-        let limit = (CROWD_VERTICES / length).clamp(8, 512);
+        let limit = (CROWD_VERTICES / length).clamp(8, most);
         let mut crowd = Crowd::new(self.units.len(), limit, |at| self.trail(&self.units[at]));
         let (mut sizes, mut moves, mut copied) = (Vec::new(), Vec::new(), 0);
         while crowd.level_size() > 0.0 && crowd.weight.is_finite() && copied < MOST_COPIED {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rayon::prelude::*;
+
 use crate::model::Cost;
 use crate::plan::Slice;
 use crate::{Error, Forecast, Limits, Plan};
@@ -12,7 +14,7 @@ const SAMPLED_SLICES: u64 = 3;
 const TOLERABLE_SLOWDOWN: f64 = 1.25;
 
 /// What a slice costs in a given use.
-pub(crate) type Pricing<'a> = &'a dyn Fn(&Slice) -> Cost;
+pub(crate) type Pricing<'a> = &'a (dyn Fn(&Slice) -> Cost + Sync);
 
 impl Plan {
     /// The predicted cost of [`Plan::count`].
@@ -97,12 +99,11 @@ impl Plan {
     fn in_parts(&self, run: &Range<u64>, parts: u64, limits: Limits, pricing: Pricing) -> Forecast {
         let mut forecast = Forecast { slices: parts, memory: 0, cpu_seconds: 0.0, states: 0.0 };
         let sampled = parts.min(SAMPLED_SLICES);
-        for sample in 0..sampled {
-            let cost = pricing(&self.slice(self.units.part(
-                run,
-                (2 * sample + 1) * parts / (2 * sampled),
-                parts,
-            )));
+        let price = |sample: u64| {
+            let part = (2 * sample + 1) * parts / (2 * sampled);
+            pricing(&self.slice(self.units.part(run, part, parts)))
+        };
+        for cost in (0..sampled).into_par_iter().map(price).collect::<Vec<_>>() {
             forecast.memory = forecast.memory.max(cost.memory(limits.memory));
             forecast.cpu_seconds += cost.seconds * parts as f64 / sampled as f64;
             forecast.states += cost.states * parts as f64 / sampled as f64;
