@@ -126,7 +126,9 @@ fn a_dry_run_predicts_what_a_count_would_refuse() {
 #[test]
 fn what_is_out_of_reach_is_refused() {
     assert_refused("count 8x8 --engine dfs", 3, "--engine frontier");
-    assert_refused("count 30x30", 3, "estimate");
+    assert_refused("count 30x30", 3, "its frontier has 62 squares");
+    assert_refused("count 10x10", 3, "very roughly");
+    assert_refused("count 12x12 --closed --dry-run", 3, "too many degree patterns");
     assert_refused("count 60000x60000", 3, "limit");
     assert_refused("count 7x8 --closed --memory 1MiB", 3, "of memory");
     assert_refused("count 3x20000 --by-start", 3, "--by-start");

@@ -276,6 +276,8 @@ fn merge_names_the_shards_at_fault() {
 fn sharding_a_long_strip_draws_a_warning() {
     assert!(knights("count 5x60 --closed --shard 3/8").stderr.contains("gains little"));
     assert_eq!(knights("count 6x6 --closed --engine dfs --shard 3/8").stderr, "");
+    // Slices that a small budget forces are no fault of the sharding.
+    assert_eq!(knights("count 9x10 --closed --shard 0/8 --memory 8GiB --dry-run").stderr, "");
 }
 
 const FIXTURE_LAYER: &str = "count 3x400 --closed";

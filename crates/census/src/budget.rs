@@ -81,7 +81,7 @@ impl Budget {
         loop {
             match forecast(Limits { memory, ..self.limits() }) {
                 Ok(Forecast { cpu_seconds, memory: used, slices, .. }) => {
-                    let memory = if memory > self.memory { memory } else { used };
+                    let memory = if memory > self.memory { memory.max(used) } else { used };
                     return Ok(Cost { cpu_seconds, memory, slices });
                 }
                 // A larger budget buys larger buffers too, so the bare need would fall short again.
@@ -177,6 +177,11 @@ pub(crate) fn sweep_error(error: frontier::Error) -> Error {
         frontier::Error::TooWide { width, limit } => Error::TooLarge(format!(
             "the board is too wide to sweep: its frontier has {width} squares and the limit is \
              {limit}; {TRY_ESTIMATE}"
+        )),
+        frontier::Error::TooSlow { seconds } => Error::TooLarge(format!(
+            "the sweep would take very roughly {} in ample memory, far past the limit on time; \
+             --max-hours sets the limit and `count --dry-run` predicts the cost; {TRY_ESTIMATE}",
+            span(seconds as f64)
         )),
         frontier::Error::Unplannable => Error::TooLarge(format!("{error}; {TRY_ESTIMATE}")),
         frontier::Error::Unfit(problem) => Error::Storage(problem),

@@ -72,6 +72,7 @@ pub(crate) struct Run<'a> {
     pub(crate) options: &'a Options,
     pub(crate) budget: Budget,
     shard: Option<Shard>,
+    predicting: bool,
     pub(crate) folder: Option<&'a Folder>,
     /// Goes before each job's label, where several counts share a folder.
     pub(crate) scope: String,
@@ -103,14 +104,13 @@ impl Schedule {
         self.tasks().map(|task| task.cost).sum()
     }
 
-    fn narrow(&mut self, shard: Option<Shard>, folder: Option<&Folder>) -> Result<(), Error> {
-        for Routes(first, second) in self.terms.iter_mut().chain([&mut self.main]) {
-            for task in [first].into_iter().chain(second).flat_map(|stage| &mut stage.tasks) {
-                task.narrow(shard, folder);
-                task.predict(&self.budget)?;
-            }
-        }
-        Ok(())
+    fn tasks_mut(&mut self) -> impl Iterator<Item = &mut Task> {
+        let routes = self.terms.iter_mut().chain([&mut self.main]);
+        routes.flat_map(|Routes(a, b)| [a].into_iter().chain(b)).flat_map(|stage| &mut stage.tasks)
+    }
+
+    fn predict(&mut self, budget: Budget) -> Result<(), Error> {
+        self.tasks_mut().try_for_each(|task| task.predict(&budget))
     }
 }
 
@@ -122,7 +122,7 @@ impl<'a> Run<'a> {
         watcher: &'a dyn Watcher,
     ) -> Run<'a> {
         let budget = Budget::new(options, shard.is_some());
-        Run { options, budget, shard, folder, scope: String::new(), watcher }
+        Run { options, budget, shard, predicting: false, folder, scope: String::new(), watcher }
     }
 
     pub(crate) fn count(&self, mut recipe: Recipe) -> Result<Report, Error> {
@@ -173,7 +173,7 @@ impl<'a> Run<'a> {
             let plan = recipe.obstacle.iter().map(|why| format!("no tour exists: {why}")).collect();
             return Ok(Prediction { plan, budget: self.budget.memory, ..Prediction::default() });
         }
-        Ok(self.prediction(&self.schedule(&recipe)?))
+        Ok(self.prediction(&Run { predicting: true, ..self.clone() }.schedule(&recipe)?))
     }
 
     fn prediction(&self, schedule: &Schedule) -> Prediction {
@@ -193,6 +193,7 @@ impl<'a> Run<'a> {
         let planner = Planner {
             engine: self.options.engine,
             budget: if self.shard.is_some() { Budget::ample() } else { self.budget },
+            patient: self.predicting,
             folder: self.folder,
             scope: &self.scope,
             watcher: &aside,
@@ -211,9 +212,14 @@ impl<'a> Run<'a> {
             let whole = schedule.cost().cpu_seconds;
             let share = whole / self.shard.map_or(1, Shard::of) as f64;
             let slice = (share / SAVED_SLICES).clamp(SLICE_SECONDS.0, SLICE_SECONDS.1);
-            schedule.budget.slice_seconds = self.options.checkpoint.as_ref().map(|_| slice);
-            schedule.narrow(self.shard, self.folder)?;
+            schedule.tasks_mut().for_each(|task| task.narrow(self.shard, self.folder));
+            if self.shard.is_some() {
+                // A shard is weighed against the whole under the budget that the whole was given.
+                schedule.predict(planner.budget)?;
+            }
             self.warn_of_waste(&schedule, whole);
+            schedule.budget.slice_seconds = self.options.checkpoint.as_ref().map(|_| slice);
+            schedule.predict(schedule.budget)?;
         }
         Ok(schedule)
     }

@@ -19,6 +19,8 @@ const OUTRUN_RATIO: f64 = 100.0;
 /// seconds, or this many times as long. Past that, the user is better told what the sweep needs.
 const DETOUR_SECONDS: f64 = 60.0;
 const DETOUR_RATIO: f64 = 10.0;
+/// The allowance for error in a sweep's first rough estimate.
+const ROUGHNESS: f64 = 2.0;
 /// The other engine checks a count if it takes up to this many seconds, or this many times as long.
 pub(crate) const CHECK_SECONDS: f64 = 20.0;
 const CHECK_RATIO: f64 = 4.0;
@@ -41,6 +43,8 @@ impl Stage {
 pub(crate) struct Planner<'a> {
     pub(crate) engine: Engine,
     pub(crate) budget: Budget,
+    /// Whether to plan work that is plainly past the budget, as a prediction must.
+    pub(crate) patient: bool,
     pub(crate) folder: Option<&'a Folder>,
     /// Goes before each job's label, where several counts share a folder.
     pub(crate) scope: &'a str,
@@ -112,13 +116,16 @@ impl Planner<'_> {
     }
 
     pub(crate) fn stage(&self, jobs: Jobs, engine: Engine, role: &str) -> Result<Stage, Error> {
+        let most = if self.patient { f64::INFINITY } else { self.budget.cpu_seconds * ROUGHNESS };
         let plan = |job: Job| {
             self.watcher.check()?;
             let job = Job { label: format!("{role}{}{}", self.scope, job.label), ..job };
             self.predicted(match engine {
                 Engine::Dfs => Task::search(job)?,
                 Engine::Plain => Task::plain(job, self.watcher)?,
-                _ => Task::sweep(job, self.folder, |job| Plan::new(&job.problem, self.watcher))?,
+                _ => Task::sweep(job, self.folder, |job| {
+                    Plan::within(&job.problem, most, self.watcher)
+                })?,
             })
         };
         let tasks = jobs(engine)?.into_iter().map(plan).collect::<Result<_, _>>()?;

@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::budget::{Budget, Cost, TRY_ESTIMATE, sweep_error};
+use crate::budget::{Budget, Cost, HOPELESS_SECONDS, TRY_ESTIMATE, sweep_error};
 use crate::count::Run;
 use crate::job::inconsistent;
 use crate::planner::Planner;
@@ -97,11 +97,18 @@ impl Sampler<'_> {
         }
     }
 
-    /// The choice ignores the budget, so that a seed means the same tours on every machine.
+    /// The choice ignores the memory, so that a seed means the same tours on every machine.
     fn choose(&self) -> Result<(Engine, Task), Error> {
         let watcher = &Share::none(self.run.watcher);
         let engine = self.run.options.engine;
-        let planner = Planner { engine, budget: Budget::ample(), folder: None, scope: "", watcher };
+        let planner = Planner {
+            engine,
+            budget: Budget { cpu_seconds: self.run.budget.cpu_seconds, ..Budget::ample() },
+            patient: false,
+            folder: None,
+            scope: "",
+            watcher,
+        };
         let plan = |engine| {
             let jobs = |engine| Ok(self.recipe.jobs(engine)?.into_iter().take(1).collect());
             planner.stage(&jobs, engine, "").map(|mut stage| (engine, stage.tasks.remove(0)))
@@ -112,7 +119,7 @@ impl Sampler<'_> {
         let sweep = plan(Engine::Frontier);
         let seconds = match &sweep {
             Ok((_, task)) => task.cost.cpu_seconds * SWEEP_RATIO,
-            Err(Error::TooLarge(_)) => f64::INFINITY,
+            Err(Error::TooLarge(_)) => HOPELESS_SECONDS,
             Err(_) => return sweep,
         };
         let search = (seconds > 1.0).then(|| plan(Engine::Dfs).ok()).flatten();

@@ -23,6 +23,12 @@ pub enum Error {
     /// The degree patterns alone are too many to plan with.
     #[error("the frontier has too many degree patterns to plan a sweep")]
     Unplannable,
+    /// A first rough estimate is past the time that [`crate::Plan::within`] was given.
+    #[error("the sweep would take very roughly {seconds} seconds")]
+    TooSlow {
+        /// The time on one core, in ample memory.
+        seconds: u64,
+    },
     /// Even the smallest slice does not fit.
     #[error("the count needs about {needed} bytes of memory")]
     Memory {

@@ -17,7 +17,7 @@ use crate::sums::MAX_DENSE_PAIRS;
 
 // Measured on one core of the machine described in docs/performance.md.
 const PATTERN_SECONDS: f64 = 100e-9;
-const WORD_SECONDS: f64 = 5e-9;
+pub(crate) const WORD_SECONDS: f64 = 5e-9;
 const SCATTERED_SECONDS: f64 = 100e-9;
 const JOIN_SECONDS: f64 = 8e-9;
 const NODE_SECONDS: f64 = 1e-6;
@@ -28,10 +28,14 @@ pub(crate) const PATTERN_WORK: f64 = PATTERN_SECONDS / WORD_SECONDS;
 const PATTERN_BYTES: f64 = 20.0;
 /// The program itself, its plan and its stacks.
 const PROGRAM_BYTES: u64 = 20 << 20;
+/// The graph and plan of a long strip, for each step.
+const STEP_BYTES: u64 = 1536;
 const TABLE_BYTES: u64 = 14 << 20;
 const WORKER_BYTES: u64 = 4 << 20;
 /// The share of the memory for layers that is left after the allocator's waste.
 const USABLE: f64 = 0.85;
+/// The share of the smaller of two layers that is held beside the larger. A source is freed as it is read.
+const OVERLAP: f64 = 0.5;
 
 /// How many pairings a pattern can have, by its number of pairs.
 #[derive(Clone, Debug)]
@@ -167,6 +171,7 @@ pub(crate) struct Cost {
     pub(crate) layer_bytes: f64,
     scratch_bytes: f64,
     most_pairs: usize,
+    steps: u64,
 }
 
 /// How a budget is shared out.
@@ -183,7 +188,9 @@ impl Cost {
             let [from, to] = [pair[0], pair[1]];
             self.seconds += to.seconds() + to.nodes * NODE_SECONDS;
             self.states += to.states;
-            self.layer_bytes = self.layer_bytes.max(held + from.bytes() + to.bytes());
+            let both = from.bytes().max(to.bytes()) + OVERLAP * from.bytes().min(to.bytes());
+            self.layer_bytes = self.layer_bytes.max(held + both);
+            self.steps += 1;
             self.scratch_bytes = self.scratch_bytes.max(to.scratch_bytes());
             self.most_pairs = self.most_pairs.max(to.most_pairs);
         }
@@ -191,7 +198,7 @@ impl Cost {
 
     fn overhead(&self, workers: usize) -> u64 {
         let tables = if self.most_pairs >= TABLED_PAIRS { TABLE_BYTES } else { 0 };
-        (PROGRAM_BYTES + tables)
+        (PROGRAM_BYTES + self.steps * STEP_BYTES + tables)
             .saturating_add((WORKER_BYTES as f64 + self.scratch_bytes) as u64 * workers as u64)
     }
 

@@ -125,7 +125,7 @@ impl<'a> Judge<'a> {
     pub(crate) fn cost(&mut self, shape: Shape) -> f64 {
         let (width, Shape([any, two, outer, _, bits])) = (shape.width(), shape);
         if width > WIDEST_JUDGED {
-            return 1e60 * (width * width) as f64;
+            return 1e100 * (width * width) as f64;
         }
         let [patterns, states] =
             *self.rooms.entry([any as u8, two as u8, outer as u8]).or_insert_with(|| {

@@ -21,6 +21,9 @@ use crate::{Error, Problem, Scheme};
 /// A proposal's pattern pass is worth one part in so many of the sweep that it might improve on.
 const STATES_PER_FINALIST: f64 = 5e8;
 const MOST_FINALISTS: usize = 6;
+/// From this many states on a pattern pass takes seconds, so fewer proposals get one.
+const DEAR_STATES: f64 = 1e12;
+const DEAR_FINALISTS: usize = 2;
 /// Past this many states not even the patterns are worked out.
 const UNTHINKABLE_STATES: f64 = 1e21;
 
@@ -85,7 +88,22 @@ impl fmt::Display for Summary {
 impl Plan {
     /// The plan that is predicted to be quickest.
     pub fn new(problem: &Problem, watcher: &dyn Watcher) -> Result<Plan, Error> {
-        Plan::best_of(problem, proposals(problem, watcher)?, watcher)
+        Plan::within(problem, f64::INFINITY, watcher)
+    }
+
+    /// The same plan, unless a rough estimate is past `cpu_seconds`. That spares the pattern pass,
+    /// which is slow for just such problems.
+    pub fn within(
+        problem: &Problem,
+        cpu_seconds: f64,
+        watcher: &dyn Watcher,
+    ) -> Result<Plan, Error> {
+        let proposals = proposals(problem, watcher)?;
+        let (states, seconds) = (proposals[0].cost, proposals[0].cost * model::WORD_SECONDS);
+        if seconds > cpu_seconds && (DEAR_STATES..UNTHINKABLE_STATES).contains(&states) {
+            return Err(Error::TooSlow { seconds: seconds as u64 });
+        }
+        Plan::best_of(problem, proposals, watcher)
     }
 
     /// A plan with other layers than this one, for a second opinion.
@@ -117,7 +135,8 @@ impl Plan {
         }
         proposals.dedup_by(|later, earlier| later.cost == earlier.cost);
         proposals.retain(|proposal| proposal.cost <= 2.0 * least);
-        proposals.truncate(((least / STATES_PER_FINALIST) as usize).clamp(1, MOST_FINALISTS));
+        let most = if least > DEAR_STATES { DEAR_FINALISTS } else { MOST_FINALISTS };
+        proposals.truncate(((least / STATES_PER_FINALIST) as usize).clamp(1, most));
         let judged = |proposal: Proposal| {
             let plan = Plan::build(problem, proposal.scheme, watcher)?;
             Ok((plan.slice(0..plan.units()).cost.seconds, plan))

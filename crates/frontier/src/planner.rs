@@ -70,7 +70,10 @@ pub(crate) fn proposals(problem: &Problem, watcher: &dyn Watcher) -> Result<Vec<
         proposals.extend(found);
     }
     if proposals.is_empty() {
-        return Err(Error::TooWide { width: judge.sweep(&searched).widest(), limit });
+        return Err(Error::TooWide {
+            width: judge.sweep(&searched).widest().min(progress.widest()),
+            limit,
+        });
     }
     proposals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let backwards: Vec<usize> = searched.into_iter().rev().collect();

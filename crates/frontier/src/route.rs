@@ -11,7 +11,10 @@ use crate::patterns::PatternSet;
 use crate::step::Step;
 
 /// A set with more nodes than this belongs to a layer far past any memory.
-const MAX_NODES: usize = 1 << 20;
+const MAX_NODES: usize = 1 << 18;
+/// Sets from this size on belong to layers of many gigabytes. A pass gives up on a long run of them.
+const LARGE_NODES: usize = 1 << 15;
+const MAX_NODES_IN_LARGE_SETS: usize = 1 << 21;
 
 /// Steps, and the patterns that they can reach: one set before each step and one after the last.
 pub(crate) struct Route {
@@ -60,14 +63,16 @@ impl Pass {
         steps: Vec<Arc<Step>>,
         watcher: &dyn Watcher,
     ) -> Result<Route, Error> {
-        let mut reachable = vec![start];
+        let (mut reachable, mut large_nodes) = (vec![start], 0);
         for (at, step) in steps.iter().enumerate() {
             watcher.check()?;
             let from = &reachable[at];
-            if from.size() > MAX_NODES {
+            let next = self.remembered([address(step), address(from), 0], || from.after(step));
+            large_nodes += if next.size() >= LARGE_NODES { next.size() } else { 0 };
+            if next.size() > MAX_NODES || large_nodes > MAX_NODES_IN_LARGE_SETS {
                 return Err(Error::Unplannable);
             }
-            reachable.push(self.remembered([address(step), address(from), 0], || from.after(step)));
+            reachable.push(next);
         }
         Ok(Route { steps, reachable })
     }

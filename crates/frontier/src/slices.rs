@@ -12,16 +12,27 @@ use crate::{Error, Forecast, Limits, Plan};
 const SAMPLED_SLICES: u64 = 3;
 /// Slices for the sake of checkpoints may make a count this many times as long.
 const TOLERABLE_SLOWDOWN: f64 = 1.25;
+/// The least and the most that the number of slices grows from one try to the next.
+const GROWTH: (f64, f64) = (1.3, 8.0);
+/// In the least memory, a slice has this share of the work of the heaviest unit.
+const FINEST_SHARE: f64 = 1.0 / 16.0;
 
 /// What a slice costs in a given use.
 pub(crate) type Pricing<'a> = &'a (dyn Fn(&Slice) -> Cost + Sync);
 
+/// A run cut into `parts` of equal work, and its cost. Parts that a heavy unit leaves empty are no slices.
+struct Division {
+    parts: u64,
+    cost: Forecast,
+}
+
 impl Plan {
-    /// The predicted cost of [`Plan::count`].
+    /// The predicted cost of [`Plan::count`]. If that cannot keep to the limit on memory, this is its
+    /// cost in about the least memory that would do.
     pub fn forecast(&self, units: &[Range<u64>], limits: Limits) -> Result<Forecast, Error> {
         let mut total = Forecast { slices: 0, memory: 0, cpu_seconds: 0.0, states: 0.0 };
         for run in units {
-            let forecast = self.fit(run, limits, &|slice| slice.cost)?;
+            let forecast = self.fit(run, limits, &|slice| slice.cost)?.cost;
             total.slices += forecast.slices;
             total.memory = total.memory.max(forecast.memory);
             total.cpu_seconds += forecast.cpu_seconds;
@@ -37,11 +48,17 @@ impl Plan {
         limits: Limits,
         pricing: Pricing,
     ) -> Result<Vec<Range<u64>>, Error> {
-        let parts = self.fit(run, limits, pricing)?.slices;
-        Ok((0..parts)
-            .map(|part| self.units.part(run, part, parts))
+        let Division { parts, cost } = self.fit(run, limits, pricing)?;
+        if cost.memory > limits.memory {
+            return Err(Error::Memory { needed: cost.memory });
+        }
+        Ok(self.parts(run, parts).collect())
+    }
+
+    fn parts(&self, run: &Range<u64>, parts: u64) -> impl Iterator<Item = Range<u64>> {
+        (0..parts)
+            .map(move |part| self.units.part(run, part, parts))
             .filter(|slice| !slice.is_empty())
-            .collect())
     }
 
     /// Two slices that each hold part of the work of `slice`, if it has two units to count.
@@ -51,7 +68,7 @@ impl Plan {
         Some([slice.start..middle, middle..slice.end])
     }
 
-    fn fit(&self, run: &Range<u64>, limits: Limits, pricing: Pricing) -> Result<Forecast, Error> {
+    fn fit(&self, run: &Range<u64>, limits: Limits, pricing: Pricing) -> Result<Division, Error> {
         if run.end > self.units() || run.start > run.end {
             return Err(Error::Unfit(format!(
                 "the plan has no units {} to {}",
@@ -59,36 +76,39 @@ impl Plan {
             )));
         }
         let most = self.units.counted(run).count().max(1) as u64;
-        let mut fitted = self.in_parts(run, 1, limits, pricing);
-        if fitted.memory > limits.memory {
+        let divided = |parts: u64| self.divided(run, parts.clamp(1, most), limits, pricing);
+        let mut fitted = divided(1);
+        if fitted.cost.memory > limits.memory {
             let heaviest = self.units.counted(run).map(|unit| unit..unit + 1);
             let heaviest =
                 heaviest.max_by(|a, b| self.units.work(a).total_cmp(&self.units.work(b)));
-            let needed =
-                pricing(&self.slice(heaviest.unwrap_or(run.clone()))).memory(limits.memory);
-            if needed > limits.memory {
-                return Err(Error::Memory { needed });
+            let heaviest = heaviest.unwrap_or(run.clone());
+            let cost = pricing(&self.slice(heaviest.clone()));
+            if cost.memory(limits.memory) > limits.memory {
+                // On a long strip slices multiply the time, and save next to no memory.
+                if cost.memory(limits.memory) < fitted.cost.memory / 2 {
+                    let work = self.units.work(&heaviest) * FINEST_SHARE;
+                    fitted = divided((self.units.work(run) / work) as u64);
+                }
+                // A budget that is large enough leaves no thread idle, and each needs its own space.
+                fitted.cost.memory = fitted.cost.memory.max(cost.memory(u64::MAX));
+                return Ok(fitted);
             }
         }
-        while fitted.memory > limits.memory && fitted.slices < most {
-            let growth = (fitted.memory as f64 / limits.memory as f64).max(1.2);
-            fitted = self.in_parts(
-                run,
-                ((fitted.slices as f64 * growth).ceil() as u64).min(most),
-                limits,
-                pricing,
-            );
+        while fitted.cost.memory > limits.memory && fitted.parts < most {
+            // A slice's memory falls about as the square root of its share.
+            let excess = fitted.cost.memory as f64 / limits.memory as f64;
+            let growth = (excess * excess).clamp(GROWTH.0, GROWTH.1);
+            fitted = divided((fitted.parts as f64 * growth).ceil() as u64);
         }
-        fitted.memory = fitted.memory.min(limits.memory);
-        let tolerable = fitted.cpu_seconds * TOLERABLE_SLOWDOWN;
-        let too_long = |fitted: &Forecast| {
-            limits
-                .slice_seconds
-                .is_some_and(|most| fitted.cpu_seconds > most * fitted.slices as f64)
+        fitted.cost.memory = fitted.cost.memory.min(limits.memory);
+        let tolerable = fitted.cost.cpu_seconds * TOLERABLE_SLOWDOWN;
+        let too_long = |cost: &Forecast| {
+            limits.slice_seconds.is_some_and(|most| cost.cpu_seconds > most * cost.slices as f64)
         };
-        while too_long(&fitted) && 2 * fitted.slices <= most {
-            let finer = self.in_parts(run, 2 * fitted.slices, limits, pricing);
-            if finer.cpu_seconds > tolerable || finer.memory > limits.memory {
+        while too_long(&fitted.cost) && 2 * fitted.parts <= most {
+            let finer = divided(2 * fitted.parts);
+            if finer.cost.cpu_seconds > tolerable || finer.cost.memory > limits.memory {
                 break;
             }
             fitted = finer;
@@ -96,18 +116,35 @@ impl Plan {
         Ok(fitted)
     }
 
-    fn in_parts(&self, run: &Range<u64>, parts: u64, limits: Limits, pricing: Pricing) -> Forecast {
-        let mut forecast = Forecast { slices: parts, memory: 0, cpu_seconds: 0.0, states: 0.0 };
-        let sampled = parts.min(SAMPLED_SLICES);
-        let price = |sample: u64| {
-            let part = (2 * sample + 1) * parts / (2 * sampled);
-            pricing(&self.slice(self.units.part(run, part, parts)))
+    fn divided(&self, run: &Range<u64>, parts: u64, limits: Limits, pricing: Pricing) -> Division {
+        let all: Vec<_> = self.parts(run, parts).collect();
+        let slices = all.len() as u64;
+        let samples = if slices > SAMPLED_SLICES {
+            self.spread_by_work(run, &all)
+        } else {
+            all.into_iter().map(|slice| (slice, 1.0)).collect()
         };
-        for cost in (0..sampled).into_par_iter().map(price).collect::<Vec<_>>() {
-            forecast.memory = forecast.memory.max(cost.memory(limits.memory));
-            forecast.cpu_seconds += cost.seconds * parts as f64 / sampled as f64;
-            forecast.states += cost.states * parts as f64 / sampled as f64;
+        let price = |(slice, like_it): (Range<u64>, f64)| (pricing(&self.slice(slice)), like_it);
+        let mut cost = Forecast { slices, memory: 0, cpu_seconds: 0.0, states: 0.0 };
+        for (sample, like_it) in samples.into_par_iter().map(price).collect::<Vec<_>>() {
+            cost.memory = cost.memory.max(sample.memory(limits.memory));
+            cost.cpu_seconds += sample.seconds * like_it;
+            cost.states += sample.states * like_it;
         }
-        forecast
+        Division { parts, cost }
+    }
+
+    /// The slices at evenly spaced points of the work, each with the number of slices that it stands for.
+    fn spread_by_work(&self, run: &Range<u64>, slices: &[Range<u64>]) -> Vec<(Range<u64>, f64)> {
+        let share = self.units.work(run) / SAMPLED_SLICES as f64;
+        let sample = |index: u64| {
+            let point = share * (index as f64 + 0.5);
+            let at =
+                slices.partition_point(|slice| self.units.work(&(run.start..slice.end)) < point);
+            let slice = slices[at].clone();
+            let like_it = share / self.units.work(&slice);
+            (slice, like_it)
+        };
+        (0..SAMPLED_SLICES).map(sample).collect()
     }
 }
