@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
+use rayon::prelude::*;
 
 use crate::Problem;
 use crate::growth::{fill, mass_bits, words_each};
@@ -155,12 +156,19 @@ impl Size {
 
 /// The size of each layer of a sweep through the `live` patterns.
 pub(crate) fn sizes(steps: &[Arc<Step>], live: &[Arc<PatternSet>], weights: &Weights) -> Vec<Size> {
-    let mut known = HashMap::new();
-    let size = |(set, bits): (&Arc<PatternSet>, f64)| match known.get(&address(set)) {
-        Some(&room) => Size { nodes: 0.0, ..room }.filled(bits),
-        None => known.entry(address(set)).or_insert(Size::of(set, weights)).filled(bits),
+    let distinct: HashMap<usize, &PatternSet> =
+        live.iter().map(|set| (address(set), &**set)).collect();
+    let distinct = Vec::from_iter(distinct);
+    let room = |&(address, set): &(usize, &PatternSet)| (address, Size::of(set, weights));
+    let (rooms, bits): (Vec<_>, _) =
+        rayon::join(|| distinct.par_iter().map(room).collect(), || mass_bits(steps, live));
+    let mut rooms: HashMap<usize, Size> = rooms.into_iter().collect();
+    let size = |(set, bits): (&Arc<PatternSet>, f64)| {
+        let room = rooms.entry(address(set)).or_default();
+        // A set that comes again costs nothing more to work out.
+        std::mem::replace(room, Size { nodes: 0.0, ..*room }).filled(bits)
     };
-    live.iter().zip(mass_bits(steps, live)).map(size).collect()
+    live.iter().zip(bits).map(size).collect()
 }
 
 /// The predicted cost of one run of steps, or several.

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use knights_board::Watcher;
 use multiversion::multiversion;
+use rayon::prelude::*;
 
 use crate::layer::{Chunk, Contents, Layer, Meter, Span};
 use crate::model::{Room, Weights};
@@ -69,7 +70,8 @@ impl<'a> Sweeper<'a> {
             sources: sources_of(&branches, step, &source),
             branches,
         };
-        let tasks: Vec<Task> = divide(live, self.weights, parts).into_iter().map(task).collect();
+        let runs = divide(live, self.weights, parts).into_par_iter();
+        let tasks: Vec<Task> = runs.with_min_len(ENOUGH_TASKS as usize / 2).map(task).collect();
         drop(source);
 
         let (total, done) = (tasks.len() as f64, AtomicUsize::new(0));
