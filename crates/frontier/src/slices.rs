@@ -83,10 +83,10 @@ impl Plan {
             let heaviest =
                 heaviest.max_by(|a, b| self.units.work(a).total_cmp(&self.units.work(b)));
             let heaviest = heaviest.unwrap_or(run.clone());
-            let cost = pricing(&self.slice(heaviest.clone()));
+            let [whole, cost] = [run, &heaviest].map(|units| pricing(&self.slice(units.clone())));
             if cost.memory(limits.memory) > limits.memory {
                 // On a long strip slices multiply the time, and save next to no memory.
-                if cost.memory(limits.memory) < fitted.cost.memory / 2 {
+                if cost.layer_bytes < whole.layer_bytes / 2.0 {
                     let work = self.units.work(&heaviest) * FINEST_SHARE;
                     fitted = divided((self.units.work(run) / work) as u64);
                 }
