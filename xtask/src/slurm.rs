@@ -19,7 +19,7 @@ const PATIENCE: Duration = Duration::from_secs(1800);
 #[derive(Args)]
 pub(crate) struct Arguments {
     /// A count with a published value, long enough to be caught running
-    #[arg(allow_hyphen_values = true, trailing_var_arg = true, default_values = ["8x8", "--closed"])]
+    #[arg(allow_hyphen_values = true, trailing_var_arg = true, default_value = "8x8")]
     options: Vec<String>,
 }
 
