@@ -271,3 +271,15 @@ fn empty_cells_are_padding_only_around_a_full_grid() {
         assert_eq!(Reader::new().tours(text).unwrap()[0].board().to_string(), "3x4", "{text}");
     }
 }
+
+#[test]
+fn a_table_of_clues_says_how_its_doubtful_edges_were_read() {
+    let notes = |reader: Reader, text: &str| reader.clues(text).unwrap().notes().join("\n");
+    assert_eq!(notes(Reader::new(), "3,,,8\n,9,,\n1,,,10"), "");
+    for text in ["3,,,8,\n,9,,,\n1,,,10,", "3,,,8\n,9,,\n1,,,10\n,,,", ",3,,8\n,9,,\n,1,,10"] {
+        assert!(notes(Reader::new(), text).contains("at the edge"), "{text}");
+    }
+    assert!(notes(Reader::new(), "n/a,,,\n12,9,,\n1,,,10").contains("read as a title"));
+    assert_eq!(notes(Reader::new(), "Clues\n3 . . .\n. 9 . .\n1 . . ."), "");
+    assert_eq!(notes(on("3x4"), "Clues\n3,,,\n,9,,\n1,,,"), "");
+}

@@ -31,7 +31,27 @@ impl Grid {
         self.drop_padding(source, known.board)?;
         self.drop_column_numbers(&known.piece);
         self.check_shape(source)?;
+        if self.files.is_none() && known.board.is_none() {
+            self.note_doubtful_edges();
+        }
         self.drop_ranks(source, known)
+    }
+
+    /// A table with empty cells for blanks does not show where its board begins and ends.
+    fn note_doubtful_edges(&mut self) {
+        let is_empty = |cell: &Token| cell.kind == Kind::Empty;
+        let rows = &self.layers[0];
+        let has_empty_row = [0, rows.len() - 1].iter().any(|&at| is_padding(&rows[at]));
+        let has_empty_column =
+            [0, rows[0].len() - 1].iter().any(|&at| self.rows().all(|row| is_empty(&row[at])));
+        if has_empty_row || has_empty_column {
+            let note = "empty rows and columns at the edge are read as blank squares; \
+                        delete any that are not part of the board";
+            self.notes.push(note.into());
+        }
+        if self.has_title && self.cells().any(is_empty) {
+            self.notes.push("the text above the grid is read as a title, not as a row".into());
+        }
     }
 
     fn has_repeats(&self) -> bool {
