@@ -83,8 +83,9 @@ impl Plan {
             let heaviest =
                 heaviest.max_by(|a, b| self.units.work(a).total_cmp(&self.units.work(b)));
             let heaviest = heaviest.unwrap_or(run.clone());
-            let [whole, cost] = [run, &heaviest].map(|units| pricing(&self.slice(units.clone())));
+            let cost = pricing(&self.slice(heaviest.clone()));
             if cost.memory(limits.memory) > limits.memory {
+                let whole = pricing(&self.slice(run.clone()));
                 // On a long strip slices multiply the time, and save next to no memory.
                 if cost.layer_bytes < whole.layer_bytes / 2.0 {
                     let work = self.units.work(&heaviest) * FINEST_SHARE;
