@@ -72,7 +72,6 @@ pub(crate) struct Run<'a> {
     pub(crate) options: &'a Options,
     pub(crate) budget: Budget,
     shard: Option<Shard>,
-    predicting: bool,
     pub(crate) folder: Option<&'a Folder>,
     /// Goes before each job's label, where several counts share a folder.
     pub(crate) scope: String,
@@ -122,7 +121,7 @@ impl<'a> Run<'a> {
         watcher: &'a dyn Watcher,
     ) -> Run<'a> {
         let budget = Budget::new(options, shard.is_some());
-        Run { options, budget, shard, predicting: false, folder, scope: String::new(), watcher }
+        Run { options, budget, shard, folder, scope: String::new(), watcher }
     }
 
     pub(crate) fn count(&self, mut recipe: Recipe) -> Result<Report, Error> {
@@ -173,7 +172,7 @@ impl<'a> Run<'a> {
             let plan = recipe.obstacle.iter().map(|why| format!("no tour exists: {why}")).collect();
             return Ok(Prediction { plan, budget: self.budget.memory, ..Prediction::default() });
         }
-        Ok(self.prediction(&Run { predicting: true, ..self.clone() }.schedule(&recipe)?))
+        Ok(self.prediction(&self.plan(&recipe, true)?))
     }
 
     fn prediction(&self, schedule: &Schedule) -> Prediction {
@@ -185,6 +184,11 @@ impl<'a> Run<'a> {
     }
 
     pub(crate) fn schedule(&self, recipe: &Recipe) -> Result<Schedule, Error> {
+        self.plan(recipe, false)
+    }
+
+    /// See [`Planner::patient`].
+    fn plan(&self, recipe: &Recipe, patient: bool) -> Result<Schedule, Error> {
         if self.shard.is_some() && (self.options.check || self.options.engine == Engine::Plain) {
             let problem = "a shard cannot be checked by itself, nor counted by the plain engine";
             return Err(Error::Invalid(problem.to_owned()));
@@ -193,7 +197,7 @@ impl<'a> Run<'a> {
         let planner = Planner {
             engine: self.options.engine,
             budget: if self.shard.is_some() { Budget::ample() } else { self.budget },
-            patient: self.predicting,
+            patient,
             folder: self.folder,
             scope: &self.scope,
             watcher: &aside,
