@@ -22,6 +22,7 @@ mod piece;
 mod square;
 mod symmetry;
 mod watcher;
+pub mod words;
 
 pub use board::{Board, Wrap};
 pub use error::BoardError;
