@@ -158,6 +158,11 @@ impl Board {
         self.contains(from) && self.landings(piece, from).any(|square| square == to)
     }
 
+    /// Whether a move from a path's last square to its first would make it a cycle.
+    pub fn could_close(&self, piece: &Piece, path: &[Square]) -> bool {
+        matches!(path, &[first, _, .., last] if self.is_move(piece, last, first))
+    }
+
     fn landings(&self, piece: &Piece, from: Square) -> impl Iterator<Item = Square> {
         self.moves_by_direction(piece, from).flatten()
     }

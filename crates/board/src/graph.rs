@@ -45,6 +45,33 @@ impl Graph {
         self.edges[edge].required = true;
     }
 
+    /// Adds a *hub*, which turns the paths between two of `ends` into cycles, and gives its number.
+    /// Its edges come in the order of `ends`, and those to the `fixed` ends are required.
+    pub fn add_hub(&mut self, ends: impl IntoIterator<Item = usize>, fixed: &[usize]) -> usize {
+        let hub = self.add_vertex();
+        for end in ends {
+            let edge = self.add_edge(end, hub);
+            self.edges[edge].required = fixed.contains(&end);
+        }
+        hub
+    }
+
+    /// The vertices at which a path through all the vertices may end, in order: the `fixed` ends,
+    /// and unless those are two, every vertex that has the right colour.
+    pub fn possible_ends(&self, fixed: &[usize]) -> Vec<usize> {
+        let colours = self.two_colouring().unwrap_or_default();
+        let odd = 2 * colours.iter().filter(|&&odd| odd).count();
+        let commoner = (odd != colours.len()).then_some(odd > colours.len());
+        let wanted = commoner.or_else(|| colours.get(*fixed.first()?).map(|colour| !colour));
+        let is_free = |end: usize| fixed.len() < 2 && wanted.is_none_or(|odd| colours[end] == odd);
+        (0..self.vertex_count()).filter(|&end| fixed.contains(&end) || is_free(end)).collect()
+    }
+
+    /// Whether an edge would make a cycle of a path through all the vertices with these ends.
+    pub fn could_close(&self, first: usize, last: usize) -> bool {
+        self.vertex_count() >= 3 && self.edge_between(first, last).is_some()
+    }
+
     /// This graph with only the edges that `keep` accepts, numbered anew.
     #[must_use]
     pub fn filter_edges(&self, mut keep: impl FnMut(&Edge) -> bool) -> Graph {

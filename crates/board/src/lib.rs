@@ -33,3 +33,5 @@ pub use piece::Piece;
 pub use square::{Position, Square};
 pub use symmetry::Symmetry;
 pub use watcher::{Stopped, Unwatched, Watcher};
+/// The clock of every knights library: that of `std`, except in a browser, where that one panics.
+pub use web_time::Instant;

@@ -37,3 +37,18 @@ fn required_edges_bind_symmetries_and_survive_filtering() {
     let edges: Vec<_> = kept.edges().iter().map(|edge| (edge.ends, edge.required)).collect();
     assert_eq!(edges, [([1, 2], true)]);
 }
+
+#[test]
+fn a_hub_joins_the_ends_that_the_colours_allow() {
+    let mut path = Graph::new(4);
+    for vertex in 0..3 {
+        path.add_edge(vertex, vertex + 1);
+    }
+    assert_eq!(path.possible_ends(&[]), [0, 1, 2, 3]);
+    assert_eq!(path.possible_ends(&[3, 0]), [0, 3]);
+    assert!(!path.could_close(0, 3));
+    let ends = path.possible_ends(&[0]);
+    let hub = path.add_hub(ends, &[0]);
+    let spokes: Vec<_> = path.edges()[3..].iter().map(|edge| (edge.ends, edge.required)).collect();
+    assert_eq!(spokes, [([0, hub], true), ([1, hub], false), ([3, hub], false)]);
+}

@@ -5,10 +5,11 @@ use std::iter::Sum;
 use bytesize::ByteSize;
 use knights_frontier::{self as frontier, Forecast, Limits};
 
+use crate::refusal::{core_time, span};
 use crate::{Engine, Error, Options, Prediction, machine};
 
-const HOUR: f64 = 3600.0;
-const YEAR: f64 = 8766.0 * HOUR;
+pub(crate) const HOUR: f64 = 3600.0;
+pub(crate) const YEAR: f64 = 8766.0 * HOUR;
 /// The longest work that may start with nothing to show if it is killed.
 const MAX_UNSAVED_SECONDS: f64 = 6.0 * HOUR;
 /// Work that no cluster will finish.
@@ -134,6 +135,7 @@ impl Budget {
             memory: cost.memory,
             budget: self.memory,
             cpu_seconds: cost.cpu_seconds,
+            refused: None,
             refusal: self.refusal(cost, engine, options.engine != Engine::Auto),
         }
     }
@@ -147,22 +149,6 @@ impl Prediction {
 
     pub(crate) fn accept(&self) -> Result<(), Error> {
         self.refusal.clone().map_or(Ok(()), |refusal| Err(Error::TooLarge(refusal)))
-    }
-}
-
-fn core_time(seconds: f64) -> String {
-    if seconds.is_finite() { format!("about {}", span(seconds)) } else { "for ever".to_owned() }
-}
-
-fn span(seconds: f64) -> String {
-    let units = [(YEAR, "years"), (HOUR, "hours"), (60.0, "minutes")];
-    let (size, unit) =
-        units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "seconds"));
-    match seconds / size {
-        amount @ 1e6.. => format!("{amount:.1e} core-{unit}"),
-        amount @ 10.0.. => format!("{amount:.0} core-{unit}"),
-        amount @ 0.1.. => format!("{amount:.1} core-{unit}"),
-        amount => format!("{amount:.3} core-{unit}"),
     }
 }
 

@@ -55,14 +55,8 @@ pub(crate) fn less_closable(
 
 /// Turns a problem's cycles into its paths that have the `fixed` ends, and others among the `free`.
 pub(crate) fn with_hub(mut problem: Problem, fixed: &[usize], free: &[usize]) -> Problem {
-    let hub = problem.graph.add_vertex();
-    for &end in fixed {
-        let edge = problem.graph.add_edge(end, hub);
-        problem.graph.require(edge);
-    }
-    for &end in free.iter().filter(|end| fixed.len() < 2 && !fixed.contains(end)) {
-        problem.graph.add_edge(end, hub);
-    }
+    let free = free.iter().filter(|end| fixed.len() < 2 && !fixed.contains(end));
+    let hub = problem.graph.add_hub(fixed.iter().chain(free).copied(), fixed);
     problem.symmetries.retain(|images| fixed.iter().all(|&end| fixed.contains(&images[end])));
     problem.symmetries.iter_mut().for_each(|images| images.push(hub));
     problem.hub = Some(hub);

@@ -1,5 +1,7 @@
 use knights_board::{BoardError, Stopped};
 
+use crate::Refusal;
+
 /// Why a question got no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -10,7 +12,10 @@ pub enum Error {
     /// The question, an option or a file given with it makes no sense.
     #[error("{0}")]
     Invalid(String),
-    /// The work would take too much memory or time.
+    /// The work is past a limit. The methods of [`Census`](crate::Census) report that in this way.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// A [`Refusal`] in words alone, as the free functions such as [`count`](crate::count) give it.
     #[error("{0}")]
     TooLarge(String),
     /// Progress could not be saved.

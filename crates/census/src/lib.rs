@@ -1,6 +1,7 @@
 //! Exact counts, samples and estimates of knight's tours.
 
 mod budget;
+mod census;
 mod count;
 mod cycles;
 mod error;
@@ -11,6 +12,7 @@ mod options;
 mod planner;
 mod question;
 mod recipe;
+mod refusal;
 mod report;
 mod sample;
 mod shard;
@@ -22,6 +24,7 @@ mod table;
 mod task;
 mod tour_graph;
 
+pub use census::Census;
 pub use count::{count, predict};
 pub use error::Error;
 pub use estimate::{Effort, Estimate, estimate};
@@ -29,6 +32,7 @@ pub use machine::default_memory;
 pub use num_bigint::BigUint;
 pub use options::{Engine, Options, Shard};
 pub use question::{Kind, Question};
+pub use refusal::{Cause, Refusal};
 pub use report::{Prediction, Receipt, Report};
 pub use sample::sample;
 pub use shard::{count_shard, merge};

@@ -15,7 +15,8 @@ pub enum Kind {
     Closed,
 }
 
-/// Which tours to count, and which of them are the same.
+/// Which tours are meant, and which of them are the same. Counting, finding and making puzzles all
+/// start from this.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Question {
@@ -71,6 +72,26 @@ impl Question {
             distinct: false,
             by_start: false,
         }
+    }
+
+    /// This question for closed tours, or else for open ones.
+    #[must_use]
+    pub fn closed(self, closed: bool) -> Question {
+        Question { kind: if closed { Kind::Closed } else { Kind::Open }, ..self }
+    }
+
+    /// Whether it asks for closed tours.
+    pub fn is_closed(&self) -> bool {
+        self.kind == Kind::Closed
+    }
+
+    /// Whether an allowed move would make a cycle of this path. A forbidden move closes nothing.
+    pub fn could_close(&self, path: &[Square]) -> bool {
+        let joins_ends = |&[a, b]: &[Square; 2]| {
+            let ends = [path[0], path[path.len() - 1]];
+            ends == [a, b] || ends == [b, a]
+        };
+        self.board.could_close(&self.piece, path) && !self.forbidden.iter().any(joins_ends)
     }
 
     /// Whether a tour and its reverse count as two.

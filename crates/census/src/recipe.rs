@@ -81,7 +81,7 @@ impl Recipe {
                 None => "open tours".to_owned(),
             };
             let ends: Vec<usize> = start.into_iter().chain(to).collect();
-            Job::new(label, with_hub(cycles.clone(), &ends, &self.free_ends(&ends)))
+            Job::new(label, with_hub(cycles.clone(), &ends, &self.tours.graph.possible_ends(&ends)))
         };
         let mut jobs = Vec::new();
         if kind == Kind::StrictlyOpen && engine == Engine::Dfs {
@@ -225,19 +225,6 @@ impl Recipe {
             |&&start: &&usize| self.tours.obstacle_between(kind, Some(start), to).is_none();
         let class = |leader: &usize| [*leader].into_iter().chain(class_of(leader)).collect();
         Ok(leaders.iter().filter(possible).map(class).collect())
-    }
-
-    /// The vertices that the colours allow as ends, besides the `fixed` ones.
-    fn free_ends(&self, fixed: &[usize]) -> Vec<usize> {
-        let colours = self.tours.graph.two_colouring();
-        let wanted = colours.as_ref().and_then(|colours| {
-            let odd = 2 * colours.iter().filter(|&&odd| odd).count();
-            let commoner = (odd != colours.len()).then_some(odd > colours.len());
-            commoner.or(fixed.first().map(|&end| !colours[end]))
-        });
-        let fits =
-            |vertex: usize| colours.as_ref().zip(wanted).is_none_or(|(all, c)| all[vertex] == c);
-        (0..self.squares()).filter(|&vertex| fits(vertex)).collect()
     }
 
     /// The symmetries of the board that keep the required and forbidden moves, less the identity.

@@ -1,7 +1,7 @@
 use knights_board::{Square, Symmetry};
 use num_bigint::BigUint;
 
-use crate::{Engine, Question};
+use crate::{Engine, Question, Refusal};
 
 /// The answer to a question.
 #[derive(Clone, Debug)]
@@ -89,5 +89,7 @@ pub struct Prediction {
     /// The time on one core. It may be infinite.
     pub cpu_seconds: f64,
     /// Why the count would be refused, if it would.
+    pub refused: Option<Refusal>,
+    /// The same, in words.
     pub refusal: Option<String>,
 }

@@ -73,6 +73,7 @@ pub fn predict_table(
     let Cost { cpu_seconds, memory, slices } = parts.iter().map(cost).sum();
     Ok(Prediction {
         engine: parts.last().and_then(|part| part.engine),
+        refused: None,
         refusal: parts.iter().find_map(|part| part.refusal.clone()),
         plan: parts.into_iter().flat_map(|part| part.plan).collect(),
         budget: run.budget.memory,

@@ -44,7 +44,7 @@ impl Question {
 impl TourGraph {
     /// Whether an open tour with these ends could close. A forbidden move closes nothing.
     pub fn could_close(&self, a: usize, b: usize) -> bool {
-        self.graph.vertex_count() >= 3 && self.graph.edge_between(a, b).is_some()
+        self.graph.could_close(a, b)
     }
 
     /// A short reason why there is no tour, where a glance at the graph shows one.

@@ -63,21 +63,12 @@ impl Problem {
 
     /// The undirected Hamiltonian paths of a graph with the given ends. The hub is the last vertex.
     pub fn paths(mut graph: Graph, from: Option<usize>, to: Option<usize>) -> Problem {
-        let hub = graph.add_vertex();
         let fixed: Vec<usize> = from.into_iter().chain(to).collect();
-        for &end in &fixed {
-            let edge = graph.add_edge(end, hub);
-            graph.require(edge);
-        }
-        if hub == 1 {
-            // A lone vertex is both ends of its path.
-            while graph.degree(hub) < 2 {
-                graph.add_edge(0, hub);
-            }
-        } else if fixed.len() < 2 {
-            for end in (0..hub).filter(|end| !fixed.contains(end)) {
-                graph.add_edge(end, hub);
-            }
+        let free = (0..graph.vertex_count()).filter(|end| fixed.len() < 2 && !fixed.contains(end));
+        let hub = graph.add_hub(fixed.iter().copied().chain(free), &fixed);
+        // A lone vertex is both ends of its path.
+        while hub == 1 && graph.degree(hub) < 2 {
+            graph.add_edge(0, hub);
         }
         Problem { hub: Some(hub), ..Problem::cycles(graph) }
     }

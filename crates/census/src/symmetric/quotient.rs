@@ -169,8 +169,7 @@ impl<'a> Orbits<'a> {
             }
             for &end in &self.firsts {
                 let other = self.images[end];
-                let closes =
-                    self.images.len() >= 3 && self.graph.edge_between(end, other).is_some();
+                let closes = self.graph.could_close(end, other);
                 if end != other && (ends.is_empty() || ends.contains(&end)) && !(strictly && closes)
                 {
                     add_edge(&mut graph, [self.orbit(end), hub], !ends.is_empty());
