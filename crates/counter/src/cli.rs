@@ -1,7 +1,5 @@
 //! Parses the command line, runs the command and turns its outcome into an exit code.
 
-mod words;
-
 use std::env;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -9,7 +7,7 @@ use std::process::ExitCode;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, Parser};
 
-use crate::arguments::General;
+use crate::args::{General, words};
 use crate::commands::Command;
 use crate::failure::{Ending, Failure, Outcome};
 
@@ -56,7 +54,7 @@ fn execute() -> Outcome {
         .num_threads(cli.general.threads.unwrap_or(0))
         .build_global()
         .map_err(|error| Failure::Unsettled(format!("cannot start the threads: {error}")))?;
-    cli.command.run(&cli.general)
+    cli.command.run(&cli.general, command)
 }
 
 /// Clap's message and its suggestions, without the usage that it prints beneath them.

@@ -1,18 +1,10 @@
 //! The `knights` command: arguments, progress and output. This library is internal to the binary.
 
-mod arguments;
+mod args;
 mod cli;
 mod commands;
-mod counting;
 mod failure;
-mod input;
-mod output;
-mod picture;
-mod progress;
-mod puzzles;
-mod question;
+mod io;
 mod report;
-mod request;
-mod tour_printer;
 
 pub use cli::{command, run};

@@ -7,10 +7,10 @@ use knights_board::{Square, Wrap};
 use knights_census::{BigUint, Engine, Kind, Prediction, Receipt, Report};
 use serde_json::{Map, Value, json};
 
-use crate::arguments::Format;
+use crate::args::Format;
+use crate::args::question::{heading, question_json};
 use crate::failure::Failure;
-use crate::output::{self, grouped, json_grid, plural, text_grid};
-use crate::question::{heading, question_json};
+use crate::io::output::{self, grouped, json_grid, plural, text_grid};
 
 /// A grid that nobody asked for is shown only if it has no more columns than this.
 const MAX_UNASKED_COLUMNS: u32 = 16;

@@ -3,13 +3,13 @@
 use clap::Args;
 use knights_census::{Prediction, Question, Report, Shard, count, count_shard, predict};
 
-use crate::arguments::{Format, General};
-use crate::counting::{CountArgs, check_writable};
+use crate::args::counting::{CountArgs, check_writable};
+use crate::args::question::{QuestionArgs, heading, question_json};
+use crate::args::{Format, General};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::output::{self, describe_board};
-use crate::picture;
-use crate::progress::Progress;
-use crate::question::{QuestionArgs, heading, question_json};
+use crate::io::output::{self, describe_board};
+use crate::io::picture;
+use crate::io::progress::Progress;
 use crate::report::{count_at, prediction_json, prediction_text, write_report};
 
 #[derive(Args, Debug)]

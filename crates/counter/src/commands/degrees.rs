@@ -4,10 +4,10 @@ use clap::Args;
 use knights_census::{Question, TourGraph};
 use serde_json::json;
 
-use crate::arguments::{BareBoardArgs, Format, General};
+use crate::args::question::parse_moves;
+use crate::args::{BareBoardArgs, Format, General};
 use crate::failure::{Ending, Outcome};
-use crate::output::{self, describe_board, json_grid, plural, text_grid};
-use crate::question::parse_moves;
+use crate::io::output::{self, describe_board, json_grid, plural, text_grid};
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use knights_tour::{Attempt, Tour, verify};
 
-use crate::arguments::{BoardArgs, General};
+use crate::args::tour_file::read_tours;
+use crate::args::{BoardArgs, General};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::input::{file_label, read_tours};
-use crate::output::{self, describe_board, plural};
-use crate::picture;
+use crate::io::input::file_label;
+use crate::io::output::{self, describe_board, plural};
+use crate::io::picture;
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {

@@ -7,11 +7,11 @@ use knights_board::Watcher;
 use knights_census::{Effort, Estimate, estimate};
 use serde_json::{Value, json};
 
-use crate::arguments::{Format, General, parse_seconds};
+use crate::args::question::{QuestionArgs, heading, question_json};
+use crate::args::{Format, General, parse_seconds};
 use crate::failure::{Ending, Outcome};
-use crate::output::{self, grouped};
-use crate::progress::Progress;
-use crate::question::{QuestionArgs, heading, question_json};
+use crate::io::output::{self, grouped};
+use crate::io::progress::Progress;
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {

@@ -2,10 +2,10 @@
 
 use clap::Args;
 
-use crate::arguments::{Format, General};
+use crate::args::request::{RequestArgs, ending, sentence};
+use crate::args::{Format, General};
 use crate::failure::Outcome;
-use crate::output;
-use crate::request::{RequestArgs, ending, sentence};
+use crate::io::output;
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {

@@ -10,10 +10,10 @@ use knights_board::{Board, Position};
 use knights_tour::{Tour, Verdict};
 
 use self::rule::Walk;
-use crate::arguments::General;
+use crate::args::General;
+use crate::args::request::{RequestArgs, Wanted, ending, sentence};
 use crate::failure::{Failure, Outcome};
-use crate::request::{RequestArgs, Wanted, ending, sentence};
-use crate::{output, picture};
+use crate::io::{output, picture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Method {

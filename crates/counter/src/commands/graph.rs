@@ -8,10 +8,10 @@ use knights_census::{Kind, Question, TourGraph};
 use knights_dfs::Problem;
 use serde_json::{Value, json};
 
-use crate::arguments::General;
+use crate::args::General;
+use crate::args::question::{QuestionArgs, question_json};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::output::{self, describe_board};
-use crate::question::{QuestionArgs, question_json};
+use crate::io::output::{self, describe_board};
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {

@@ -8,12 +8,12 @@ use knights_census::{Kind, Question, TourGraph};
 use knights_dfs::{Listing, Problem, Step};
 use knights_tour::{Request, Verdict};
 
-use crate::arguments::{General, parse_seconds};
+use crate::args::question::QuestionArgs;
+use crate::args::{General, parse_seconds};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::output::plural;
-use crate::progress::Progress;
-use crate::question::QuestionArgs;
-use crate::tour_printer::{TourFormat, TourPrinter};
+use crate::io::output::plural;
+use crate::io::progress::Progress;
+use crate::io::tour_printer::{TourFormat, TourPrinter};
 
 const TRIAL_TOURS: u64 = 25;
 const TRIAL_NODES: u64 = 1 << 20;

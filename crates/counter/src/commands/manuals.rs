@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::arguments::General;
+use crate::args::General;
 use crate::failure::{Ending, Failure, Outcome};
-use crate::{cli, output};
+use crate::io::output;
 
 #[derive(Args, Debug)]
 pub(crate) struct Completions {
@@ -22,18 +22,20 @@ pub(crate) struct ManPages {
     folder: PathBuf,
 }
 
-pub(crate) fn completions(arguments: &Completions, general: &General) -> Outcome {
+pub(crate) fn completions(
+    arguments: &Completions,
+    general: &General,
+    mut program: Command,
+) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut cli::command(), "knights", &mut script);
+    clap_complete::generate(arguments.shell, &mut program, "knights", &mut script);
     output::write(general.output.as_deref(), script)?;
     Ok(Ending::Answer)
 }
 
-pub(crate) fn man_pages(ManPages { folder }: &ManPages) -> Outcome {
-    fs::create_dir_all(folder)
-        .and_then(|()| clap_mangen::generate_to(cli::command(), folder))
-        .map_err(|error| {
-            Failure::BadInput(format!("cannot write {}: {error}", folder.display()))
-        })?;
+pub(crate) fn man_pages(ManPages { folder }: &ManPages, program: Command) -> Outcome {
+    fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(program, folder)).map_err(
+        |error| Failure::BadInput(format!("cannot write {}: {error}", folder.display())),
+    )?;
     Ok(Ending::Answer)
 }

@@ -6,10 +6,10 @@ use clap::Args;
 use knights_census::merge;
 
 use super::count::show;
-use crate::arguments::{Format, General};
+use crate::args::{Format, General};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::input::{file_label, read_text};
-use crate::progress::Progress;
+use crate::io::input::{file_label, read_text};
+use crate::io::progress::Progress;
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 

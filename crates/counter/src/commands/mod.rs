@@ -21,7 +21,7 @@ mod worksheet;
 
 use clap::Subcommand;
 
-use crate::arguments::General;
+use crate::args::General;
 use crate::failure::Outcome;
 
 #[derive(Debug, Subcommand)]
@@ -67,7 +67,8 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    pub(crate) fn run(self, general: &General) -> Outcome {
+    /// `program` defines the whole command line, for the commands that describe it.
+    pub(crate) fn run(self, general: &General, program: fn() -> clap::Command) -> Outcome {
         match self {
             Command::Count(arguments) => count::run(&arguments, general),
             Command::Table(arguments) => table::run(&arguments, general),
@@ -82,8 +83,8 @@ impl Command {
             Command::Exists(arguments) => exists::run(&arguments, general),
             Command::Find(arguments) => find::run(&arguments, general),
             Command::Warnsdorff(arguments) => warnsdorff::run(&arguments, general),
-            Command::Completions(arguments) => manuals::completions(&arguments, general),
-            Command::ManPages(arguments) => manuals::man_pages(&arguments),
+            Command::Completions(arguments) => manuals::completions(&arguments, general, program()),
+            Command::ManPages(arguments) => manuals::man_pages(&arguments, program()),
             Command::Puzzle(arguments) => puzzle::run(&arguments, general),
             Command::Solve(arguments) => solve::run(&arguments, general),
             Command::Worksheet(arguments) => worksheet::run(&arguments, general),

@@ -8,13 +8,14 @@ use knights_puzzle::clues::{Made, MakeError, Puzzle};
 use knights_tour::Tour;
 use serde_json::json;
 
-use crate::arguments::{Format, General};
-use crate::failure::{Ending, Failure, Outcome};
-use crate::input::{file_label, read_one_tour};
-use crate::output::{self, board_json, grouped, plural};
-use crate::puzzles::{
+use crate::args::puzzles::{
     RecipeArgs, SOLUTION_LIMIT, TimeLimit, clues_json, clues_text, completed, seed, title,
 };
+use crate::args::tour_file::read_one_tour;
+use crate::args::{Format, General};
+use crate::failure::{Ending, Failure, Outcome};
+use crate::io::input::file_label;
+use crate::io::output::{self, board_json, grouped, plural};
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {

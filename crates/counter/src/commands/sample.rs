@@ -5,12 +5,12 @@ use std::num::NonZeroUsize;
 use clap::Args;
 use knights_census::sample;
 
-use crate::arguments::General;
-use crate::counting::{EngineArgs, check_writable};
+use crate::args::General;
+use crate::args::counting::{EngineArgs, check_writable};
+use crate::args::question::QuestionArgs;
 use crate::failure::{Ending, Failure, Outcome};
-use crate::progress::Progress;
-use crate::question::QuestionArgs;
-use crate::tour_printer::{TourFormat, TourPrinter};
+use crate::io::progress::Progress;
+use crate::io::tour_printer::{TourFormat, TourPrinter};
 
 #[derive(Args, Debug)]
 #[command(after_help = "\

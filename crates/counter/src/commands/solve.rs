@@ -7,11 +7,11 @@ use knights_board::Stopped;
 use knights_puzzle::clues::{Hint, Puzzle, Rule, Solutions};
 use serde_json::{Value, json};
 
-use crate::arguments::{BoardArgs, Format, General};
+use crate::args::puzzles::{SOLUTION_LIMIT, TimeLimit, clues_json, clues_text, completed, title};
+use crate::args::tour_file::read_clues;
+use crate::args::{BoardArgs, Format, General};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::input::read_clues;
-use crate::output::{self, board_json, grouped, plural};
-use crate::puzzles::{SOLUTION_LIMIT, TimeLimit, clues_json, clues_text, completed, title};
+use crate::io::output::{self, board_json, grouped, plural};
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {

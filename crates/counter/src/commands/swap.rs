@@ -9,11 +9,11 @@ use knights_board::{Board, Piece, Square, Wrap};
 use knights_puzzle::swap::{Arrangement, Metric, Side, Solution, Swap, Unsettled, Verdict};
 use serde_json::{Value, json};
 
-use crate::arguments::{Format, General, WrapName, parse_memory, parse_seconds};
+use crate::args::{Format, General, WrapName, parse_memory, parse_seconds};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::input::{file_label, read_text};
-use crate::output::{self, board_json, describe_board, grouped, plural, text_grid};
-use crate::progress::Progress;
+use crate::io::input::{file_label, read_text};
+use crate::io::output::{self, board_json, describe_board, grouped, plural, text_grid};
+use crate::io::progress::Progress;
 
 const GUARINI: &str = "B.B/.../W.W";
 const MAX_POSITION_BYTES: u64 = 64 << 10;

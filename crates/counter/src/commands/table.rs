@@ -9,12 +9,12 @@ use knights_board::{Board, Piece, Stopped, Wrap};
 use knights_census::{BigUint, Question, Receipt, predict_table, table};
 use serde_json::{Map, Value, json};
 
-use crate::arguments::{General, WrapName};
-use crate::counting::{CountArgs, check_writable};
+use crate::args::counting::{CountArgs, check_writable};
+use crate::args::question::{ConventionArgs, question_json};
+use crate::args::{General, WrapName};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::output::{self, grouped, plural};
-use crate::progress::Progress;
-use crate::question::{ConventionArgs, question_json};
+use crate::io::output::{self, grouped, plural};
+use crate::io::progress::Progress;
 use crate::report::{prediction_json, prediction_text, receipt_json, receipt_text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]

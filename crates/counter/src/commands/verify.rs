@@ -9,11 +9,11 @@ use knights_board::Watcher;
 use knights_tour::{Attempt, Completion, Fault, FaultKind, Report, Sums, verify};
 use serde_json::{Value, json};
 
-use crate::arguments::{BoardArgs, Format, General, parse_seconds};
+use crate::args::tour_file::read_with;
+use crate::args::{BoardArgs, Format, General, parse_seconds};
 use crate::failure::{Ending, Outcome};
-use crate::input::read_with;
-use crate::output::{self, board_json, describe_board, grouped, plural};
-use crate::progress::Progress;
+use crate::io::output::{self, board_json, describe_board, grouped, plural};
+use crate::io::progress::Progress;
 
 /// More faults than this bury the first in text; JSON lists more.
 const FAULTS_SHOWN: usize = 20;

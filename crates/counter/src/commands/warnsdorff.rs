@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::Args;
 use knights_tour::{ExperimentError, Warnsdorff};
 
-use crate::arguments::{BareBoardArgs, Format, General, parse_seconds};
+use crate::args::{BareBoardArgs, Format, General, parse_seconds};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::output::{self, board_json, describe_board, grouped, json_grid, plural, text_grid};
-use crate::progress::Progress;
+use crate::io::output::{self, board_json, describe_board, grouped, json_grid, plural, text_grid};
+use crate::io::progress::Progress;
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {

@@ -9,10 +9,10 @@ use knights_puzzle::clues::Puzzle;
 use knights_puzzle::worksheet::{Worksheet, check_fit};
 use serde_json::{Value, json};
 
-use crate::arguments::{Format, General};
+use crate::args::puzzles::{RecipeArgs, TimeLimit, clues_json, completed, seed};
+use crate::args::{Format, General};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::output::{self, board_json, plural};
-use crate::puzzles::{RecipeArgs, TimeLimit, clues_json, completed, seed};
+use crate::io::output::{self, board_json, plural};
 
 const MAX_PUZZLES: i64 = 200;
 const MAX_TITLE_CHARACTERS: usize = 200;

@@ -7,10 +7,10 @@ use knights_census::Question;
 use knights_tour::{Tour, Verdict, Warnsdorff};
 use serde_json::{Value, json};
 
-use crate::arguments::General;
+use crate::args::General;
+use crate::args::request::Wanted;
 use crate::failure::Failure;
-use crate::output::grouped;
-use crate::request::Wanted;
+use crate::io::output::grouped;
 
 /// After a failure of the rule, how hard to look for a proof that it never had a chance.
 const PROOF_STEPS: u64 = 1_000_000;

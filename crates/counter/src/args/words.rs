@@ -10,7 +10,7 @@ use crate::failure::Failure;
 const DEFAULT_COMMAND: &str = "count";
 
 /// `words` with their command at the front, or `count` if they have none.
-pub(super) fn arrange(words: Vec<OsString>, program: &Command) -> Result<Vec<OsString>, Failure> {
+pub(crate) fn arrange(words: Vec<OsString>, program: &Command) -> Result<Vec<OsString>, Failure> {
     if words.is_empty() {
         let advice = "nothing to do; try knights 5x5, or see knights --help";
         return Err(Failure::BadInput(advice.to_owned()));

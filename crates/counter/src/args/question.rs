@@ -5,9 +5,9 @@ use knights_board::{Board, Piece, Square};
 use knights_census::{Error, Kind, Question};
 use serde_json::{Map, Value};
 
-use crate::arguments::{BareBoardArgs, TourArgs};
+use crate::args::{BareBoardArgs, TourArgs};
 use crate::failure::Failure;
-use crate::output::{board_json, describe_board};
+use crate::io::output::{board_json, describe_board};
 use crate::report::object;
 
 /// A board, and the tours meant on it.

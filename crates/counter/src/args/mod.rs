@@ -1,5 +1,12 @@
 //! Options that several commands share, as typed, and their resolution.
 
+pub(crate) mod counting;
+pub(crate) mod puzzles;
+pub(crate) mod question;
+pub(crate) mod request;
+pub(crate) mod tour_file;
+pub(crate) mod words;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,7 +15,7 @@ use clap::{Args, ValueEnum};
 use knights_board::{Board, Piece, Square, Wrap};
 
 use crate::failure::Failure;
-use crate::input::{file_label, read_text};
+use crate::io::input::{file_label, read_text};
 
 const MAX_BOARD_FILE_BYTES: u64 = 4 << 20;
 const MAX_THREADS: usize = 1024;

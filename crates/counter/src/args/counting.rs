@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use knights_census::{Engine, Error, Options};
 
-use crate::arguments::parse_memory;
+use crate::args::parse_memory;
 use crate::failure::Failure;
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]

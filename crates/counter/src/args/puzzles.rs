@@ -9,10 +9,10 @@ use knights_puzzle::clues::{Difficulty, MakeError, Puzzle, Recipe, TooLarge};
 use knights_tour::Tour;
 use serde_json::{Value, json};
 
-use crate::arguments::{BareBoardArgs, General, TourArgs, parse_seconds};
+use crate::args::{BareBoardArgs, General, TourArgs, parse_seconds};
 use crate::failure::Failure;
-use crate::output::{describe_board, json_grid, text_grid};
-use crate::progress::Progress;
+use crate::io::output::{describe_board, json_grid, text_grid};
+use crate::io::progress::Progress;
 
 /// The most solutions that are counted unless asked otherwise.
 pub(crate) const SOLUTION_LIMIT: u64 = 1000;

@@ -8,11 +8,11 @@ use knights_census::{Kind, Question};
 use knights_tour::{Request, Turn, Verdict};
 use serde_json::Value;
 
-use crate::arguments::{BareBoardArgs, General, TourArgs, parse_seconds};
+use crate::args::question::parse_moves;
+use crate::args::{BareBoardArgs, General, TourArgs, parse_seconds};
 use crate::failure::{Ending, Failure};
-use crate::output::{board_json, describe_board};
-use crate::progress::Progress;
-use crate::question::parse_moves;
+use crate::io::output::{board_json, describe_board};
+use crate::io::progress::Progress;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum SymmetryName {

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use knights_board::{Board, Piece, Square, Wrap};
 
 use crate::failure::Failure;
-use crate::output::{self, board_json, describe_board, grouped, json_grid, text_grid};
+use crate::io::output::{self, board_json, describe_board, grouped, json_grid, text_grid};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum TourFormat {

@@ -8,7 +8,7 @@ use knights_tour::Tour;
 use num_bigint::BigUint;
 
 use crate::failure::Failure;
-use crate::output::{self, grouped};
+use crate::io::output::{self, grouped};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PictureFormat {

@@ -1,0 +1,7 @@
+//! Files, the terminal and signals.
+
+pub(crate) mod input;
+pub(crate) mod output;
+pub(crate) mod picture;
+pub(crate) mod progress;
+pub(crate) mod tour_printer;
