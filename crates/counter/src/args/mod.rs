@@ -16,6 +16,7 @@ use knights_board::{Board, Piece, Square, Wrap};
 
 use crate::failure::Failure;
 use crate::io::input::{file_label, read_text};
+pub(crate) use crate::io::output::Format;
 
 const MAX_BOARD_FILE_BYTES: u64 = 4 << 20;
 const MAX_THREADS: usize = 1024;
@@ -36,13 +37,6 @@ pub(crate) struct General {
     /// Write the result to FILE
     #[arg(long, short, global = true, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Format {
-    #[default]
-    Text,
-    Json,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -164,12 +164,13 @@ fn could_close(wanted: &Wanted, tour: &Tour) -> bool {
 
 fn write_text_grid(out: &mut impl Write, tour: &Tour) -> io::Result<()> {
     let (steps, width) = (tour.steps(), tour.squares().len().to_string().len());
-    output::write_text_grid(out, tour.board(), width, |square| -> &dyn std::fmt::Display {
+    let grid = knights_report::Grid::new(tour.board(), |square| -> &dyn std::fmt::Display {
         match &steps[square.index()] {
             0 => &'.',
             step => step,
         }
-    })
+    });
+    write!(out, "{}", grid.with_width(width))
 }
 
 fn write_json_grid<W: Write>(out: &mut W, board: &Board, steps: &[u32]) -> io::Result<()> {

@@ -88,7 +88,7 @@ impl Arguments {
 
     fn heading(&self, question: &Question) -> String {
         let mut parts = vec![match self.rows {
-            Some(rows) => plural(rows.into(), "row"),
+            Some(rows) => plural(rows, "row"),
             None => "Square boards".to_owned(),
         }];
         let wrap = self.wrap.and_then(|wrap| wrap.to_possible_value());

@@ -1,0 +1,5 @@
+//! What many results are made of.
+
+pub(crate) mod board;
+pub(crate) mod grid;
+pub(crate) mod values;
