@@ -20,8 +20,9 @@ pub fn binary() -> &'static Path {
         if let Some(path) = std::env::var_os("KNIGHTS_BINARY") {
             return workspace().join(path);
         }
+        // One package alone would select other features of the dependencies, and build them again.
         let build = Command::new(env!("CARGO"))
-            .args(["build", "--quiet", "--package", "counter"])
+            .args(["build", "--quiet", "--workspace", "--bin", "knights"])
             .arg("--message-format=json-render-diagnostics")
             .current_dir(workspace())
             .output()
