@@ -18,7 +18,26 @@ pub enum DrawError {
     TooLarge {
         /// The board's size.
         board: String,
-        /// The limit, in words.
-        limit: String,
+        /// The limit that it passes.
+        limit: Limit,
+    },
+}
+
+/// How large a board may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Limit {
+    /// For a drawing in text.
+    #[error("{cells} cells for the terminal")]
+    Terminal {
+        /// The most cells.
+        cells: usize,
+    },
+    /// For SVG, PNG and PDF.
+    #[error("{cells} cells, and {side} a side, for a picture")]
+    Picture {
+        /// The most cells.
+        cells: usize,
+        /// The longest side.
+        side: u32,
     },
 }

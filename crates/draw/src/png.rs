@@ -1,6 +1,8 @@
-//! Renders a page as PNG.
+//! Renders a page as PNG, a band of rows at a time: a whole large page would take 100 MiB.
 
-use miniz_oxide::deflate::compress_to_vec_zlib;
+use std::io::Write;
+
+use png::{ColorType, DeflateCompression, Encoder, EncodingError, Filter, PixelDimensions, Unit};
 use zeno::{Cap, Command, Fill, Mask, PathBuilder, Style, Transform, Vector};
 
 use crate::font::UNITS_PER_EM;
@@ -12,102 +14,115 @@ use crate::{Colour, DrawError, Page, Point, Stroke};
 const PIXELS_PER_POINT: f32 = 4.0;
 const MAX_SIDE: f32 = 16_000.0;
 const MAX_PIXELS: f32 = 36e6;
+const BAND_PIXELS: usize = 1 << 20;
 const POINTS_PER_METRE: f32 = 72.0 / 0.0254;
 
 /// A PNG file, with the title in a text chunk.
 pub fn png(page: &Page, title: &str) -> Result<Vec<u8>, DrawError> {
-    let mut canvas = Canvas::new(page);
-    for item in &page.items {
-        canvas.item(item)?;
+    page.texts().try_for_each(|(text, style)| style.font().glyphs(text).map(drop))?;
+    Ok(encode(page, title).expect("a page has a size, and writing to memory cannot fail"))
+}
+
+fn encode(page: &Page, title: &str) -> Result<Vec<u8>, EncodingError> {
+    let scale = PIXELS_PER_POINT
+        .min(MAX_SIDE / page.width().max(page.height()))
+        .min((MAX_PIXELS / (page.width() * page.height())).sqrt());
+    let [width, height] =
+        [page.width(), page.height()].map(|side| ((side * scale).round() as usize).max(1));
+    let mut file = Vec::new();
+    let mut encoder = Encoder::new(&mut file, width as u32, height as u32);
+    encoder.set_color(ColorType::Rgb);
+    encoder.set_filter(Filter::NoFilter);
+    encoder.set_deflate_compression(DeflateCompression::Level(4));
+    let density = (scale * POINTS_PER_METRE).round() as u32;
+    encoder.set_pixel_dims(Some(PixelDimensions {
+        xppu: density,
+        yppu: density,
+        unit: Unit::Meter,
+    }));
+    encoder.add_itxt_chunk("Title".to_owned(), printable(title))?;
+    let mut writer = encoder.write_header()?;
+    let mut rows = writer.stream_writer_with_size(1 << 16)?;
+    let band_height = BAND_PIXELS / width;
+    for top in (0..height).step_by(band_height) {
+        let bottom = height.min(top + band_height);
+        let pixels = vec![255; 3 * width * (bottom - top)];
+        let mut band = Band { scale, width, top, bottom, pixels };
+        page.items.iter().for_each(|item| band.item(item));
+        rows.write_all(&band.pixels)?;
     }
-    let size = [canvas.width, canvas.height].map(|side| (side as u32).to_be_bytes()).concat();
-    let density = ((canvas.scale * POINTS_PER_METRE).round() as u32).to_be_bytes();
-    let mut file = b"\x89PNG\r\n\x1a\n".to_vec();
-    let mut chunk = |kind: &[u8], data: &[u8]| {
-        let body = [kind, data].concat();
-        file.extend((data.len() as u32).to_be_bytes());
-        file.extend(&body);
-        file.extend(crc32fast::hash(&body).to_be_bytes());
-    };
-    const EIGHT_BIT_RGB: &[u8] = &[8, 2, 0, 0, 0];
-    chunk(b"IHDR", &[&size, EIGHT_BIT_RGB].concat());
-    chunk(b"pHYs", &[&density[..], &density, &[1]].concat());
-    chunk(b"iTXt", format!("Title\0\0\0\0\0{}", printable(title)).as_bytes());
-    chunk(b"IDAT", &compress_to_vec_zlib(&canvas.scanlines, 4));
-    chunk(b"IEND", &[]);
+    rows.finish()?;
+    writer.finish()?;
     Ok(file)
 }
 
-struct Canvas {
+/// The rows from `top` to just above `bottom`, at three bytes a pixel.
+struct Band {
     scale: f32,
     width: usize,
-    height: usize,
-    /// As PNG stores them: a zero for "no filter", then three bytes a pixel.
-    scanlines: Vec<u8>,
+    top: usize,
+    bottom: usize,
+    pixels: Vec<u8>,
 }
 
-impl Canvas {
-    fn new(page: &Page) -> Canvas {
-        let scale = PIXELS_PER_POINT
-            .min(MAX_SIDE / page.width().max(page.height()))
-            .min((MAX_PIXELS / (page.width() * page.height())).sqrt());
-        let [width, height] =
-            [page.width(), page.height()].map(|side| ((side * scale).round() as usize).max(1));
-        let mut scanline = vec![255; 1 + 3 * width];
-        scanline[0] = 0;
-        Canvas { scale, width, height, scanlines: scanline.repeat(height) }
-    }
-
-    fn item(&mut self, item: &Item) -> Result<(), DrawError> {
+impl Band {
+    fn item(&mut self, item: &Item) {
         match item {
             Item::Text { baseline, text, style } => {
-                let (font, mut path, mut pen) = (style.font(), Vec::new(), 0.0);
-                for glyph in font.glyphs(text)? {
-                    font.outline(glyph, Vector::new(pen, 0.0), &mut path);
-                    pen += font.advance(glyph);
+                if !self.is_near(&[*baseline], 2.0 * style.size) {
+                    return;
                 }
-                let start = self.pixel(baseline.moved(-style.overhang(text), 0.0));
+                let font = style.font();
                 let scale = self.scale * style.size / UNITS_PER_EM;
-                let place = Transform::scale(scale, -scale).then_translate(start.x, start.y);
-                let path: Vec<_> = path.iter().map(|command| command.transform(&place)).collect();
+                let mut pen = self.pixel(baseline.moved(-style.overhang(text), 0.0));
+                let mut path = Vec::new();
+                for glyph in text.chars().filter_map(|character| font.glyph(character)) {
+                    let place = Transform::scale(scale, -scale).then_translate(pen.x, pen.y);
+                    font.outline(glyph, place, &mut path);
+                    pen.x += scale * font.advance(glyph);
+                }
                 self.paint(&path, Fill::NonZero.into(), style.colour);
             }
-            Item::Shape { shape, fill, stroke } => {
+            &Item::Shape { shape: Shape::Circle(centre, radius), fill, stroke } => {
+                if !self.is_near(&[centre], radius + stroke.map_or(0.0, |stroke| stroke.width)) {
+                    return;
+                }
                 let mut path = Vec::new();
-                match shape {
-                    Shape::Line(points) | Shape::Polygon(points) => {
-                        path.move_to(self.pixel(points[0]));
-                        path.extend(points[1..].iter().map(|&to| Command::LineTo(self.pixel(to))));
-                    }
-                    Shape::Circle(centre, radius) => {
-                        path.add_circle(self.pixel(*centre), radius * self.scale);
-                    }
+                path.add_circle(self.pixel(centre), radius * self.scale);
+                fill.inspect(|&colour| self.paint(&path, Fill::NonZero.into(), colour));
+                stroke.inspect(|stroke| self.stroke(&path, stroke));
+            }
+            Item::Shape { shape: Shape::Line(points), stroke, .. } => {
+                stroke.inspect(|stroke| self.segments(points, stroke));
+            }
+            Item::Shape { shape: Shape::Polygon(points), fill, stroke } => {
+                if let Some(colour) = fill.filter(|_| self.is_near(points, 0.0)) {
+                    let mut path = vec![Command::MoveTo(self.pixel(points[0]))];
+                    path.extend(points[1..].iter().map(|&to| Command::LineTo(self.pixel(to))));
+                    self.paint(&path, Fill::NonZero.into(), colour);
                 }
-                if let Some(colour) = fill {
-                    self.paint(&path, Fill::NonZero.into(), *colour);
-                }
-                match (shape, stroke) {
-                    (_, None) => {}
-                    (Shape::Circle(..), Some(stroke)) => self.stroke(&path, stroke),
-                    (Shape::Line(points), Some(stroke)) => self.segments(points, stroke),
-                    (Shape::Polygon(points), Some(stroke)) => {
-                        self.segments(&[points, &points[..1]].concat(), stroke);
-                    }
-                }
+                stroke.inspect(|stroke| self.segments(&[points, &points[..1]].concat(), stroke));
             }
         }
-        Ok(())
+    }
+
+    /// Whether ink within `reach` of the shape through these points could touch the band.
+    fn is_near(&self, points: &[Point], reach: f32) -> bool {
+        points.iter().any(|point| (point.y + reach) * self.scale >= self.top as f32)
+            && points.iter().any(|point| (point.y - reach) * self.scale <= self.bottom as f32)
     }
 
     fn pixel(&self, point: Point) -> Vector {
         Vector::new(point.x, point.y) * self.scale
     }
 
-    /// One mask for a whole tour would be as large as the page; a mask for each move is tiny.
+    /// One mask for a whole tour would be as large as the band; a mask for each move is tiny.
     fn segments(&mut self, points: &[Point], stroke: &Stroke) {
         for pair in points.windows(2) {
-            let path = [Command::MoveTo(self.pixel(pair[0])), Command::LineTo(self.pixel(pair[1]))];
-            self.stroke(&path, stroke);
+            if self.is_near(pair, stroke.width) {
+                let [from, to] = [pair[0], pair[1]].map(|point| self.pixel(point));
+                self.stroke(&[Command::MoveTo(from), Command::LineTo(to)], stroke);
+            }
         }
     }
 
@@ -119,19 +134,25 @@ impl Canvas {
     }
 
     fn paint(&mut self, path: &[Command], style: Style<'_>, Colour(red, green, blue): Colour) {
-        if path.is_empty() {
+        let bounds = zeno::bounds(path, style, None);
+        let columns = bounds.min.x as usize..self.width.min(bounds.max.x.ceil() as usize);
+        let rows =
+            self.top.max(bounds.min.y as usize)..self.bottom.min(bounds.max.y.ceil() as usize);
+        if path.is_empty() || columns.is_empty() || rows.is_empty() {
             return;
         }
-        let (mask, place) = Mask::new(path).style(style).render();
-        for (y, row) in (place.top..).zip(mask.chunks(place.width.max(1) as usize)) {
-            for (x, &cover) in (place.left..).zip(row).filter(|&(_, &cover)| cover > 0) {
-                if !(0..self.width as i32).contains(&x) || !(0..self.height as i32).contains(&y) {
-                    continue;
-                }
-                let at = y as usize * (1 + 3 * self.width) + 1 + 3 * x as usize;
-                for (old, new) in self.scanlines[at..at + 3].iter_mut().zip([red, green, blue]) {
-                    let (cover, rest) = (u32::from(cover), u32::from(255 - cover));
-                    *old = ((u32::from(new) * cover + u32::from(*old) * rest + 127) / 255) as u8;
+        let (mask, _) = Mask::new(path)
+            .style(style)
+            .offset([-(columns.start as f32), -(rows.start as f32)])
+            .size(columns.len() as u32, rows.len() as u32)
+            .render();
+        for (row, covers) in rows.zip(mask.chunks(columns.len())) {
+            let line = &mut self.pixels[3 * ((row - self.top) * self.width + columns.start)..];
+            for (pixel, &cover) in line.chunks_mut(3).zip(covers).filter(|(_, cover)| **cover > 0) {
+                let cover = u32::from(cover);
+                for (old, new) in pixel.iter_mut().zip([red, green, blue]) {
+                    let blend = u32::from(new) * cover + u32::from(*old) * (255 - cover);
+                    *old = ((blend + 127) / 255) as u8;
                 }
             }
         }

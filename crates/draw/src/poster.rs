@@ -1,10 +1,14 @@
 //! Whole pictures: a title, one diagram and its key, on a page cut to fit.
 
-use knights_board::{Board, Square};
+use knights_board::words::grouped;
+use knights_board::{Board, Square, Wrap};
 use knights_tour::Tour;
+use num_bigint::BigUint;
 
 use crate::diagram::{Palette, write_level_with};
-use crate::{Colour, Diagram, DrawError, Page, Point, TextStyle, text_width, wrap_text};
+use crate::{
+    Colour, Diagram, DrawError, Limit, Page, Picture, Point, TextStyle, text_width, wrap_text,
+};
 
 const MAX_CELLS: usize = 1_000_000;
 const MAX_SIDE: u32 = 2_000;
@@ -23,12 +27,47 @@ pub fn check_size(board: &Board) -> Result<(), DrawError> {
     if board.cell_count() <= MAX_CELLS && longest <= MAX_SIDE {
         return Ok(());
     }
-    let limit = format!("{MAX_CELLS} cells, and {MAX_SIDE} a side, for a picture");
+    let limit = Limit::Picture { cells: MAX_CELLS, side: MAX_SIDE };
     Err(DrawError::TooLarge { board: board.to_string(), limit })
 }
 
-/// A picture of a tour, or of its first steps.
-pub fn tour_page(tour: &Tour, title: &str) -> Result<Page, DrawError> {
+impl Picture {
+    /// A tour, or its first steps, under `title` or a title that describes it.
+    pub fn tour(tour: &Tour, title: Option<&str>) -> Result<Picture, DrawError> {
+        let title = title.map_or_else(|| default_title(tour), str::to_owned);
+        Ok(Picture { page: tour_page(tour, &title)?, title })
+    }
+
+    /// A board with a count in each square, darker for larger.
+    pub fn heat_map(
+        board: &Board,
+        title: &str,
+        count: impl Fn(Square) -> BigUint,
+    ) -> Result<Picture, DrawError> {
+        Ok(Picture { page: heat_map_page(board, title, count)?, title: title.to_owned() })
+    }
+}
+
+fn default_title(tour: &Tour) -> String {
+    let kind = match (tour.squares().len() < tour.board().square_count(), tour.is_closed()) {
+        (true, _) => "An unfinished",
+        (false, true) => "A closed",
+        (false, false) => "An open",
+    };
+    let (piece, size) = (tour.piece().to_string(), tour.board().to_string().replace('x', "×"));
+    let size = match tour.board().wrap() {
+        Wrap::Cylinder => format!("the {size} cylinder"),
+        Wrap::Torus => format!("the {size} torus"),
+        _ => size,
+    };
+    if piece.contains(',') {
+        format!("{kind} tour of {size} by the {piece} leaper")
+    } else {
+        format!("{kind} {piece}’s tour of {size}")
+    }
+}
+
+fn tour_page(tour: &Tour, title: &str) -> Result<Page, DrawError> {
     check_size(tour.board())?;
     let diagram = Diagram::new(tour.board()).tour(tour);
     let cell = match diagram.is_detailed() {
@@ -54,27 +93,17 @@ pub fn tour_page(tour: &Tour, title: &str) -> Result<Page, DrawError> {
     Ok(page)
 }
 
-/// One square of a heat map.
-#[derive(Clone, Debug)]
-pub struct Heat {
-    /// The exact value, as it is printed.
-    pub label: String,
-    /// The value as a share of the largest, from 0 to 1. It only chooses the colour.
-    pub share: f32,
-}
-
-/// A board with a value in each square, darker for larger.
-pub fn heat_map_page(
+fn heat_map_page(
     board: &Board,
     title: &str,
-    heat: impl Fn(Square) -> Heat,
+    count: impl Fn(Square) -> BigUint,
 ) -> Result<Page, DrawError> {
     check_size(board)?;
+    let largest = board.squares().map(&count).max().unwrap_or_default();
     let diagram = Diagram::new(board)
-        .labels(|square| Some(heat(square).label))
-        .fills(|square| Some(heat_colour(heat(square).share)));
-    let hottest = board.squares().map(&heat).max_by(|a, b| a.share.total_cmp(&b.share));
-    let largest = hottest.map_or(String::new(), |heat| heat.label);
+        .labels(|square| Some(grouped(count(square))))
+        .fills(|square| Some(heat_colour(heat(&count(square), &largest))));
+    let largest = grouped(&largest);
     // Long counts get wider squares, so that they stay legible.
     let cell = (text_width(&largest, TextStyle::new(10.0)) / 0.8).max(48.0);
     let (mut page, at) = poster(&diagram, title, cell);
@@ -89,8 +118,18 @@ pub fn heat_map_page(
     Ok(page)
 }
 
+/// A count as a share of the largest, from 0 to 1. It is rounded up, so only a count of 0 gives 0.
+pub fn heat(count: &BigUint, largest: &BigUint) -> f32 {
+    const SHADES: u16 = 1000;
+    if *largest == BigUint::ZERO {
+        return 0.0;
+    }
+    let shade = (count * SHADES + largest - 1u8) / largest;
+    f32::from(u16::try_from(shade).unwrap_or(SHADES)) / f32::from(SHADES)
+}
+
 /// White for nothing, then ever darker, so that the order survives printing in grey.
-fn heat_colour(share: f32) -> Colour {
+pub fn heat_colour(share: f32) -> Colour {
     const RAMP: [[f32; 3]; 3] = [[255.0, 243.0, 196.0], [243.0, 146.0, 62.0], [128.0, 22.0, 40.0]];
     if share <= 0.0 {
         return Colour::WHITE;

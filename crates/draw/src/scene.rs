@@ -1,7 +1,7 @@
 //! The scene: shapes and text on a page, in painting order.
 
-use crate::TextStyle;
 use crate::text::printable;
+use crate::{Colour, TextStyle};
 
 /// A place on a page, in points from the top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,28 +27,6 @@ impl Point {
     /// The point a `share` of the way from here to `end`.
     pub(crate) fn towards(self, end: Point, share: f32) -> Point {
         self.moved((end.x - self.x) * share, (end.y - self.y) * share)
-    }
-}
-
-/// Red, green and blue.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Colour(pub u8, pub u8, pub u8);
-
-impl Colour {
-    /// Black.
-    pub const BLACK: Colour = Colour::grey(0);
-    /// White.
-    pub const WHITE: Colour = Colour::grey(255);
-
-    /// From black at 0 to white at 255.
-    pub const fn grey(level: u8) -> Colour {
-        Colour(level, level, level)
-    }
-
-    /// Black or white, whichever reads better on this colour.
-    pub(crate) fn contrasting(self) -> Colour {
-        let brightness = 3 * u32::from(self.0) + 6 * u32::from(self.1) + u32::from(self.2);
-        if brightness < 1300 { Colour::WHITE } else { Colour::BLACK }
     }
 }
 
@@ -128,6 +106,14 @@ impl Page {
     /// The height.
     pub fn height(&self) -> f32 {
         self.height
+    }
+
+    /// Every line of text, in painting order.
+    pub fn texts(&self) -> impl Iterator<Item = (&str, TextStyle)> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Text { text, style, .. } => Some((text.as_str(), *style)),
+            Item::Shape { .. } => None,
+        })
     }
 
     /// Adds one line of text.

@@ -4,7 +4,7 @@ use knights_board::{Position, Square, column_name};
 use knights_tour::Tour;
 
 use crate::layout::{centre, closing_move, runs};
-use crate::{DrawError, Point};
+use crate::{DrawError, Limit, Point};
 
 const MAX_CELLS: usize = 10_000;
 const LINES_PER_ROW: usize = 3;
@@ -17,8 +17,7 @@ const DOT_BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40,
 pub fn terminal(tour: &Tour) -> Result<String, DrawError> {
     let board = tour.board();
     if board.cell_count() > MAX_CELLS {
-        let limit =
-            format!("{MAX_CELLS} cells for the terminal; draw it to a file with -o tour.png");
+        let limit = Limit::Terminal { cells: MAX_CELLS };
         return Err(DrawError::TooLarge { board: board.to_string(), limit });
     }
     let (rows, columns) = (board.rows() as usize, board.columns() as usize);

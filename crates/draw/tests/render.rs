@@ -2,11 +2,10 @@
 
 use knights_board::Board;
 use knights_draw::{
-    Colour, Diagram, DrawError, Page, Point, TextStyle, check_text, pdf, png, svg, text_width,
-    tour_page, wrap_text,
+    Colour, Diagram, DrawError, Page, Picture, Point, Stroke, TextStyle, check_text, pdf, png, svg,
+    text_width, wrap_text,
 };
 use knights_tour::{Reader, Tour, verify};
-use miniz_oxide::inflate::decompress_to_vec_zlib;
 
 fn tour(text: &str) -> Tour {
     verify(&Reader::new().tours(text).unwrap()[0]).legal_part().clone()
@@ -24,21 +23,19 @@ fn bare(tour: &Tour) -> Page {
     page
 }
 
-/// Decodes a PNG, checking every chunk, to a function from pixel to colour.
+/// Decodes a PNG to a function from pixel to colour.
 fn pixels(file: &[u8]) -> impl Fn(usize, usize) -> Colour + use<> {
-    let number = |bytes: &[u8]| u32::from_be_bytes(bytes[..4].try_into().unwrap());
-    let (width, mut rest, mut data) = (number(&file[16..]) as usize, &file[8..], Vec::new());
-    while !rest.is_empty() {
-        let (chunk, after) = rest[4..].split_at(4 + number(rest) as usize);
-        assert_eq!(crc32fast::hash(chunk), number(after));
-        data.extend(chunk.strip_prefix(b"IDAT").unwrap_or(&[]));
-        rest = &after[4..];
-    }
-    let scanlines = decompress_to_vec_zlib(&data).unwrap();
+    let mut reader = png::Decoder::new(std::io::Cursor::new(file)).read_info().unwrap();
+    let mut data = vec![0; reader.output_buffer_size().unwrap()];
+    let line = reader.next_frame(&mut data).unwrap().line_size;
     move |x, y| {
-        let pixel = &scanlines[y * (1 + 3 * width) + 1 + 3 * x..];
+        let pixel = &data[y * line + 3 * x..];
         Colour(pixel[0], pixel[1], pixel[2])
     }
+}
+
+fn tour_page(tour: &Tour, title: &str) -> Page {
+    Picture::tour(tour, Some(title)).unwrap().page
 }
 
 const RING: &str = "1 4 7\n6 # 2\n3 8 5";
@@ -92,7 +89,7 @@ fn png_draws_accents_above_their_letters() {
 #[test]
 fn a_title_stays_text() {
     let title = "</text><b>&é\u{7}";
-    let page = tour_page(&tour(RING), title).unwrap();
+    let page = tour_page(&tour(RING), title);
     let picture = String::from_utf8(svg(&page, title).unwrap()).unwrap();
     assert_eq!(picture.matches("&lt;/text&gt;&lt;b&gt;&amp;é").count(), 2);
     assert!(!picture.contains(['\u{7}']) && !picture.contains("<b>"));
@@ -103,7 +100,7 @@ fn a_title_stays_text() {
 
 #[test]
 fn a_script_that_the_font_lacks_is_named_except_in_svg() {
-    let page = tour_page(&tour(RING), "A 馬").unwrap();
+    let page = tour_page(&tour(RING), "A 馬");
     let missing = DrawError::MissingCharacter { character: '馬', text: "A 馬".to_owned() };
     assert_eq!(png(&page, ""), Err(missing.clone()));
     assert_eq!(pdf(std::slice::from_ref(&page), ""), Err(missing.clone()));
@@ -128,5 +125,30 @@ fn a_diagram_fits_the_room_that_it_is_given() {
         let diagram = Diagram::new(&board);
         let (width, height) = diagram.size(diagram.cell_to_fit(300.0, 200.0));
         assert!(((width / 300.0).max(height / 200.0) - 1.0).abs() < 1e-4, "{size}");
+    }
+}
+
+#[test]
+fn png_has_no_seams_between_its_bands() {
+    let mut page = Page::new(1000.0, 200.0);
+    page.rectangle(Point::new(10.0, 0.0), 10.0, 200.0, Some(Colour::BLACK), None);
+    page.line(&[Point::new(40.0, 0.0), Point::new(240.0, 200.0)], Stroke::new(2.0, Colour::BLACK));
+    page.circle(Point::new(500.0, 100.0), 101.0, Some(Colour::BLACK), None);
+    let pixel = pixels(&png(&page, "").unwrap());
+    for y in 0..800 {
+        assert_eq!([60, 160 + y, 2000].map(|x| pixel(x, y)), [Colour::BLACK; 3], "row {y}");
+        assert_eq!([30, 180 + y].map(|x| pixel(x, y)), [Colour::WHITE; 2], "row {y}");
+    }
+}
+
+#[test]
+fn pdf_tags_its_fonts_as_subsets() {
+    let file = pdf(&[tour_page(&tour(RING), "A ring")], "").unwrap();
+    let file = String::from_utf8_lossy(&file);
+    let names = ["/BaseFont /", "/FontName /"].map(|key| file.split(key).skip(1));
+    let tags: Vec<&str> = names.into_iter().flatten().map(|name| &name[..7]).collect();
+    assert_eq!(tags.len(), 6);
+    for tag in tags {
+        assert!(tag.ends_with('+') && tag[..6].bytes().all(|c| c.is_ascii_uppercase()), "{tag}");
     }
 }

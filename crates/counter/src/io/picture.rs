@@ -2,25 +2,22 @@
 
 use std::path::Path;
 
-use knights_board::{Board, Square, Wrap};
-use knights_draw::{DrawError, Heat, Page};
+use knights_board::{Board, Square};
+pub(crate) use knights_draw::Format as PictureFormat;
+use knights_draw::{DrawError, Limit, Picture};
 use knights_tour::Tour;
 use num_bigint::BigUint;
 
 use crate::failure::Failure;
-use crate::io::output::{self, grouped};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PictureFormat {
-    Svg,
-    Png,
-    Pdf,
-}
+use crate::io::output;
 
 impl From<DrawError> for Failure {
     fn from(error: DrawError) -> Failure {
         match error {
             DrawError::MissingCharacter { .. } => Failure::BadInput(error.to_string()),
+            DrawError::TooLarge { limit: Limit::Terminal { .. }, .. } => {
+                Failure::Unsettled(format!("{error}; draw it to a file with -o tour.png"))
+            }
             DrawError::TooLarge { .. } => Failure::Unsettled(error.to_string()),
         }
     }
@@ -28,12 +25,7 @@ impl From<DrawError> for Failure {
 
 /// The format that `-o` names, if it names a picture.
 pub(crate) fn format_of(path: Option<&Path>) -> Option<PictureFormat> {
-    match path?.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-        "svg" => Some(PictureFormat::Svg),
-        "png" => Some(PictureFormat::Png),
-        "pdf" => Some(PictureFormat::Pdf),
-        _ => None,
-    }
+    PictureFormat::from_ending(path?.extension()?.to_str()?)
 }
 
 /// Refuses a board too large to draw. Call it before any long work.
@@ -48,8 +40,7 @@ pub(crate) fn write_tour(
     tour: &Tour,
     title: Option<&str>,
 ) -> Result<(), Failure> {
-    let title = title.map_or_else(|| default_title(tour), str::to_owned);
-    write(path, format, knights_draw::tour_page(tour, &title)?, &title)
+    output::write(Some(path), Picture::tour(tour, title)?.render(format)?)
 }
 
 /// Draws a count in each square.
@@ -60,42 +51,5 @@ pub(crate) fn write_heat_map(
     title: &str,
     count: impl Fn(Square) -> BigUint,
 ) -> Result<(), Failure> {
-    const SHADES: u16 = 1000;
-    let largest = board.squares().map(&count).max().unwrap_or_default().max(1u8.into());
-    let heat = |square| {
-        let count = count(square);
-        // Rounded up, so that only a count of 0 is white.
-        let shade = (&count * SHADES + &largest - 1u8) / &largest;
-        let share = f32::from(u16::try_from(shade).unwrap_or(SHADES)) / f32::from(SHADES);
-        Heat { label: grouped(count), share }
-    };
-    write(path, format, knights_draw::heat_map_page(board, title, heat)?, title)
-}
-
-fn default_title(tour: &Tour) -> String {
-    let kind = match (tour.squares().len() < tour.board().square_count(), tour.is_closed()) {
-        (true, _) => "An unfinished",
-        (false, true) => "A closed",
-        (false, false) => "An open",
-    };
-    let (piece, size) = (tour.piece().to_string(), tour.board().to_string().replace('x', "×"));
-    let size = match tour.board().wrap() {
-        Wrap::Cylinder => format!("the {size} cylinder"),
-        Wrap::Torus => format!("the {size} torus"),
-        _ => size,
-    };
-    if piece.contains(',') {
-        format!("{kind} tour of {size} by the {piece} leaper")
-    } else {
-        format!("{kind} {piece}’s tour of {size}")
-    }
-}
-
-fn write(path: &Path, format: PictureFormat, page: Page, title: &str) -> Result<(), Failure> {
-    let file = match format {
-        PictureFormat::Svg => knights_draw::svg(&page, title),
-        PictureFormat::Png => knights_draw::png(&page, title),
-        PictureFormat::Pdf => knights_draw::pdf(&[page], title),
-    };
-    output::write(Some(path), file?)
+    output::write(Some(path), Picture::heat_map(board, title, count)?.render(format)?)
 }
