@@ -3,5 +3,4 @@
 pub mod clues;
 mod distance;
 pub mod swap;
-mod words;
 pub mod worksheet;

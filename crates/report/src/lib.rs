@@ -13,6 +13,7 @@
 //! ```
 
 mod parts;
+pub mod puzzles;
 
 pub use parts::board::{BoardFields, describe_board};
 pub use parts::grid::Grid;

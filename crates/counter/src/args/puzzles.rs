@@ -4,16 +4,16 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use knights_board::{Board, Piece};
-use knights_puzzle::clues::{Difficulty, MakeError, Puzzle, Recipe, TooLarge};
-use knights_tour::Tour;
-use serde_json::{Value, json};
+use knights_census::Question;
+use knights_puzzle::clues::{Difficulty, MakeError, Recipe, TooLarge};
+use knights_report::puzzles::{LimitNames, Settled};
 
 use crate::args::{BareBoardArgs, General, TourArgs, parse_seconds};
-use crate::failure::Failure;
-use crate::io::output::{describe_board, json_grid, text_grid};
+use crate::failure::{Ending, Failure};
 use crate::io::progress::Progress;
 
+pub(crate) const LIMIT_NAMES: LimitNames =
+    LimitNames { time: "--time-limit", memory: "--memory", solutions: "--limit" };
 /// The most solutions that are counted unless asked otherwise.
 pub(crate) const SOLUTION_LIMIT: u64 = 1000;
 const DEFAULT_BOARD: &str = "6x6";
@@ -54,10 +54,10 @@ impl RecipeArgs {
         if arguments.named.board.is_none() && arguments.named.board_file.is_none() {
             arguments.size.get_or_insert_with(|| DEFAULT_BOARD.to_owned());
         }
-        let (board, piece): (Board, Piece) = arguments.resolve()?;
-        let (from, to) = self.ends.ends(&board)?;
-        let (closed, difficulty) = (self.ends.closed, self.difficulty());
-        Ok(Recipe { board, piece, closed, from, to, difficulty })
+        let (board, piece) = arguments.resolve()?;
+        let mut question = Question::new(board, piece).closed(self.ends.closed);
+        (question.from, question.to) = self.ends.ends(&question.board)?;
+        Ok(Recipe { question, difficulty: self.difficulty() })
     }
 }
 
@@ -101,22 +101,12 @@ impl From<MakeError> for Failure {
     }
 }
 
-/// The start of a title line, from which the readers take the board, the piece and the kind.
-pub(crate) fn title(puzzle: &Puzzle) -> String {
-    let kind = if puzzle.is_closed() { "closed" } else { "open" };
-    format!("{}; {}; {kind} tour", describe_board(puzzle.board()), puzzle.piece())
-}
-
-pub(crate) fn clues_text(puzzle: &Puzzle) -> String {
-    let cell = |square| puzzle.number_on(square).map_or(".".to_owned(), |n| n.to_string());
-    text_grid(puzzle.board(), cell)
-}
-
-pub(crate) fn clues_json(puzzle: &Puzzle) -> Value {
-    json_grid(puzzle.board(), |square| json!(puzzle.number_on(square)))
-}
-
-/// The puzzle with a solution written in, in its own numbering.
-pub(crate) fn completed(puzzle: &Puzzle, solution: &Tour) -> Result<Puzzle, Failure> {
-    Ok(Puzzle::from_tour(solution, |_| true)?.numbered_from(puzzle.number(0)))
+impl From<Settled> for Ending {
+    fn from(verdict: Settled) -> Ending {
+        match verdict {
+            Settled::Found => Ending::Answer,
+            Settled::Impossible => Ending::ProvenNo,
+            Settled::Unknown => Ending::Unsettled,
+        }
+    }
 }

@@ -5,13 +5,15 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use knights_tour::{Attempt, Tour, verify};
+use knights_board::words::plural;
+use knights_report::puzzles::text_drawing;
+use knights_tour::{Attempt, verify};
 
 use crate::args::tour_file::read_tours;
 use crate::args::{BoardArgs, General};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::input::file_label;
-use crate::io::output::{self, describe_board, plural};
+use crate::io::output;
 use crate::io::picture;
 
 #[derive(Args, Debug)]
@@ -54,7 +56,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     }
     match path.zip(format) {
         Some((path, format)) => picture::write_tour(path, format, report.legal_part(), title)?,
-        None => output::write(path, as_text(report.legal_part(), title)?)?,
+        None => output::write(path, text_drawing(report.legal_part(), title)?)?,
     }
     for note in attempt.notes().iter().filter(|_| !general.quiet) {
         writeln!(io::stderr(), "note: {note}").ok();
@@ -70,24 +72,7 @@ fn chosen_attempt(arguments: &Arguments) -> Result<Attempt, Failure> {
         _ => Err(Failure::BadInput(format!(
             "{} holds {}; choose with --number, from 1 to {count}",
             file_label(&arguments.file),
-            plural(count as u64, "tour")
+            plural(count, "tour")
         ))),
     }
-}
-
-fn as_text(tour: &Tour, title: Option<&str>) -> Result<String, Failure> {
-    let kind = match (tour.squares().len() < tour.board().square_count(), tour.is_closed()) {
-        (true, _) => "an unfinished tour",
-        (false, true) => "a closed tour, its closing move dotted",
-        (false, false) => "an open tour",
-    };
-    // A label keeps a title such as "3 4" from being read back as a row.
-    let title = title.filter(|title| !title.is_empty());
-    let title = title.map(|title| format!("Title: {}\n", title.replace(char::is_control, " ")));
-    let (board, piece) = (describe_board(tour.board()), tour.piece());
-    let picture = knights_draw::terminal(tour)?;
-    Ok(format!(
-        "{}{board}; {piece}; {kind}; (start) and [end]\n{picture}",
-        title.unwrap_or_default()
-    ))
 }

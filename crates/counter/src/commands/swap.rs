@@ -3,22 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
-use knights_board::{Board, Piece, Square, Wrap};
-use knights_puzzle::swap::{Arrangement, Metric, Side, Solution, Swap, Unsettled, Verdict};
-use serde_json::{Value, json};
+use knights_board::{Piece, Wrap};
+use knights_puzzle::swap::{Arrangement, Metric, Swap};
+use knights_report::puzzles::SwapReport;
 
+use crate::args::puzzles::LIMIT_NAMES;
 use crate::args::{Format, General, WrapName, parse_memory, parse_seconds};
-use crate::failure::{Ending, Failure, Outcome};
+use crate::failure::{Failure, Outcome};
 use crate::io::input::{file_label, read_text};
-use crate::io::output::{self, board_json, describe_board, grouped, plural, text_grid};
+use crate::io::output;
 use crate::io::progress::Progress;
 
 const GUARINI: &str = "B.B/.../W.W";
 const MAX_POSITION_BYTES: u64 = 64 << 10;
-/// Larger positions are not shown after each step.
-const MAX_SHOWN_CELLS: usize = 49;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum MetricName {
@@ -80,54 +78,10 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let memory = arguments.memory.unwrap_or_else(knights_census::default_memory);
     let limit = arguments.time_limit.unwrap_or(Duration::MAX);
     let result = swap.solve(metric, memory, &Progress::new(general.quiet).with_time_limit(limit));
-
-    let (verdict, ending, reason, solution) = match &result {
-        Ok(Verdict::Found(solution)) => {
-            ("found", Ending::Answer, summary(solution, metric), Some(solution))
-        }
-        Ok(Verdict::Impossible(reason)) => ("impossible", Ending::ProvenNo, reason.clone(), None),
-        Err(unsettled) => ("unknown", Ending::Unsettled, advice(unsettled, metric, memory), None),
-    };
-    let explanation = arguments.explain.then(|| {
-        let proof = solution.map(|found| format!("\n{}", swap.why_shortest(found)));
-        format!("The move graph, untangled.\n{}{}", swap.untangled(), proof.unwrap_or_default())
-    });
-    let (board, path) = (start.board(), general.output.as_deref());
-    match arguments.format {
-        Format::Text => {
-            let mut text = format!("{}; {piece}; swap\n\n", describe_board(board));
-            text += &side_by_side(&start, &goal);
-            text += &match solution {
-                Some(solution) => format!("\n{reason}:\n{}", steps(&start, solution)),
-                None if ending == Ending::ProvenNo => format!("\nImpossible: {reason}.\n"),
-                None => format!("\nUnknown: {reason}.\n"),
-            };
-            text.extend(explanation.map(|explanation| format!("\n{explanation}")));
-            output::write(path, text)?;
-        }
-        Format::Json => {
-            let mut json = board_json(board, &piece);
-            json["start"] = start.rows().into();
-            json["goal"] = goal.rows().into();
-            json["metric"] = format!("{}s", metric.unit()).into();
-            json["verdict"] = verdict.into();
-            json["reason"] = reason.into();
-            json["length"] = json!(solution.map(Solution::length));
-            json["moves"] = json!(solution.map(|found| {
-                found.moves().map(|(from, to)| route(board, &[from, to])).collect::<Value>()
-            }));
-            if metric == Metric::Plays {
-                json["plays"] = json!(solution.map(|found| {
-                    found.steps().iter().map(|squares| route(board, squares)).collect::<Value>()
-                }));
-            }
-            if let Some(explanation) = explanation {
-                json["explanation"] = explanation.into();
-            }
-            output::write_json(path, &json)?;
-        }
-    }
-    Ok(ending)
+    let report = SwapReport::new(&swap, metric, &result, memory, LIMIT_NAMES);
+    let report = if arguments.explain { report.explained() } else { report };
+    output::show(general.output.as_deref(), arguments.format, &report)?;
+    Ok(report.verdict.into())
 }
 
 /// Reads a file, or the argument itself where that names no file and looks like a position.
@@ -143,58 +97,4 @@ fn read_position(source: &Path) -> Result<Arrangement, Failure> {
         None => (file_label(source), read_text(source, MAX_POSITION_BYTES)?),
     };
     Arrangement::parse(&text).map_err(|error| Failure::BadInput(format!("{label}: {error}")))
-}
-
-fn summary(solution: &Solution, metric: Metric) -> String {
-    let length = plural(solution.length() as u64, metric.unit());
-    match metric {
-        Metric::Moves => format!("{length}, the fewest possible"),
-        Metric::Plays => {
-            let moves = plural(solution.moves().count() as u64, "move");
-            format!("{length}, the fewest possible ({moves} in all)")
-        }
-    }
-}
-
-fn advice(unsettled: &Unsettled, metric: Metric, memory: u64) -> String {
-    let (limit, option) = if unsettled.out_of_memory {
-        (format!("the memory budget of {}", ByteSize(memory)), "--memory")
-    } else {
-        ("the time limit".to_owned(), "--time-limit")
-    };
-    format!(
-        "the search reached {limit} after {} positions, and any solution takes at least {}; \
-         raise {option}, or use fewer pieces or squares",
-        grouped(unsettled.positions),
-        plural(unsettled.at_least as u64, metric.unit())
-    )
-}
-
-fn route(board: &Board, squares: &[Square]) -> String {
-    squares.iter().map(|&square| board.name(square)).collect::<Vec<_>>().join("-")
-}
-
-fn side_by_side(start: &Arrangement, goal: &Arrangement) -> String {
-    let [left, right] = [("Start", start), ("Goal", goal)].map(|(heading, position)| {
-        let symbol = |square| Side::symbol(position.knight(square)).to_string();
-        format!("{heading}\n{}", text_grid(position.board(), symbol))
-    });
-    let width = left.lines().map(str::len).max().unwrap_or(0) + 6;
-    left.lines().zip(right.lines()).map(|(left, right)| format!("{left:width$}{right}\n")).collect()
-}
-
-/// A line a step, with the position that it leaves.
-fn steps(start: &Arrangement, solution: &Solution) -> String {
-    let board = start.board();
-    let width = solution.steps().iter().map(|step| route(board, step).len()).max().unwrap_or(0);
-    let (mut position, mut text) = (start.clone(), String::new());
-    for (number, squares) in (1..).zip(solution.steps()) {
-        let side = Side::symbol(position.knight(squares[0]));
-        position.play(squares[0], squares[squares.len() - 1]);
-        let shown = (board.cell_count() <= MAX_SHOWN_CELLS).then(|| position.rows().join("/"));
-        let (route, shown) = (route(board, squares), shown.unwrap_or_default());
-        text += format!("{number:3}. {side} {route:width$}   {shown}").trim_end();
-        text.push('\n');
-    }
-    text
 }

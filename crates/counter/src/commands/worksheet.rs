@@ -7,12 +7,12 @@ use clap::{Args, ValueEnum};
 use knights_draw::{Paper, check_text, pdf};
 use knights_puzzle::clues::Puzzle;
 use knights_puzzle::worksheet::{Worksheet, check_fit};
-use serde_json::{Value, json};
+use knights_report::puzzles::WorksheetReport;
 
-use crate::args::puzzles::{RecipeArgs, TimeLimit, clues_json, completed, seed};
+use crate::args::puzzles::{RecipeArgs, TimeLimit, seed};
 use crate::args::{Format, General};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::io::output::{self, board_json, plural};
+use crate::io::output;
 
 const MAX_PUZZLES: i64 = 200;
 const MAX_TITLE_CHARACTERS: usize = 200;
@@ -60,14 +60,15 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         PaperName::Letter => Paper::Letter,
     };
     let recipe = arguments.recipe.resolve()?;
+    let question = &recipe.question;
     let title = match &arguments.title {
         Some(title) => checked_title(title)?,
         None if arguments.ladder => "Knight's tours, step by step".to_owned(),
-        None if recipe.piece.is_knight() => "Knight's tour puzzles".to_owned(),
+        None if question.piece.is_knight() => "Knight's tour puzzles".to_owned(),
         None => "Tour puzzles".to_owned(),
     };
-    Puzzle::blank(&recipe.board, &recipe.piece, recipe.closed)?;
-    check_fit(&recipe.board, paper).map_err(|error| Failure::BadInput(error.to_string()))?;
+    Puzzle::blank(&question.board, &question.piece, question.is_closed())?;
+    check_fit(&question.board, paper).map_err(|error| Failure::BadInput(error.to_string()))?;
     let (watcher, seed) = (arguments.limit.watcher(general), seed(general));
     let (noun, worksheet) = if arguments.ladder {
         ("task", Worksheet::ladder(seed, &watcher)?)
@@ -78,22 +79,10 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     };
     let pages = worksheet.pages(&title, paper);
     output::write(Some(path), pdf(&pages, &title)?)?;
-    match arguments.format {
-        _ if path == Path::new("-") => {}
-        Format::Text => {
-            let exercises = plural(worksheet.exercises().len() as u64, noun);
-            let (file, pages) = (path.display(), plural(pages.len() as u64, "page"));
-            let report =
-                format!("{file}: {exercises} and the answer key on {pages}; seed {seed}\n");
-            output::write(None, report)?;
-        }
-        Format::Json => {
-            let report = json!({
-                "file": path.to_string_lossy(), "pages": pages.len(), "seed": seed.to_string(),
-                "exercises": exercises_json(&worksheet)?,
-            });
-            output::write_json(None, &report)?;
-        }
+    if path != Path::new("-") {
+        let file = path.display().to_string();
+        let report = WorksheetReport::new(&worksheet, noun, file, pages.len(), seed);
+        output::show(None, arguments.format, &report)?;
     }
     Ok(Ending::Answer)
 }
@@ -115,18 +104,4 @@ fn checked_title(title: &str) -> Result<String, Failure> {
     }
     check_text(&title).map_err(|error| refuse(error.to_string()))?;
     Ok(title)
-}
-
-fn exercises_json(worksheet: &Worksheet) -> Result<Vec<Value>, Failure> {
-    let mut exercises = Vec::new();
-    for exercise in worksheet.exercises() {
-        let puzzle = &exercise.puzzle;
-        let mut json = board_json(puzzle.board(), puzzle.piece());
-        json["heading"] = exercise.heading.clone().into();
-        json["closed"] = puzzle.is_closed().into();
-        json["clues"] = clues_json(puzzle);
-        json["solution"] = clues_json(&completed(puzzle, &exercise.answer)?);
-        exercises.push(json);
-    }
-    Ok(exercises)
 }

@@ -1,13 +1,13 @@
 //! Why a puzzle has no solution, by the plainest argument that works.
 
-use knights_board::Watcher;
+use knights_board::{Square, Watcher};
 use knights_tour::{Request, Verdict};
 
 use super::Puzzle;
 use super::rules::Finding;
 use super::search::{Query, search};
 use crate::distance::distances;
-use crate::words::{counted, listed};
+use knights_board::words::{listed, plural};
 
 /// The search steps spent on asking whether the board has any tour with the given ends.
 const EXISTENCE_EFFORT: u64 = 100_000;
@@ -30,6 +30,28 @@ impl Contradiction {
 }
 
 impl Puzzle {
+    /// Writes a clue in, unless the step or the square is taken or does not exist.
+    pub fn add_clue(&mut self, step: usize, square: Square) -> Result<(), Contradiction> {
+        let (number, name) = (self.number(step), self.board().name(square));
+        let reason = match (self.vertices.get(step), self.moves.vertex(square)) {
+            (None, _) => {
+                format!(
+                    "{number} on {name} is past the last step, {}",
+                    self.number(self.size() - 1)
+                )
+            }
+            (Some(&Some(other)), _) => {
+                format!("{number} stands twice, on {} and {name}", self.name(other))
+            }
+            (Some(None), Some(vertex)) if self.steps[vertex].is_none() => {
+                self.write(step, vertex);
+                return Ok(());
+            }
+            (Some(None), _) => format!("{name} is not free for {number}"),
+        };
+        Err(Contradiction::plain(reason))
+    }
+
     /// A contradiction that a person could find.
     pub(super) fn evident_contradiction(&self, watcher: &dyn Watcher) -> Option<Contradiction> {
         let plain = self.clash().or_else(|| self.no_tour_at_all(watcher));
@@ -63,7 +85,7 @@ impl Puzzle {
                     ),
                 }
             };
-            let (a, b, moves) = (self.clue(a), self.clue(b), counted(moves, "move"));
+            let (a, b, moves) = (self.clue(a), self.clue(b), plural(moves, "move"));
             Some(format!("{a} and {b} must be {moves} apart, but {fault}"))
         })
     }
@@ -93,8 +115,8 @@ impl Puzzle {
                 "the tour alternates between two colours of square, so {} puts {} on a colour \
                  that has {}",
                 self.clue(step),
-                counted(needed, "number"),
-                counted(own, "square")
+                plural(needed, "number"),
+                plural(own, "square")
             )
         })
     }

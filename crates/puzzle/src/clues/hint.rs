@@ -5,7 +5,7 @@ use knights_tour::Tour;
 
 use super::search::{Query, search};
 use super::{Puzzle, Rule};
-use crate::words::listed;
+use knights_board::words::listed;
 
 /// A number that every solution has on one square.
 #[derive(Clone, Debug, PartialEq, Eq)]

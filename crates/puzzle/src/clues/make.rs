@@ -1,6 +1,7 @@
 //! Makes a puzzle by rubbing numbers out of a tour, in a seeded order, while it stays solvable.
 
-use knights_board::{Board, Piece, Square, Stopped, Watcher};
+use knights_board::{Stopped, Watcher};
+use knights_census::Question;
 use knights_tour::{Request, Tour, Verdict};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -43,16 +44,8 @@ pub struct Made {
 /// The kind of puzzle wanted.
 #[derive(Clone, Debug)]
 pub struct Recipe {
-    /// The board.
-    pub board: Board,
-    /// The piece.
-    pub piece: Piece,
-    /// Whether the tour is closed.
-    pub closed: bool,
-    /// The tour's first square.
-    pub from: Option<Square>,
-    /// The tour's last square.
-    pub to: Option<Square>,
+    /// The tours that a solution is taken from.
+    pub question: Question,
     /// The reasoning needed.
     pub difficulty: Difficulty,
 }
@@ -65,15 +58,11 @@ impl Recipe {
 
     /// The tour of a seed.
     pub fn tour(&self, seed: u64, watcher: &dyn Watcher) -> Result<Tour, MakeError> {
-        Puzzle::blank(&self.board, &self.piece, self.closed)?;
-        let mut request = Request::new(&self.board, &self.piece).closed(self.closed).seed(seed);
-        if let Some(from) = self.from {
-            request = request.from(from);
-        }
-        if let Some(to) = self.to {
-            request = request.to(to);
-        }
-        found(request.find(watcher), watcher)
+        let Question { board, piece, from, to, .. } = &self.question;
+        Puzzle::blank(board, piece, self.question.is_closed())?;
+        let request = Request::new(board, piece).closed(self.question.is_closed()).seed(seed);
+        let request = from.iter().copied().fold(request, Request::from);
+        found(to.iter().copied().fold(request, Request::to).find(watcher), watcher)
     }
 }
 
@@ -121,21 +110,6 @@ impl Made {
 }
 
 impl Puzzle {
-    /// The steps of a valid tour that `keep` accepts, as clues.
-    pub fn from_tour(tour: &Tour, keep: impl Fn(usize) -> bool) -> Result<Puzzle, TooLarge> {
-        let mut puzzle = Puzzle::blank(tour.board(), tour.piece(), tour.is_closed())?;
-        for (step, vertex) in puzzle.vertices_of(tour).into_iter().enumerate() {
-            if keep(step) {
-                puzzle.write(step, vertex);
-            }
-        }
-        Ok(puzzle)
-    }
-
-    pub(super) fn vertices_of(&self, tour: &Tour) -> Vec<usize> {
-        tour.squares().iter().filter_map(|&square| self.moves.vertex(square)).collect()
-    }
-
     /// Drops each clue that the rules bring back. The first and last numbers stay, as a foothold.
     fn thinned_by_rules(
         &self,

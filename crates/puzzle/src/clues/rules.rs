@@ -4,7 +4,7 @@
 //! not matter: whoever keeps applying the rules of a puzzle's level finishes it.
 
 use super::{Difficulty, Puzzle};
-use crate::words::counted;
+use knights_board::words::plural;
 
 /// The most missing numbers in a row that [`Rule::CountingMoves`] looks across.
 const LONGEST_GAP: usize = 3;
@@ -93,6 +93,19 @@ impl Finding {
 }
 
 impl Puzzle {
+    /// The easiest level whose rules finish the puzzle, and hard if they do not.
+    pub fn rating(&self) -> Difficulty {
+        let finishes = |&level: &Difficulty| self.deduces(level, Puzzle::is_full);
+        [Difficulty::Easy, Difficulty::Medium]
+            .into_iter()
+            .find(finishes)
+            .unwrap_or(Difficulty::Hard)
+    }
+
+    fn is_full(&self) -> bool {
+        !self.vertices.contains(&None)
+    }
+
     /// A finding by the simplest rule that has one.
     pub(super) fn next_finding(&self) -> Option<Finding> {
         Rule::ALL.into_iter().find_map(|rule| (0..self.size()).find_map(|at| self.apply(rule, at)))
@@ -219,7 +232,7 @@ impl Puzzle {
         match *finding {
             Finding::Reach { step, ref from, vertex, .. } => {
                 let distance = |&(step, moves): &(usize, usize)| {
-                    format!("{} from {}", counted(moves, "move"), self.clue(step))
+                    format!("{} from {}", plural(moves, "move"), self.clue(step))
                 };
                 let distances = from.iter().map(distance).collect::<Vec<_>>().join(" and ");
                 let far = from.iter().any(|&(_, moves)| moves > 1);

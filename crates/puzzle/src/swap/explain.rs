@@ -5,7 +5,7 @@ use knights_board::Board;
 use super::region::{Region, Shape};
 use super::search::Layers;
 use super::{Metric, Side, Solution, Swap};
-use crate::words::{counted, listed};
+use knights_board::words::{listed, plural};
 
 impl Swap {
     /// The move graph as rings, lines and lists of neighbours, with the start and the goal on it.
@@ -62,7 +62,7 @@ fn describe(region: &Region, board: &Board) -> String {
             track(format!("One ring of {size} squares:"), &format!(" - back to {}", names[0]))
         }
         Shape::Branching => {
-            let moves = counted(region.graph.edges().len(), "move");
+            let moves = plural(region.graph.edges().len(), "move");
             let mut text = format!("A web of {size} squares and {moves}:\n");
             text += "  square  start  goal  a move from\n";
             for (at, name) in names.iter().enumerate() {
@@ -79,7 +79,7 @@ fn describe(region: &Region, board: &Board) -> String {
 fn proof(region: &Region, layers: &Layers, metric: Metric) -> String {
     let [forward, backward] = &layers.0;
     let length = forward.len() + backward.len() - 2;
-    let total = counted(length, metric.unit());
+    let total = plural(length, metric.unit());
     if metric == Metric::Moves && region.moves_in_file() == Some(length) {
         let shape = if region.shape == Shape::Ring { "ring" } else { "line" };
         return format!(
@@ -106,8 +106,8 @@ fn proof(region: &Region, layers: &Layers, metric: Metric) -> String {
         let each: Vec<String> = sizes.iter().map(usize::to_string).collect();
         format!(
             "  {} within {} of the {end} (by distance: {})\n",
-            counted(sizes.iter().sum(), "position"),
-            counted(sizes.len() - 1, metric.unit()),
+            plural(sizes.iter().sum::<usize>(), "position"),
+            plural(sizes.len() - 1, metric.unit()),
             each.join(" ")
         )
     };
@@ -116,6 +116,6 @@ fn proof(region: &Region, layers: &Layers, metric: Metric) -> String {
          pass through a position on both lists, and there is none.\n",
         side(near, "start"),
         side(far, "goal"),
-        counted(length - 1, metric.unit())
+        plural(length - 1, metric.unit())
     )
 }

@@ -4,7 +4,7 @@ use knights_board::{Board, Graph, MoveGraph, Square};
 
 use super::{Arrangement, Metric, Side};
 use crate::distance::distances;
-use crate::words::counted;
+use knights_board::words::plural;
 
 /// What a region looks like once it is untangled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,7 +59,7 @@ impl Region {
         if self.is_solved() {
             return None;
         }
-        let (size, first) = (counted(self.squares.len(), "square"), board.name(self.squares[0]));
+        let (size, first) = (plural(self.squares.len(), "square"), board.name(self.squares[0]));
         if self.squares.len() == 1 {
             return Some(format!("no move leads to or from {first}, and the goal differs there"));
         }

@@ -12,7 +12,7 @@ use super::packed::{Mover, Packed, SQUARES_PER_WORD};
 use super::region::Region;
 use super::{MAX_CELLS, Metric, Unsettled};
 use crate::distance::distances;
-use crate::words::counted;
+use knights_board::words::plural;
 
 /// How many bytes of new positions are gathered before they are sorted into their layer.
 const BATCH_BYTES: usize = 32 << 20;
@@ -29,7 +29,7 @@ impl Layers {
     /// The proof by a search that ran out of positions.
     pub(super) fn exhaustion(&self) -> String {
         let end = usize::from(self.0[0].last() != Some(&0));
-        let positions = counted(self.0[end].iter().sum(), "position");
+        let positions = plural(self.0[end].iter().sum::<usize>(), "position");
         let (near, far) = if end == 0 { ("start", "goal") } else { ("goal", "start") };
         format!("a full search reaches only {positions} from the {near}, and never the {far}")
     }

@@ -3,7 +3,7 @@
 use knights_board::{Board, Piece, Square, Watcher};
 use knights_tour::{Request, Tour, Warnsdorff};
 
-use super::{Exercise, Worksheet, seeds};
+use super::sheet::{Exercise, Worksheet, seeds};
 use crate::clues::{MakeError, Puzzle, found};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

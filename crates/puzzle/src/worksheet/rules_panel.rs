@@ -6,7 +6,7 @@ use knights_draw::{Colour, Diagram, Page, Point, Stroke, TextStyle};
 use super::flow::{Flow, Paragraph};
 use super::{Exercise, Worksheet};
 use crate::clues::{Difficulty, Rule};
-use crate::words::{counted, listed};
+use knights_board::words::{listed, plural};
 
 const TEXT_SIZE: f32 = 10.5;
 const PICTURE_SIDE: f32 = 120.0;
@@ -71,7 +71,7 @@ fn describe_move(piece: &Piece) -> String {
             .to_owned();
     }
     let leap = |&(short, long): &(u32, u32)| {
-        let squares = counted(long as usize, "square");
+        let squares = plural(long as usize, "square");
         match short {
             0 => format!("{squares} along a row or a column"),
             _ if short == long => format!("{squares} diagonally"),

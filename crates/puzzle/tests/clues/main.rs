@@ -3,6 +3,7 @@
 mod oracle;
 
 use knights_board::{Board, Square, Stopped, Unwatched, Watcher, Wrap};
+use knights_census::Question;
 use knights_puzzle::clues::{Difficulty, Made, MakeError, Puzzle, Recipe, Rule};
 use oracle::clues_of;
 use rand::seq::SliceRandom;
@@ -16,7 +17,7 @@ fn board(size: &str) -> Board {
 }
 
 fn recipe(board: Board, piece: &str, closed: bool, difficulty: Difficulty) -> Recipe {
-    Recipe { board, piece: piece.parse().unwrap(), closed, from: None, to: None, difficulty }
+    Recipe { question: Question::new(board, piece.parse().unwrap()).closed(closed), difficulty }
 }
 
 /// Boards of every sort, each with a piece and a kind of tour that it has.
@@ -213,7 +214,7 @@ fn a_halted_search_claims_nothing() {
     }
     let recipe = recipe(board("8x8"), "knight", false, Difficulty::Hard);
     assert!(matches!(recipe.make(1, &Impatient), Err(MakeError::Stopped(Stopped))));
-    let mut puzzle = Puzzle::blank(&recipe.board, &recipe.piece, false).unwrap();
+    let mut puzzle = Puzzle::blank(&recipe.question.board, &recipe.question.piece, false).unwrap();
     puzzle.add_clue(0, Square::new(0)).unwrap();
     let found = puzzle.solve(10, &Impatient);
     assert!(found.stopped && found.contradiction.is_none() && !found.is_unique());
