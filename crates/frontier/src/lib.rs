@@ -28,38 +28,18 @@
 // Callers pass lists of unit ranges, and a list of one is the usual case.
 #![allow(clippy::single_range_in_vec_init)]
 
-mod cells;
-mod count;
-mod cut;
-mod growth;
+mod cost;
+mod counts;
 mod job;
-mod join;
-mod layer;
-mod model;
-mod narrow;
-mod order;
-mod pairing;
 mod patterns;
 mod plain;
 mod plan;
-mod planner;
 mod problem;
-mod route;
-mod sample;
-mod scheme;
-mod slices;
-mod snapshot;
-mod step;
-mod strip;
-mod sums;
-mod sweep;
-mod units;
-mod vector;
-mod workers;
+mod run;
 
 pub use job::{Error, Forecast, Journal, Limits, Tally};
 pub use plain::count_plainly;
-pub use plan::{Plan, Summary};
+pub use plan::scheme::Scheme;
+pub use plan::whole::{Plan, Summary};
 pub use problem::Problem;
-pub use scheme::Scheme;
-pub use strip::Strip;
+pub use run::strip::Strip;

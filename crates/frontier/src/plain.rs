@@ -5,7 +5,8 @@ use hashbrown::HashMap;
 use knights_board::Watcher;
 use num_bigint::BigUint;
 
-use crate::{Error, Problem, Tally, order};
+use crate::plan::order;
+use crate::{Error, Problem, Tally};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Degree {

@@ -2,7 +2,7 @@
 //! Choices that agree on the slots still to come share a state, so a diagram is walked about three
 //! times (for two, one and no more edges to take) and not once for each choice.
 
-use crate::step::{Step, bit, degree};
+use crate::patterns::step::{Step, bit, degree};
 
 /// What is left of some choices: their `exact`, `from`, `to` and `raised` masks.
 type Remainders = Vec<[u64; 4]>;

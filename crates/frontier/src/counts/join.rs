@@ -10,10 +10,12 @@ use hashbrown::HashMap;
 use multiversion::multiversion;
 use num_bigint::BigUint;
 
-use crate::cells::Cells;
-use crate::pairing::{LOOP, MAX_PAIRS, Mates, Op, PAIRINGS, TABLED_PAIRS, form_one_loop, unrank};
-use crate::sums::{MAX_DENSE_PAIRS, sort_and_add};
-use crate::vector::Vector;
+use crate::counts::cells::Cells;
+use crate::counts::pairing::{
+    LOOP, MAX_PAIRS, Mates, Op, PAIRINGS, TABLED_PAIRS, form_one_loop, unrank,
+};
+use crate::counts::sums::sort_and_add;
+use crate::counts::vector::{MAX_DENSE_PAIRS, Vector};
 
 const LANES: usize = 8;
 
@@ -304,7 +306,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::sums::tests::random_vector;
+    use crate::counts::sums::tests::random_vector;
 
     #[test]
     fn a_join_matches_trying_each_two_pairings() {

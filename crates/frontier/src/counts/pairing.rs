@@ -4,6 +4,9 @@
 //! *block* of ranks shares that mate. Decoding, changing and encoding a pairing is slow, and tables
 //! for many pairs outgrow every cache. But an operation sends each block to a block by an operation
 //! on one pair fewer, so tables for a few pairs serve for any number.
+//!
+//! Four ends have three pairings: rank 0 is 01|23, rank 1 is 02|13 and rank 2 is 03|12. Linking ends
+//! 0 and 1 closes a loop in rank 0, and turns each of the others into the one pairing of two ends.
 
 use std::sync::OnceLock;
 

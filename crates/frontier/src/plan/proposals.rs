@@ -4,9 +4,9 @@
 use knights_board::Watcher;
 use rayon::prelude::*;
 
-use crate::cut::Cut;
-use crate::order::{self, Judge};
-use crate::step::MAX_SLOTS;
+use crate::patterns::step::MAX_SLOTS;
+use crate::plan::cut::{Cut, Proposal};
+use crate::plan::order::{self, Judge};
 use crate::{Error, Problem, Scheme};
 
 /// Below this much work, planning a cut takes longer than the sweep.
@@ -20,12 +20,6 @@ const ONE_WAY_PENALTY: f64 = 1.3;
 /// Nor can it be sliced, sharded or pruned from the far end, which tells from this much work on.
 const SLICED_WORK: f64 = 2e8;
 const UNSLICED_PENALTY: f64 = 10.0;
-
-/// A scheme and its rough cost, in words of work.
-pub(crate) struct Proposal {
-    pub(crate) cost: f64,
-    pub(crate) scheme: Scheme,
-}
 
 struct Planner<'a> {
     problem: &'a Problem,

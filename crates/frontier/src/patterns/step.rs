@@ -2,11 +2,15 @@
 //!
 //! Each frontier vertex keeps one two-bit *slot* of the pattern, holding its degree, for as long as
 //! it is on the frontier. So each way of deciding a step's edges adds a constant to the pattern.
+//!
+//! Say that v holds slot 0, and its undecided edges lead to a and b in slots 1 and 2. Finishing v has
+//! four choices. With the slots written (b, a, v), no edge takes (b, a, 2) to (b, a, 0), the edge to
+//! a takes (b, a, 1) to (b, a + 1, 0), and likewise for b; both take (b, a, 0) to (b + 1, a + 1, 0).
 
 use hashbrown::HashMap;
 use knights_board::Graph;
 
-use crate::pairing::Op;
+use crate::counts::pairing::Op;
 use crate::{Error, Problem};
 
 /// Patterns stay below 2^62, so that their differences fit an `i64`.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use crate::model::Cost;
-use crate::plan::Slice;
+use crate::cost::model::Cost;
+use crate::plan::whole::Slice;
 use crate::{Error, Forecast, Limits, Plan};
 
 /// So many slices of a run are worked out in full, and the others are taken to be like them.

@@ -2,13 +2,16 @@
 //!
 //! Units that a symmetry exchanges have equal sums, so only the lowest of them is counted, times
 //! their number.
+//!
+//! A key of two vertices makes nine units, and degrees (1, 2) are unit 5. If a mirror exchanges the
+//! two, unit 5 is counted twice and unit 7, which is (2, 1), not at all.
 
 use std::ops::Range;
 
 use crate::Scheme;
-use crate::model::Weights;
-use crate::patterns::PatternSet;
-use crate::step::{OUTER, bit, degree};
+use crate::cost::model::Weights;
+use crate::patterns::set::PatternSet;
+use crate::patterns::step::{OUTER, bit, degree};
 
 /// A symmetry of the cut, as the image of each slot.
 #[derive(Clone, Debug)]

@@ -5,28 +5,19 @@
 //! reads one slot a level, the highest first. Its paths are the patterns in order, and it gives the
 //! size of any layer of any slice before anything is counted.
 
-mod bench;
-mod transducer;
+use super::builder::{Builder, Diagram, END, NONE, Node};
+use super::transducer::Transducer;
 
-use bench::Bench;
-use transducer::Transducer;
-
-use crate::step::{MAX_SLOTS, Step, bit, degree};
-
-type Node = u32;
-const NONE: Node = 0;
-/// Where every pattern of the set ends.
-const END: Node = 1;
+use crate::patterns::step::{MAX_SLOTS, Step, bit, degree};
 
 /// How many patterns there are with each number of outer vertices. These are estimates of work only.
 pub(crate) type Spread = [f64; MAX_SLOTS + 1];
 
-/// A set in canonical form: children before parents, and the root last.
+/// A set of patterns. Equal sets have equal diagrams.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PatternSet {
     slots: usize,
-    nodes: Vec<[Node; 3]>,
-    root: Node,
+    diagram: Diagram,
 }
 
 /// The patterns of a set that share their highest slots.
@@ -53,29 +44,28 @@ impl Branch {
 impl PatternSet {
     /// The patterns that match one of `listed`, which is sorted, in all but the `free` lowest slots.
     pub(crate) fn listing(slots: usize, free: usize, listed: &[u64]) -> PatternSet {
-        let mut bench = Bench::new(listed.len());
-        let anything = (0..free).fold(END, |below, _| bench.node([below; 3]));
-        let root = bench.list(slots, free, anything, listed);
-        bench.finish(slots, root)
+        let mut builder = Builder::new(listed.len());
+        let anything = (0..free).fold(END, |below, _| builder.node([below; 3]));
+        let root = builder.list(slots, free, anything, listed);
+        PatternSet { slots, diagram: builder.finish(root) }
     }
 
     pub(crate) fn size(&self) -> usize {
-        self.nodes.len()
+        self.diagram.nodes.len()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.root == NONE
+        self.diagram.root == NONE
     }
 
     pub(crate) fn contains(&self, pattern: u64) -> bool {
-        (0..self.slots)
-            .rev()
-            .fold(self.root, |node, slot| self.nodes[node as usize][degree(pattern, slot)])
-            == END
+        (0..self.slots).rev().fold(self.diagram.root, |node, slot| {
+            self.diagram.nodes[node as usize][degree(pattern, slot)]
+        }) == END
     }
 
     pub(crate) fn root(&self) -> Branch {
-        Branch { prefix: 0, slots: self.slots, node: self.root }
+        Branch { prefix: 0, slots: self.slots, node: self.diagram.root }
     }
 
     /// The non-empty branches one slot further down, in order.
@@ -84,7 +74,10 @@ impl PatternSet {
             let slots = branch.slots - 1;
             Branch { prefix: branch.prefix | degree << (2 * slots), slots, node }
         };
-        (0..).zip(self.nodes[branch.node as usize]).filter(|&(_, node)| node != NONE).map(child)
+        (0..)
+            .zip(self.diagram.nodes[branch.node as usize])
+            .filter(|&(_, node)| node != NONE)
+            .map(child)
     }
 
     /// Appends the patterns of a branch, in order.
@@ -97,7 +90,7 @@ impl PatternSet {
     }
 
     fn append_below(&self, node: Node, prefix: u64, bit: u64, patterns: &mut Vec<u64>) {
-        for (degree, &child) in (0..).zip(&self.nodes[node as usize]) {
+        for (degree, &child) in (0..).zip(&self.diagram.nodes[node as usize]) {
             match child {
                 NONE => {}
                 END => patterns.push(prefix + degree * bit),
@@ -108,9 +101,9 @@ impl PatternSet {
 
     /// For each node, the spread of the slots below it.
     pub(crate) fn spreads(&self) -> Vec<Spread> {
-        let mut spreads = vec![[0.0; MAX_SLOTS + 1]; self.nodes.len()];
+        let mut spreads = vec![[0.0; MAX_SLOTS + 1]; self.diagram.nodes.len()];
         spreads[END as usize][0] = 1.0;
-        for (node, children) in self.nodes.iter().enumerate().skip(2) {
+        for (node, children) in self.diagram.nodes.iter().enumerate().skip(2) {
             let [bare, outer, inner] = children.map(|child| &spreads[child as usize]);
             spreads[node] = std::array::from_fn(|ends| {
                 bare[ends] + inner[ends] + if ends > 0 { outer[ends - 1] } else { 0.0 }
@@ -121,18 +114,20 @@ impl PatternSet {
 
     /// The patterns that a step leads to from these.
     pub(crate) fn after(&self, step: &Step) -> PatternSet {
-        let mut bench = Bench::new(4 * self.size());
-        let root = bench.image(self, &Transducer::new(step, self.slots, false));
-        bench.finish(self.slots, root)
+        let mut builder = Builder::new(4 * self.size());
+        let root = builder.image(&self.diagram, &Transducer::new(step, self.slots, false));
+        PatternSet { slots: self.slots, diagram: builder.finish(root) }
     }
 
     /// The patterns of `among` from which a step leads to these.
     pub(crate) fn before(&self, step: &Step, among: &PatternSet) -> PatternSet {
-        let mut bench = Bench::new(4 * self.size() + among.size());
-        let (sources, among) =
-            (bench.image(self, &Transducer::new(step, self.slots, true)), bench.load(among));
-        let root = bench.combine::<false>(sources, among);
-        bench.finish(self.slots, root)
+        let mut builder = Builder::new(4 * self.size() + among.size());
+        let (sources, among) = (
+            builder.image(&self.diagram, &Transducer::new(step, self.slots, true)),
+            builder.load(&among.diagram),
+        );
+        let root = builder.combine::<false>(sources, among);
+        PatternSet { slots: self.slots, diagram: builder.finish(root) }
     }
 
     pub(crate) fn union(&self, other: &PatternSet) -> PatternSet {
@@ -144,27 +139,30 @@ impl PatternSet {
     }
 
     fn combined<const UNION: bool>(&self, other: &PatternSet) -> PatternSet {
-        let mut bench = Bench::new(self.size() + other.size());
-        let (one, other) = (bench.load(self), bench.load(other));
-        let root = bench.combine::<UNION>(one, other);
-        bench.finish(self.slots, root)
+        let mut builder = Builder::new(self.size() + other.size());
+        let (one, other) = (builder.load(&self.diagram), builder.load(&other.diagram));
+        let root = builder.combine::<UNION>(one, other);
+        PatternSet { slots: self.slots, diagram: builder.finish(root) }
     }
 
     /// The set with each degree d in the lowest `used` slots turned into 2 - d.
     pub(crate) fn complement(&self, used: usize) -> PatternSet {
-        let mut bench = Bench::new(self.size());
+        let mut builder = Builder::new(self.size());
         let (mut images, mut heights) = (vec![NONE, END], vec![0, 0]);
-        for children in &self.nodes[2..] {
+        for children in &self.diagram.nodes[2..] {
             let height =
                 1 + children.iter().map(|&child| heights[child as usize]).max().unwrap_or(0);
             let [bare, outer, inner] = children.map(|child| images[child as usize]);
-            images.push(bench.node(if height <= used {
+            images.push(builder.node(if height <= used {
                 [inner, outer, bare]
             } else {
                 [bare, outer, inner]
             }));
             heights.push(height);
         }
-        bench.finish(self.slots, images[self.root as usize])
+        PatternSet {
+            slots: self.slots,
+            diagram: builder.finish(images[self.diagram.root as usize]),
+        }
     }
 }

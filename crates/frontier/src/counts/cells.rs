@@ -5,8 +5,8 @@
 
 use std::hint::select_unpredictable;
 
-use crate::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS};
-use crate::vector::Vector;
+use crate::counts::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS};
+use crate::counts::vector::Vector;
 
 /// A running sum of limbs. Only the spare rank, which nobody reads, can wrap.
 pub(crate) trait Cell<Limb>: Copy {

@@ -8,15 +8,16 @@ use knights_board::Watcher;
 use multiversion::multiversion;
 use rayon::prelude::*;
 
-use crate::layer::{Chunk, Contents, Layer, Meter, Span};
-use crate::model::{Room, Weights};
-use crate::narrow::most_added;
-use crate::pairing::Op;
-use crate::patterns::{Branch, PatternSet, Spread};
-use crate::step::{Step, pairs_in};
-use crate::sums::Sums;
-use crate::vector::Vector;
-use crate::{Error, workers};
+use crate::Error;
+use crate::cost::model::{Room, Weights};
+use crate::counts::one_limb::most_added;
+use crate::counts::pairing::Op;
+use crate::counts::sums::Sums;
+use crate::counts::vector::Vector;
+use crate::patterns::set::{Branch, PatternSet, Spread};
+use crate::patterns::step::{Step, pairs_in};
+use crate::run::layer::{Chunk, Contents, Layer, Meter, Span};
+use crate::run::workers;
 
 /// A chunk of about this size is built within the cache.
 const CHUNK_BYTES: u64 = 256 << 10;

@@ -11,10 +11,10 @@ use knights_board::Graph;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::patterns::PatternSet;
-use crate::step::{Star, Step};
+use crate::patterns::set::PatternSet;
+use crate::patterns::step::{Star, Step};
 
-/// A crowd costs about as much as the pattern pass if it is a tenth the size of the largest set.
+/// A population of random walkers costs about as much as the pattern pass if it is a tenth the size of the largest set.
 const NODES_PER_WALKER: usize = 10;
 const WALKERS: std::ops::RangeInclusive<usize> = 32..=2000;
 /// Further along a strip than this, the counts are taken to grow as they did just before.
@@ -33,19 +33,19 @@ pub(crate) fn words_each(fill: f64, limbs: f64) -> f64 {
     fill * (limbs + 1.0 - fill) / (1.0 + fill * (1.0 - fill) / 2.0)
 }
 
-/// For each layer, the logarithm of M, from a crowd of random partial solutions.
+/// For each layer, the logarithm of M, by sequential Monte Carlo over partial solutions.
 pub(crate) fn mass_bits(steps: &[Arc<Step>], live: &[Arc<PatternSet>]) -> Vec<f64> {
     let nodes = live.iter().map(|set| set.size()).max().unwrap_or(0);
     let walkers = (nodes / NODES_PER_WALKER).clamp(*WALKERS.start(), *WALKERS.end());
     let mut random = ChaCha8Rng::seed_from_u64(0);
-    let (mut crowd, mut children, mut bits) = (vec![0], Vec::new(), vec![0.0]);
+    let (mut population, mut children, mut bits) = (vec![0], Vec::new(), vec![0.0]);
     for (at, (step, live)) in steps.iter().zip(&live[1..]).enumerate() {
         if at >= WALKED_STEPS {
             let lag = WALKED_STEPS / 2;
             bits.push(bits[at + 1 - lag] + bits[WALKED_STEPS] - bits[WALKED_STEPS - lag]);
             continue;
         }
-        for &pattern in &crowd {
+        for &pattern in &population {
             children.extend(
                 step.choices
                     .iter()
@@ -55,13 +55,13 @@ pub(crate) fn mass_bits(steps: &[Arc<Step>], live: &[Arc<PatternSet>]) -> Vec<f6
         }
         // In order, evenly spaced survivors are spread over the patterns.
         children.sort_unstable();
-        let growth = children.len().max(1) as f64 / crowd.len().max(1) as f64;
+        let growth = children.len().max(1) as f64 / population.len().max(1) as f64;
         bits.push(bits[at] + LOOPLESS_SHARE_OF_BITS * libm::log2(growth));
         let (kept, phase) = (
             children.len().min(walkers),
             random.random_range(0..children.len().max(1) as u32) as usize,
         );
-        crowd =
+        population =
             (0..kept).map(|walker| children[(walker * children.len() + phase) / kept]).collect();
         children.clear();
     }

@@ -1,14 +1,25 @@
-//! Where sets are built. The bench keeps the scraps, which `finish` leaves behind.
+//! Where sets are built. The builder keeps the scraps, which `finish` leaves behind.
 
 use hashbrown::HashTable;
 
 use super::transducer::Transducer;
-use super::{END, NONE, Node, PatternSet};
-use crate::step::degree;
+use crate::patterns::step::degree;
 
+pub(super) type Node = u32;
+pub(super) const NONE: Node = 0;
+/// Where every pattern of the set ends.
+pub(super) const END: Node = 1;
 const UNKNOWN: Node = Node::MAX;
 
-pub(super) struct Bench {
+/// A diagram in canonical form: children before parents, and the root last.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Diagram {
+    /// For each node, where a bare, an outer and an inner slot lead.
+    pub(super) nodes: Vec<[Node; 3]>,
+    pub(super) root: Node,
+}
+
+pub(super) struct Builder {
     nodes: Vec<[Node; 3]>,
     known: HashTable<Node>,
     /// Two nodes, and their union or intersection; an intersection lists the higher node first.
@@ -22,9 +33,9 @@ fn hash([a, b, c]: [Node; 3]) -> u64 {
     (product >> 64) as u64 ^ product as u64
 }
 
-impl Bench {
-    pub(super) fn new(expected: usize) -> Bench {
-        Bench {
+impl Builder {
+    pub(super) fn new(expected: usize) -> Builder {
+        Builder {
             nodes: vec![[NONE; 3]; 2],
             known: HashTable::with_capacity(expected),
             combined: HashTable::with_capacity(expected),
@@ -33,7 +44,7 @@ impl Bench {
 
     #[inline]
     pub(super) fn node(&mut self, children: [Node; 3]) -> Node {
-        let Bench { nodes, known, .. } = self;
+        let Builder { nodes, known, .. } = self;
         if children == [NONE; 3] {
             return NONE;
         }
@@ -48,7 +59,7 @@ impl Bench {
             .get()
     }
 
-    pub(super) fn load(&mut self, set: &PatternSet) -> Node {
+    pub(super) fn load(&mut self, set: &Diagram) -> Node {
         let mut images = vec![NONE, END];
         for children in &set.nodes[2..] {
             images.push(self.node(children.map(|child| images[child as usize])));
@@ -74,7 +85,7 @@ impl Bench {
     }
 
     /// Everything that `machine` writes for the patterns of `set`.
-    pub(super) fn image(&mut self, set: &PatternSet, machine: &Transducer) -> Node {
+    pub(super) fn image(&mut self, set: &Diagram, machine: &Transducer) -> Node {
         let root = self.load(set);
         // Without slots there is nothing to read, and no cycle to find.
         let Some(widest) = machine.lanes.iter().max() else { return NONE };
@@ -133,11 +144,11 @@ impl Bench {
         node
     }
 
-    pub(super) fn finish(&self, slots: usize, root: Node) -> PatternSet {
+    pub(super) fn finish(&self, root: Node) -> Diagram {
         let mut nodes = vec![[NONE; 3]; 2];
         let root = self.copy(root, &mut vec![NONE; self.nodes.len()], &mut nodes);
         nodes.shrink_to_fit();
-        PatternSet { slots, nodes, root }
+        Diagram { nodes, root }
     }
 
     fn copy(&self, node: Node, copies: &mut [Node], nodes: &mut Vec<[Node; 3]>) -> Node {

@@ -1,9 +1,12 @@
 //! Turns two halves into schemes: who decides the edges in the cut, its slots, and the key.
+//!
+//! On the ring a-b-c-d-e-f, the halves {a} and {d} leave the cut {b, c, e, f}. Its own edges b-c and
+//! e-f touch neither half, so one of the halves must decide each. The half-turn exchanges the halves
+//! and those two edges: if each half takes one, the second sweep is a copy of the first.
 
-use crate::order::{self, Judge, Progress, Shape};
-use crate::planner::Proposal;
-use crate::scheme::{MAX_KEY, commute, cut_stars};
-use crate::step::MAX_SLOTS;
+use crate::patterns::step::MAX_SLOTS;
+use crate::plan::order::{self, Judge, Progress, Shape};
+use crate::plan::scheme::{MAX_KEY, commute, cut_stars};
 use crate::{Problem, Scheme};
 
 /// The work of joining a layer, in layers.
@@ -12,6 +15,12 @@ const JOIN_LAYERS: f64 = 3.0;
 const MIRRORED_SHARE: f64 = 0.6;
 
 type Symmetry<'a> = Option<&'a Vec<usize>>;
+
+/// A scheme and its rough cost, in words of work.
+pub(crate) struct Proposal {
+    pub(crate) cost: f64,
+    pub(crate) scheme: Scheme,
+}
 
 /// An order split into two halves that share no edge, and the vertices between them.
 pub(crate) struct Cut<'a> {

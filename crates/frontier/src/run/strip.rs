@@ -7,14 +7,14 @@ use hashbrown::HashMap;
 use knights_board::{Stopped, Unwatched, Watcher};
 use num_bigint::BigUint;
 
-use crate::layer::Layer;
-use crate::model::{self, Cost, Size, Weights};
-use crate::order::{self, Judge};
-use crate::patterns::PatternSet;
-use crate::route::Pass;
-use crate::snapshot::Snapshot;
-use crate::step::{MAX_SLOTS, PARITY_SLOT, Star, Step, Stepper, bit};
-use crate::sweep::Sweeper;
+use crate::cost::model::{self, Cost, Size, Weights};
+use crate::patterns::pass::Pass;
+use crate::patterns::set::PatternSet;
+use crate::patterns::step::{MAX_SLOTS, PARITY_SLOT, Star, Step, Stepper, bit};
+use crate::plan::order::{self, Judge};
+use crate::run::layer::Layer;
+use crate::run::snapshot::Snapshot;
+use crate::run::sweep::Sweeper;
 use crate::{Error, Forecast, Journal, Limits, Problem, Tally};
 
 /// A trunk with more states than this in one layer is refused before its patterns are worked out.

@@ -9,13 +9,14 @@ use knights_board::Watcher;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::growth::rough_mass_bits;
-use crate::model::{self, Cost, Size, Weights};
-use crate::patterns::PatternSet;
-use crate::planner::{Proposal, proposals};
-use crate::route::{Pass, Route};
-use crate::step::{Star, Stepper, slots_ending_in};
-use crate::units::Units;
+use crate::cost::growth::rough_mass_bits;
+use crate::cost::model::{self, Cost, Size, Weights};
+use crate::patterns::pass::{Pass, Route};
+use crate::patterns::set::PatternSet;
+use crate::patterns::step::{Star, Stepper, slots_ending_in};
+use crate::plan::cut::Proposal;
+use crate::plan::proposals::proposals;
+use crate::plan::units::Units;
 use crate::{Error, Problem, Scheme};
 
 /// A proposal's pattern pass is worth one part in so many of the sweep that it might improve on.

@@ -4,14 +4,14 @@
 
 use num_bigint::BigUint;
 
-use crate::pairing::{PAIRINGS, TABLED_PAIRS};
+use crate::counts::pairing::{PAIRINGS, TABLED_PAIRS};
 
 /// The ranks of more pairs than this take two words, the high one first.
-const NARROW_PAIRS: usize = 10;
+const ONE_WORD_PAIRS: usize = 10;
 
 #[inline]
 pub(crate) fn rank_words(pairs: usize) -> usize {
-    1 + usize::from(pairs > NARROW_PAIRS)
+    1 + usize::from(pairs > ONE_WORD_PAIRS)
 }
 
 #[inline]
@@ -20,6 +20,25 @@ pub(crate) fn push_rank(words: &mut Vec<u32>, pairs: usize, rank: u64) {
         words.push((rank >> 32) as u32);
     }
     words.push(rank as u32);
+}
+
+/// The most pairs whose sums are ever held by rank.
+pub(crate) const MAX_DENSE_PAIRS: usize = 9;
+
+/// Whether `len` counts are better held with their ranks than among zeros. The bound leans towards
+/// dense vectors, which are quicker to add, and keeps a sparse one smaller than its dense form.
+#[inline]
+pub(crate) fn is_sparse(len: usize, pairs: usize, limbs: usize) -> bool {
+    pairs > MAX_DENSE_PAIRS || len * (limbs + 3) < PAIRINGS[pairs] as usize * limbs
+}
+
+/// What was appended for one pattern.
+pub(crate) struct Packed {
+    /// Counts held, zeros included.
+    pub(crate) len: usize,
+    pub(crate) states: usize,
+    /// No count is above this; `u32::MAX` if counts have several limbs.
+    pub(crate) bound: u32,
 }
 
 /// Dense, with a count for every rank, or sparse, with `ranks`. Past the tabled number of pairs the

@@ -6,15 +6,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use knights_board::Watcher;
 use num_bigint::BigUint;
 
-use crate::join::{Joiner, Renumbering};
-use crate::layer::{Contents, Layer};
-use crate::pairing::MAX_PAIRS;
-use crate::plan::Slice;
-use crate::snapshot::Snapshot;
-use crate::step::{OUTER, bit, pairs_in};
-use crate::sweep::Sweeper;
-use crate::vector::Vector;
-use crate::{Error, Journal, Limits, Plan, Tally, workers};
+use crate::counts::join::{Joiner, Renumbering};
+use crate::counts::pairing::MAX_PAIRS;
+use crate::counts::vector::Vector;
+use crate::patterns::step::{OUTER, bit, pairs_in};
+use crate::plan::whole::Slice;
+use crate::run::layer::{Contents, Layer};
+use crate::run::snapshot::Snapshot;
+use crate::run::sweep::Sweeper;
+use crate::run::workers;
+use crate::{Error, Journal, Limits, Plan, Tally};
 
 /// A pattern of the near half, and the counts that complete it.
 pub(crate) struct Meeting<'a> {

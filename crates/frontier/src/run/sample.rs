@@ -11,14 +11,14 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::count::Meeting;
-use crate::layer::Layer;
-use crate::model::Cost;
-use crate::pairing::{Op, form_one_loop, unrank};
-use crate::plan::Slice;
-use crate::step::{Star, Step, pairs_in};
-use crate::sweep::Sweeper;
-use crate::vector::Vector;
+use crate::cost::model::Cost;
+use crate::counts::pairing::{Op, form_one_loop, unrank};
+use crate::counts::vector::Vector;
+use crate::patterns::step::{Star, Step, pairs_in};
+use crate::plan::whole::Slice;
+use crate::run::count::Meeting;
+use crate::run::layer::Layer;
+use crate::run::sweep::Sweeper;
 use crate::{Error, Limits, Plan};
 
 /// What the table of meetings takes for each pattern of the cut.
@@ -246,7 +246,8 @@ impl Walker {
 
 /// The cost of a slice when every `stride`th layer is kept, and those between are made again.
 fn keeping(slice: &Slice, stride: usize) -> Cost {
-    let bytes = |sizes: &[crate::model::Size]| sizes.iter().map(|size| size.bytes()).sum::<f64>();
+    let bytes =
+        |sizes: &[crate::cost::model::Size]| sizes.iter().map(|size| size.bytes()).sum::<f64>();
     let kept: f64 = slice
         .sizes
         .iter()

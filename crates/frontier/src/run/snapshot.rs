@@ -9,7 +9,7 @@ use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::layer::{Chunk, Contents, Layer, Meter, Span};
+use crate::run::layer::{Chunk, Contents, Layer, Meter, Span};
 use crate::{Error, Journal};
 
 const VERSION: u64 = 1;

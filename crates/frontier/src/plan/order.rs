@@ -10,9 +10,9 @@ use knights_board::Watcher;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::growth::{fill, vertex_bits, words_each};
-use crate::model::{PATTERN_WORK, Weights};
-use crate::step::MAX_SLOTS;
+use crate::cost::growth::{fill, vertex_bits, words_each};
+use crate::cost::model::{PATTERN_WORK, Weights};
+use crate::patterns::step::MAX_SLOTS;
 use crate::{Error, Problem};
 
 /// Wider frontiers are only told apart by their width.
@@ -27,10 +27,16 @@ const FULL_BITS: i64 = 40;
 /// Colours and the far half rule out most of the patterns that the ranges of degrees allow.
 const LIVE_SHARE: f64 = 0.25;
 
-/// How many frontier vertices can have any degree, two degrees, only degree 1, and only an even one;
-/// and last, the logarithm of the number of partial solutions.
+/// A frontier, by the degrees that its vertices can have.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Shape([i64; 5]);
+pub(crate) struct Shape {
+    any_degree: i64,
+    two_degrees: i64,
+    only_outer: i64,
+    never_outer: i64,
+    /// The logarithm of the number of partial solutions.
+    bits: i64,
+}
 
 /// A number of things that there is room for, and its logarithm.
 #[derive(Clone, Copy)]
@@ -38,7 +44,17 @@ struct Room(f64, i64);
 
 impl Shape {
     pub(crate) fn width(self) -> usize {
-        self.0[..4].iter().sum::<i64>() as usize
+        (self.any_degree + self.two_degrees + self.only_outer + self.never_outer) as usize
+    }
+
+    fn plus_times(self, other: Shape, times: i64) -> Shape {
+        Shape {
+            any_degree: self.any_degree + times * other.any_degree,
+            two_degrees: self.two_degrees + times * other.two_degrees,
+            only_outer: self.only_outer + times * other.only_outer,
+            never_outer: self.never_outer + times * other.never_outer,
+            bits: self.bits + times * other.bits,
+        }
     }
 }
 
@@ -46,7 +62,7 @@ impl Add for Shape {
     type Output = Shape;
 
     fn add(self, other: Shape) -> Shape {
-        Shape([0, 1, 2, 3, 4].map(|kind| self.0[kind] + other.0[kind]))
+        self.plus_times(other, 1)
     }
 }
 
@@ -54,7 +70,7 @@ impl Sub for Shape {
     type Output = Shape;
 
     fn sub(self, other: Shape) -> Shape {
-        Shape([0, 1, 2, 3, 4].map(|kind| self.0[kind] - other.0[kind]))
+        self.plus_times(other, -1)
     }
 }
 
@@ -89,13 +105,14 @@ impl<'a> Judge<'a> {
     pub(crate) fn new(problem: &'a Problem) -> Self {
         let shape = |degree: u32, decided: u32| {
             let bits = (vertex_bits(degree, decided) * BIT as f64).round() as i64;
-            Shape(match (decided, degree - decided) {
-                (0, _) => [0; 5],
-                (_, 0) => [0, 0, 0, 1, bits],
-                (1, 1) => [0, 0, 1, 0, bits],
-                (1, _) | (_, 1) => [0, 1, 0, 0, bits],
-                _ => [1, 0, 0, 0, bits],
-            })
+            let none = Shape { bits, ..Shape::default() };
+            match (decided, degree - decided) {
+                (0, _) => Shape::default(),
+                (_, 0) => Shape { never_outer: 1, ..none },
+                (1, 1) => Shape { only_outer: 1, ..none },
+                (1, _) | (_, 1) => Shape { two_degrees: 1, ..none },
+                _ => Shape { any_degree: 1, ..none },
+            }
         };
         let mut shapes = Vec::new();
         for degree in (0..problem.graph.vertex_count()).map(|vertex| problem.graph.degree(vertex)) {
@@ -118,12 +135,13 @@ impl<'a> Judge<'a> {
     /// The change of shape when a vertex with this many decided edges is finished.
     fn leaving(&self, vertex: usize, decided: u32) -> Shape {
         let whole = self.shape(vertex, self.problem.graph.degree(vertex) as u32);
-        Shape([0, 0, 0, 0, whole.0[4]]) - self.shape(vertex, decided)
+        Shape { bits: whole.bits, ..Shape::default() } - self.shape(vertex, decided)
     }
 
     /// The work on a layer, in words.
     pub(crate) fn cost(&mut self, shape: Shape) -> f64 {
-        let (width, Shape([any, two, outer, _, bits])) = (shape.width(), shape);
+        let width = shape.width();
+        let Shape { any_degree: any, two_degrees: two, only_outer: outer, bits, .. } = shape;
         if width > WIDEST_JUDGED {
             return 1e100 * (width * width) as f64;
         }
@@ -194,7 +212,11 @@ impl<'a> Judge<'a> {
     }
 
     fn hub_alone(&self) -> Shape {
-        self.problem.hub.map_or(Shape::default(), |_| Shape([1, 0, 0, 0, 4 * BIT]))
+        self.problem.hub.map_or(Shape::default(), |_| Shape {
+            any_degree: 1,
+            bits: 4 * BIT,
+            ..Shape::default()
+        })
     }
 
     /// From `start`, always finishes the vertex near the frontier that leaves the cheapest layer.

@@ -7,8 +7,8 @@ use hashbrown::{HashMap, HashSet};
 use knights_board::Watcher;
 
 use crate::Error;
-use crate::patterns::PatternSet;
-use crate::step::Step;
+use crate::patterns::set::PatternSet;
+use crate::patterns::step::Step;
 
 /// A set with more nodes than this belongs to a layer far past any memory.
 const MAX_NODES: usize = 1 << 18;

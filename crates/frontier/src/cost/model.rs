@@ -9,12 +9,12 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use crate::Problem;
-use crate::growth::{fill, mass_bits, words_each};
-use crate::pairing::{MAX_PAIRS, PAIRINGS, TABLED_PAIRS};
-use crate::patterns::{Branch, PatternSet, Spread};
-use crate::route::address;
-use crate::step::{OUTER, Step};
-use crate::sums::MAX_DENSE_PAIRS;
+use crate::cost::growth::{fill, mass_bits, words_each};
+use crate::counts::pairing::{MAX_PAIRS, PAIRINGS, TABLED_PAIRS};
+use crate::counts::vector::MAX_DENSE_PAIRS;
+use crate::patterns::pass::address;
+use crate::patterns::set::{Branch, PatternSet, Spread};
+use crate::patterns::step::{OUTER, Step};
 
 // Measured on one core of the machine described in docs/performance.md.
 const PATTERN_SECONDS: f64 = 100e-9;

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::step::{MAX_SLOTS, Star};
+use crate::patterns::step::{MAX_SLOTS, Star};
 use crate::{Error, Problem};
 
 /// The most key vertices that a scheme may have.

@@ -1,19 +1,9 @@
 //! Adds up the sources of one pattern and packs the result.
 
-use crate::cells::Cells;
-use crate::narrow::NarrowSums;
-use crate::pairing::{Op, PAIRINGS};
-use crate::vector::{Vector, push_rank, rank_words};
-
-/// The most pairs whose sums are ever held by rank.
-pub(crate) const MAX_DENSE_PAIRS: usize = 9;
-
-/// Whether `len` counts are better held with their ranks than among zeros. The bound leans towards
-/// dense vectors, which are quicker to add, and keeps a sparse one smaller than its dense form.
-#[inline]
-pub(crate) fn is_sparse(len: usize, pairs: usize, limbs: usize) -> bool {
-    pairs > MAX_DENSE_PAIRS || len * (limbs + 3) < PAIRINGS[pairs] as usize * limbs
-}
+use crate::counts::cells::Cells;
+use crate::counts::one_limb::OneLimbSums;
+use crate::counts::pairing::{Op, PAIRINGS};
+use crate::counts::vector::{MAX_DENSE_PAIRS, Packed, Vector, is_sparse, push_rank, rank_words};
 
 /// Whether so few counts arrive that sorting them beats a cell for every rank.
 #[inline]
@@ -59,16 +49,7 @@ pub(crate) struct Sums {
     marks: Vec<u64>,
     ranks: Vec<u32>,
     gathered: Vec<u64>,
-    narrow: NarrowSums,
-}
-
-/// What was appended for one pattern.
-pub(crate) struct Packed {
-    /// Counts held, zeros included.
-    pub(crate) len: usize,
-    pub(crate) states: usize,
-    /// No count is above this; `u32::MAX` if counts have several limbs.
-    pub(crate) bound: u32,
+    one_limb: OneLimbSums,
 }
 
 impl Sums {
@@ -96,7 +77,7 @@ impl Sums {
         let incoming: usize = sources.iter().map(|(_, source)| source.len).sum();
         if bound < u32::MAX.into()
             && pairs <= MAX_DENSE_PAIRS
-            && let Some(packed) = self.narrow.pack(sources, incoming, pairs, words)
+            && let Some(packed) = self.one_limb.pack(sources, incoming, pairs, words)
         {
             return packed;
         }
@@ -254,9 +235,9 @@ pub(crate) mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::narrow::most_added;
-    use crate::pairing::TABLED_PAIRS;
-    use crate::pairing::tests::random_op;
+    use crate::counts::one_limb::most_added;
+    use crate::counts::pairing::TABLED_PAIRS;
+    use crate::counts::pairing::tests::random_op;
 
     /// The length and words of a stored vector, with limbs that are often all ones.
     pub(crate) fn random_vector(

@@ -2,10 +2,9 @@
 
 use std::hint::select_unpredictable;
 
-use crate::cells::Cells;
-use crate::pairing::{Op, PAIRINGS, TABLED_PAIRS};
-use crate::sums::{Packed, is_sparse};
-use crate::vector::Vector;
+use crate::counts::cells::Cells;
+use crate::counts::pairing::{Op, PAIRINGS, TABLED_PAIRS};
+use crate::counts::vector::{Packed, Vector, is_sparse};
 
 /// What a source can add to one sum at most, if no count of it is above `bound`.
 #[inline(always)]
@@ -15,12 +14,12 @@ pub(crate) fn most_added(op: Op, pairs: usize, bound: u32) -> u64 {
 
 /// One thread's working space. `cells` is all zero between patterns.
 #[derive(Default)]
-pub(crate) struct NarrowSums {
+pub(crate) struct OneLimbSums {
     cells: Vec<u32>,
     ranks: Vec<u32>,
 }
 
-impl NarrowSums {
+impl OneLimbSums {
     /// Appends the stored form of the sum, unless a few counts of many pairs need to be kept in order.
     #[inline(always)]
     pub(crate) fn pack(

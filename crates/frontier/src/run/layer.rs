@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::Error;
-use crate::step::pairs_in;
-use crate::vector::Vector;
+use crate::counts::vector::Vector;
+use crate::patterns::step::pairs_in;
 
 /// The bytes that the layers of one count hold, and may hold.
 #[derive(Debug)]

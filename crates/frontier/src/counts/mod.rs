@@ -1,0 +1,8 @@
+//! Arithmetic on the counts of one pattern: pairings, vectors, sums and the join.
+
+mod cells;
+pub(crate) mod join;
+pub(crate) mod one_limb;
+pub(crate) mod pairing;
+pub(crate) mod sums;
+pub(crate) mod vector;
