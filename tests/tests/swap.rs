@@ -94,7 +94,7 @@ fn a_search_past_its_limit_is_unsettled() {
 #[test]
 fn bad_positions_are_refused() {
     assert_refused("swap B.B/.X./W.W", 2, "line 1, column 6: 'X'");
-    assert_refused("swap B.B/../W.W", 2, "line 1, column 5");
+    assert_refused("swap B.B/../W.W", 2, "line 1, column 6");
     assert_refused("swap --goal W.W/B.B", 2, "2x3");
     assert_refused("swap --goal W.W/.#./B.B", 2, "b2 is a hole");
     assert_refused("swap missing.txt", 2, "missing.txt: No such file");

@@ -62,7 +62,6 @@ fn files_read_alike_in_every_encoding() {
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         text.chars().map(|symbol| symbol as u8).collect(),
     ] {
         assert_eq!(fed("verify", bytes).stdout, expected);
@@ -73,6 +72,8 @@ fn files_read_alike_in_every_encoding() {
 fn bad_input_exits_2_and_names_its_place() {
     let run = fed("verify", GRID.replace('9', "g"));
     assert!(run.code == 2 && run.stderr.contains("standard input: line 2, column 4"), "{run:?}");
+    let run = fed("verify", b"PK\x03\x04\x14\0\0\0");
+    assert!(run.code == 2 && run.stderr.contains("save a spreadsheet as CSV"), "{run:?}");
     assert_refused("verify no-such-file", 2, "no-such-file");
     assert_refused("verify - --board-file -", 2, "only one file");
     assert_refused("draw - -o tour.jpg", 2, ".svg, .png, .pdf");

@@ -37,6 +37,9 @@ pub enum BoardError {
         /// What is wrong with it.
         problem: String,
     },
+    /// Text that names no move.
+    #[error("{0:?} is not a move; join two squares with a hyphen, as in a1-b3")]
+    Move(String),
     /// Text that names no piece.
     #[error(
         "{0:?} is not a piece; use knight, wazir, king, camel, zebra, giraffe or fiveleaper, \

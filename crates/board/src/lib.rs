@@ -12,7 +12,6 @@
 //! ```
 
 mod board;
-mod drawing;
 mod error;
 mod graph;
 mod move_graph;
@@ -21,6 +20,7 @@ mod order;
 mod piece;
 mod square;
 mod symmetry;
+pub mod text;
 mod watcher;
 pub mod words;
 

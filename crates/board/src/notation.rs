@@ -53,4 +53,11 @@ impl Board {
         self.square_at(Position { row: self.rows() - rank, column, layer: layer - 1 })
             .ok_or_else(|| refuse("it is a hole".to_owned()))
     }
+
+    /// The two squares of a move such as `a1-b3`. Whether a piece can make it is not checked.
+    pub fn parse_move(&self, name: &str) -> Result<[Square; 2], BoardError> {
+        let (from, to) =
+            name.split_once(['-', '–']).ok_or_else(|| BoardError::Move(name.to_owned()))?;
+        Ok([self.parse_square(from)?, self.parse_square(to)?])
+    }
 }

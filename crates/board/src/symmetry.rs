@@ -82,6 +82,23 @@ impl Board {
         self.symmetries_shifted(false)
     }
 
+    /// The rotation by this many quarter-turns clockwise, if it carries the board onto itself and
+    /// moves some square.
+    pub fn rotation(&self, quarter_turns: u32) -> Option<Symmetry> {
+        let (source, flipped) = match quarter_turns % 4 {
+            1 => ([1, 0, 2], [false, true, false]),
+            2 => ([0, 1, 2], [true, true, false]),
+            3 => ([1, 0, 2], [true, false, false]),
+            _ => return None,
+        };
+        // Along an axis one cell long, a flip moves nothing and is not listed.
+        let is_it = |symmetry: &Symmetry| {
+            let agrees = |axis: usize| symmetry.flipped[axis] == flipped[axis];
+            symmetry.source == source && (0..3).all(|a| agrees(a) || symmetry.extent[a] == 1)
+        };
+        self.symmetries().into_iter().skip(1).find(is_it)
+    }
+
     /// [`Board::symmetries`] and, on a wrapped board, their combinations with shifts. The time
     /// taken grows with the square of the board's size.
     pub fn symmetries_with_shifts(&self) -> Vec<Symmetry> {

@@ -28,6 +28,13 @@ fn every_way_of_saving_a_board_reads_alike() {
         ";#;.;.;.;\n;.;.;#;.;",
         "\"#\",\".\",\".\",\".\"\n\".\",\".\",\"#\",\".\"",
         "| # | . | . | . |\n| . | . | # | . |",
+        "#...\n..#.\nThe end",
+        "2 # . . .\n1 . . # .\n  a b c d",
+        "  abcd\n2 #... 2\n1 ..#. 1",
+        "#,,,\n,,#,",
+        "Mine,,,,\n,,,,\nRank,a,b,c,d,Remarks\n2,#,,,,checked\n1,,,#,,",
+        "#... top row\n..#.",
+        "#.../..#.",
         "My board\n\n# drawn on Monday.\n#...\n..#.",
     ] {
         check(text, None, "#.../..#.");
@@ -42,6 +49,9 @@ fn named_holes_make_every_other_symbol_a_square() {
     check(".,.\n.,.", Some(","), ".#./.#.");
     check("⬛\u{fe0f}⬜\n⬜⬛", Some("⬛"), "#./.#");
     check("abc\ndef", Some("af"), "#../..#");
+    check("  o o\no o o\no   o", Some(" "), "#../.../.#.");
+    check("\to\to\no\to\t", Some(" "), "#../..#");
+    check("Our garden\n2 X o o\n1 o o X\n  a b c", Some("X"), "#../..#");
     check("\n oo\n\no o\no\n\n", Some(" "), "#../###/.#./.##");
 }
 
@@ -49,14 +59,14 @@ fn named_holes_make_every_other_symbol_a_square() {
 fn faults_are_refused_with_their_place() {
     check("...\n.X.", None, "line 2, column 2: 'X' is neither");
     check("XOOX\n....", None, "line 1, column 1: 'X' is neither");
-    check("\nabc\ndef", None, "line 2, column 1: 'a' is neither");
-    check("...\nThe end", None, "line 2, column 1: 'T' is neither");
-    check("\n...\n....", None, "line 3, column 4: this row is 4 wide and line 2 is 3 wide");
+    check("\nxyz\ndef", None, "line 2, column 1: 'x' is neither");
+    check("...\nThe end\n...", None, "line 2, column 1: these words stand between rows");
+    check("\n...\n....", None, "line 3, column 4: this row is 4 wide and the first is 3 wide");
     check("...\n..", None, "line 2, column 2: this row is 2 wide");
-    check("X,,X\nX,,X", Some("X"), "line 1, column 4: every cell between ',' needs one symbol");
-    check(",X,o\no,o,", Some("X"), "line 1, column 2: every cell");
+    check("X,,X\nX,o,X", Some("X"), "line 1, column 4: an empty cell comes before this");
+    check("3 #..\n1 ...", None, "line 2, column 1: this rank does not follow the last");
+    check(",X,o\no,o,", Some("X"), "line 1, column 2: an empty cell");
     check("1.0,0.0\n1.0,1.0", Some("0"), "line 1, column 1: every cell");
-    check("o\to", Some(" "), "line 1, column 2: a tab has no fixed width");
     for empty in ["", " \n\n", "##\n##", ",,\n,,"] {
         check(empty, None, "the board has no squares");
     }

@@ -159,11 +159,17 @@ fn a_fault_is_placed_by_line_and_column() {
     let fault = |text: &str| Arrangement::parse(text).unwrap_err().to_string();
     assert!(fault("B.B\n.x.\nW.W").starts_with("line 2, column 2: 'x' is not W, B"));
     assert!(fault("X.X\n...\nO.O").starts_with("line 1, column 1: 'X'"));
-    assert_eq!(fault("B.B/..../W.W"), "line 1, column 8: this row has 4 cells and the first has 3");
-    assert_eq!(
-        fault("B.B\n\n..\nW.W"),
-        "line 3, column 1: this row has 2 cells and the first has 3"
-    );
+    assert!(fault("B.B/..../W.W").starts_with("line 1, column 8: this row is 4 wide"));
+    assert!(fault("B.B\n\n..\nW.W").starts_with("line 3, column 2: this row is 2 wide"));
     assert!(fault("").contains("no squares") && fault("##/##").contains("no squares"));
-    assert_eq!(fault(&".".repeat(2000)), "line 1, column 1025: past the limit of 1024 cells");
+    assert_eq!(fault(&".".repeat(2000)), "past the limit of 1024 cells");
+}
+
+#[test]
+fn a_doubtful_edge_of_a_table_is_named() {
+    let (titled, notes) = Arrangement::read("Our puzzle,,\n,,\nW,,\n,,B").unwrap();
+    assert!(titled == position("W../..B") && notes[0].contains("under the title"), "{notes:?}");
+    let (padded, notes) = Arrangement::read("W,,,\n,,B,").unwrap();
+    assert!(padded == position("W.../..B.") && notes[0].contains("last column"), "{notes:?}");
+    assert_eq!(Arrangement::read("W,,\n,,B").unwrap().1, [""; 0]);
 }

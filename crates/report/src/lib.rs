@@ -14,6 +14,7 @@
 
 mod parts;
 pub mod puzzles;
+pub mod tours;
 
 pub use parts::board::{BoardFields, describe_board};
 pub use parts::grid::Grid;

@@ -1,3 +1,4 @@
+use knights_board::text::Remedy;
 use knights_board::{Board, Piece, Square, column_name};
 
 use crate::Tour;
@@ -20,6 +21,20 @@ pub(crate) enum Naming {
     Pairs { row: u32, column: u32 },
 }
 
+/// What a reader assumed.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notes {
+    texts: Vec<String>,
+    remedies: Vec<Option<Remedy>>,
+}
+
+impl Notes {
+    pub(crate) fn add(&mut self, text: impl Into<String>, remedy: Option<Remedy>) {
+        self.texts.push(text.into());
+        self.remedies.push(remedy);
+    }
+}
+
 /// What somebody wrote down as a tour: it may be whole, unfinished, faulty or only a few clues.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attempt {
@@ -31,7 +46,7 @@ pub struct Attempt {
     pub(crate) first_number: u32,
     pub(crate) says_closed: Option<bool>,
     pub(crate) naming: Naming,
-    pub(crate) notes: Vec<String>,
+    pub(crate) notes: Notes,
 }
 
 impl Attempt {
@@ -44,7 +59,7 @@ impl Attempt {
             first_number: 1,
             says_closed: None,
             naming: Naming::Board,
-            notes: Vec::new(),
+            notes: Notes::default(),
         }
     }
 
@@ -75,7 +90,12 @@ impl Attempt {
 
     /// What was assumed in reading it, for the writer to check.
     pub fn notes(&self) -> &[String] {
-        &self.notes
+        &self.notes.texts
+    }
+
+    /// For each of the [notes](Attempt::notes), what the reader could be told to settle it.
+    pub fn remedies(&self) -> &[Option<Remedy>] {
+        &self.notes.remedies
     }
 
     /// A square in the writer's own notation.

@@ -1,10 +1,10 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use knights_board::{Board, Piece, Square, Watcher};
+use knights_board::{Board, Piece, Square, Symmetry};
 use knights_census::{Kind, Question};
 
-use crate::{Tour, Verdict, find};
+use crate::Tour;
 
 /// A rotation that carries a closed tour onto itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,6 +14,13 @@ pub enum Turn {
     Half,
     /// By 90 degrees.
     Quarter,
+}
+
+impl Turn {
+    /// The rotation about the board's centre, if the board has that symmetry.
+    pub(crate) fn on(self, board: &Board) -> Option<Symmetry> {
+        board.rotation(if self == Turn::Half { 2 } else { 1 })
+    }
 }
 
 impl fmt::Display for Turn {
@@ -38,14 +45,10 @@ impl fmt::Display for Turn {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Request {
-    pub(crate) board: Board,
-    pub(crate) piece: Piece,
-    pub(crate) closed: bool,
+    pub(crate) question: Question,
+    /// It starts with the question's first square, and is empty if there is none.
     pub(crate) prefix: Vec<Square>,
-    pub(crate) to: Option<Square>,
     pub(crate) via: Vec<Square>,
-    pub(crate) required: Vec<[Square; 2]>,
-    pub(crate) forbidden: Vec<[Square; 2]>,
     pub(crate) symmetry: Option<Turn>,
     pub(crate) magic: bool,
     pub(crate) seed: Option<u64>,
@@ -58,15 +61,18 @@ impl Request {
 
     /// Asks for any open tour; one that could close will do.
     pub fn new(board: &Board, piece: &Piece) -> Request {
+        Request::from_question(Question::new(board.clone(), piece.clone()))
+    }
+
+    /// Asks for one of the tours that a question counts.
+    pub fn from_question(mut question: Question) -> Request {
+        question.directed = None;
+        question.distinct = false;
+        question.by_start = false;
         Request {
-            board: board.clone(),
-            piece: piece.clone(),
-            closed: false,
-            prefix: Vec::new(),
-            to: None,
+            prefix: question.from.into_iter().collect(),
+            question,
             via: Vec::new(),
-            required: Vec::new(),
-            forbidden: Vec::new(),
             symmetry: None,
             magic: false,
             seed: None,
@@ -76,7 +82,7 @@ impl Request {
 
     /// Whether the last square must lead back to the first.
     pub fn closed(self, closed: bool) -> Request {
-        Request { closed: closed || self.symmetry.is_some(), ..self }
+        Request { question: self.question.closed(closed || self.symmetry.is_some()), ..self }
     }
 
     /// The first square: a [prefix](Request::prefix) of one.
@@ -85,13 +91,15 @@ impl Request {
     }
 
     /// The squares that the tour begins with.
-    pub fn prefix(self, squares: &[Square]) -> Request {
+    pub fn prefix(mut self, squares: &[Square]) -> Request {
+        self.question.from = squares.first().copied();
         Request { prefix: squares.to_vec(), ..self }
     }
 
     /// The last square.
-    pub fn to(self, square: Square) -> Request {
-        Request { to: Some(square), ..self }
+    pub fn to(mut self, square: Square) -> Request {
+        self.question.to = Some(square);
+        self
     }
 
     /// Squares to visit in this order, with any others between.
@@ -101,19 +109,19 @@ impl Request {
 
     /// Adds a move that the tour must use, in either direction.
     pub fn require(mut self, a: Square, b: Square) -> Request {
-        self.required.push([a, b]);
+        self.question.required.push([a, b]);
         self
     }
 
     /// Adds a move that the tour must not use, in either direction.
     pub fn forbid(mut self, a: Square, b: Square) -> Request {
-        self.forbidden.push([a, b]);
+        self.question.forbidden.push([a, b]);
         self
     }
 
     /// Asks for a closed tour that this rotation carries onto itself.
     pub fn symmetry(self, turn: Turn) -> Request {
-        Request { symmetry: Some(turn), closed: true, ..self }
+        Request { symmetry: Some(turn), ..self.closed(true) }
     }
 
     /// Whether the step numbers must have one sum in all rows and one sum in all columns.
@@ -132,75 +140,81 @@ impl Request {
         Request { effort: Some(steps), ..self }
     }
 
-    /// Finds a tour or proves that there is none, unless the watcher or a limit ends the work.
-    pub fn find(&self, watcher: &dyn Watcher) -> Verdict {
-        find::find(self, watcher).map(|squares| self.tour(squares))
+    /// The board, the piece, the kind of tour, its ends, and the moves to use and avoid.
+    pub fn question(&self) -> &Question {
+        &self.question
     }
 
-    /// [`Request::find`] without the tour, which takes no time where a theorem applies.
-    pub fn exists(&self, watcher: &dyn Watcher) -> Verdict<()> {
-        find::exists(self, watcher)
+    /// The squares given to [`Request::via`].
+    pub fn waypoints(&self) -> &[Square] {
+        &self.via
+    }
+
+    /// The rotation given to [`Request::symmetry`].
+    pub fn turn(&self) -> Option<Turn> {
+        self.symmetry
+    }
+
+    /// Whether the tour must be [magic](Request::magic).
+    pub fn is_magic(&self) -> bool {
+        self.magic
+    }
+
+    /// Whether nothing is asked for but an open or closed tour and its ends.
+    pub fn is_plain(&self) -> bool {
+        let Question { kind, required, forbidden, .. } = &self.question;
+        self.is_countable()
+            && *kind != Kind::StrictlyOpen
+            && self.prefix.len() <= 1
+            && required.is_empty()
+            && forbidden.is_empty()
     }
 
     pub(crate) fn tour(&self, squares: Vec<Square>) -> Tour {
-        Tour::new(self.board.clone(), self.piece.clone(), squares, self.closed)
+        let Question { board, piece, .. } = &self.question;
+        Tour::new(board.clone(), piece.clone(), squares, self.question.is_closed())
     }
 
-    pub(crate) fn first(&self) -> Option<Square> {
-        self.prefix.first().copied()
-    }
-
-    /// Whether nothing is asked for but the kind of tour and its ends.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.is_countable()
-            && self.prefix.len() <= 1
-            && self.required.is_empty()
-            && self.forbidden.is_empty()
-    }
-
-    /// Whether [`Request::question`] leaves nothing out.
+    /// Whether [`Request::with_prefix_required`] leaves nothing out.
     pub(crate) fn is_countable(&self) -> bool {
         self.via.is_empty() && self.symmetry.is_none() && !self.magic
     }
 
-    /// The board, the ends and the moves to use and avoid, as a counting question.
-    pub(crate) fn question(&self) -> Question {
-        let mut question = Question::new(self.board.clone(), self.piece.clone());
-        question.kind = if self.closed { Kind::Closed } else { Kind::Open };
-        (question.from, question.to) = (self.first(), self.to);
-        let opening = self.prefix.windows(2).map(|pair| [pair[0], pair[1]]);
-        question.required = opening.chain(self.required.iter().copied()).collect();
-        question.forbidden.clone_from(&self.forbidden);
+    /// The question, with the moves of the prefix among its required ones.
+    pub(crate) fn with_prefix_required(&self) -> Question {
+        let mut question = self.question.clone();
+        question.required.splice(..0, self.prefix.windows(2).map(|pair| [pair[0], pair[1]]));
         question
     }
 
     /// The squares whose order is fixed, each once: the prefix, the rest of `via`, the last square.
     pub(crate) fn landmarks(&self) -> Vec<Square> {
         let mut seen = HashSet::new();
-        let all = self.prefix.iter().chain(&self.via).chain(&self.to);
+        let all = self.prefix.iter().chain(&self.via).chain(&self.question.to);
         all.copied().filter(|&square| seen.insert(square)).collect()
     }
 
     /// Why the request cannot be met on its own terms, if so.
     pub(crate) fn contradiction(&self) -> Option<String> {
-        if let Err(error) = self.question().validate() {
+        if let Err(error) = self.with_prefix_required().validate() {
             return Some(error.to_string());
         }
-        if let Some(square) = self.via.iter().find(|&&square| !self.board.contains(square)) {
+        if let Some(square) = self.via.iter().find(|&&square| !self.question.board.contains(square))
+        {
             return Some(format!("cell {} is no square of the board", square.index()));
         }
         for squares in [&self.prefix, &self.via] {
             let mut seen = HashSet::new();
             if let Some(&again) = squares.iter().find(|&&square| !seen.insert(square)) {
-                return Some(format!("{} would be visited twice", self.board.name(again)));
+                return Some(format!("{} would be visited twice", self.question.board.name(again)));
             }
         }
         let landmarks = self.landmarks();
-        if let Some(to) = self.to {
-            let squares = self.board.square_count();
+        if let Some(to) = self.question.to {
+            let squares = self.question.board.square_count();
             let early = self.prefix.contains(&to) && self.prefix.len() < squares;
             if early || landmarks.last() != Some(&to) {
-                let name = self.board.name(to);
+                let name = self.question.board.name(to);
                 return Some(format!("{name} cannot be both the last square and an earlier one"));
             }
         }
@@ -217,8 +231,8 @@ impl Request {
     pub(crate) fn oriented(&self, mut path: Vec<Square>) -> Option<Vec<Square>> {
         for _ in 0..2 {
             let place = |wanted: Square| path.iter().position(|&square| square == wanted);
-            let start = match (self.first(), self.to, self.via.first()) {
-                _ if !self.closed => 0,
+            let start = match (self.question.from, self.question.to, self.via.first()) {
+                _ if !self.question.is_closed() => 0,
                 (Some(first), ..) | (None, None, Some(&first)) => place(first)?,
                 (None, Some(last), _) => place(last)? + 1,
                 (None, None, None) => 0,
@@ -234,28 +248,34 @@ impl Request {
 
     /// Whether a legal path through all the squares meets every demand but magic.
     pub(crate) fn admits(&self, path: &[Square]) -> bool {
-        let (first, last) = (path[0], path[path.len() - 1]);
+        let last = path[path.len() - 1];
+        let has_fit_ends = match self.question.kind {
+            Kind::Closed => self.question.could_close(path),
+            Kind::StrictlyOpen => !self.question.could_close(path),
+            _ => true,
+        };
         if !path.starts_with(&self.prefix)
-            || self.to.is_some_and(|to| to != last)
-            || self.closed && (path.len() < 3 || !self.board.is_move(&self.piece, last, first))
+            || self.question.to.is_some_and(|to| to != last)
+            || !has_fit_ends
             || !self.keeps_order(path)
         {
             return false;
         }
-        let mut steps = vec![0; self.board.cell_count()];
+        let mut steps = vec![0; self.question.board.cell_count()];
         path.iter().enumerate().for_each(|(step, square)| steps[square.index()] = step);
         let uses = |&[a, b]: &[Square; 2]| {
             let apart = steps[a.index()].abs_diff(steps[b.index()]);
-            apart == 1 || self.closed && apart == path.len() - 1
+            apart == 1 || self.question.is_closed() && apart == path.len() - 1
         };
-        let is_symmetric = |turn| {
-            find::rotation(&self.board, turn).is_some_and(|rotation| {
-                let image = |step: usize| rotation.apply(&self.board, path[step % path.len()]);
+        let is_symmetric = |turn: Turn| {
+            turn.on(&self.question.board).is_some_and(|rotation| {
+                let image =
+                    |step: usize| rotation.apply(&self.question.board, path[step % path.len()]);
                 (0..path.len()).all(|step| uses(&[image(step), image(step + 1)]))
             })
         };
-        self.required.iter().all(uses)
-            && !self.forbidden.iter().any(uses)
+        self.question.required.iter().all(uses)
+            && !self.question.forbidden.iter().any(uses)
             && self.symmetry.is_none_or(is_symmetric)
     }
 }

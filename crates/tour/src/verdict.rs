@@ -1,4 +1,62 @@
+use knights_board::BoardError;
+
 use crate::Tour;
+
+/// Why a question about one tour has no answer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unsettled {
+    /// The watcher asked for a stop.
+    #[error("the search ran out of time with neither a tour nor a proof")]
+    Stopped,
+    /// The [effort](crate::Request::effort) was spent.
+    #[error("the search ran out of steps with neither a tour nor a proof")]
+    Spent,
+    /// Too little memory is free.
+    #[error("this needs about {} MiB of memory, and {} MiB are free", needed.div_ceil(1 << 20), free >> 20)]
+    Memory {
+        /// In bytes.
+        needed: u64,
+        /// In bytes.
+        free: u64,
+    },
+    /// The board has more squares than this, the most that a tour is built of.
+    #[error("tours are built of up to {0} squares")]
+    TooLargeToBuild(usize),
+    /// The board has more squares than this, the most that a magic tour is searched for on.
+    #[error("magic tours are searched for on up to {0} squares")]
+    TooLargeForMagic(usize),
+    /// The graph of moves is past its limits.
+    #[error(transparent)]
+    TooLargeToSearch(BoardError),
+    /// The search for a symmetric tour left some candidates out.
+    #[error("the search found none, but could not try every symmetric tour")]
+    Incomplete,
+    /// Warnsdorff's rule went wrong in this way.
+    #[error("Warnsdorff's rule {0}, which proves nothing")]
+    RuleFailed(String),
+}
+
+impl Unsettled {
+    /// A name for programs: `time`, `steps`, `memory`, `size` or `method`.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Unsettled::Stopped => "time",
+            Unsettled::Spent => "steps",
+            Unsettled::Memory { .. } => "memory",
+            Unsettled::TooLargeToBuild(_)
+            | Unsettled::TooLargeForMagic(_)
+            | Unsettled::TooLargeToSearch(_) => "size",
+            Unsettled::Incomplete | Unsettled::RuleFailed(_) => "method",
+        }
+    }
+}
+
+impl<T> From<Unsettled> for Verdict<T> {
+    fn from(cause: Unsettled) -> Verdict<T> {
+        Verdict::Unknown { reason: cause.to_string() }
+    }
+}
 
 /// The answer to a [`Request`](crate::Request). Each reason is in plain words, without a full stop.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +73,7 @@ pub enum Verdict<T = Tour> {
         /// The proof, in short.
         reason: String,
     },
-    /// Neither is known.
+    /// Neither is known. The methods named `try_` give the cause as an [`Unsettled`] instead.
     Unknown {
         /// Which limit ended the work.
         reason: String,

@@ -12,11 +12,13 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
+use knights_board::text::{Drawing, Legend};
 use knights_board::{Board, Piece, Square, Wrap};
 
 use crate::failure::Failure;
 use crate::io::input::{file_label, read_text};
 pub(crate) use crate::io::output::Format;
+use crate::io::tour_advice::{show_notes, unreadable};
 
 const MAX_BOARD_FILE_BYTES: u64 = 4 << 20;
 const MAX_THREADS: usize = 1024;
@@ -91,8 +93,11 @@ impl BoardArgs {
         let board = match (&self.board, &self.board_file) {
             (Some(size), _) => size.parse()?,
             (None, Some(path)) => {
-                Board::from_drawing(&read_text(path, MAX_BOARD_FILE_BYTES)?, self.hole.as_deref())
-                    .map_err(|error| Failure::BadInput(format!("{}: {error}", file_label(path))))?
+                let text = read_text(path, MAX_BOARD_FILE_BYTES)?;
+                let drawing = Drawing::read(&text, &Legend::board(self.hole.as_deref()))
+                    .map_err(|error| unreadable(&file_label(path), &error))?;
+                show_notes(&file_label(path), &drawing.notes);
+                drawing.board
             }
             (None, None) => return Ok(None),
         };

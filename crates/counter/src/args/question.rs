@@ -70,16 +70,8 @@ pub(crate) fn parse_moves(
     texts: &[String],
     board: &Board,
 ) -> Result<Vec<[Square; 2]>, Failure> {
-    let refuse = |problem: String| Failure::BadInput(format!("{option}: {problem}"));
-    let square = |name| board.parse_square(name).map_err(|error| refuse(error.to_string()));
-    let mut moves = Vec::new();
-    for text in texts {
-        let (a, b) = text.split_once(['-', '–']).ok_or_else(|| {
-            refuse(format!("{text:?} is not a move; join two squares with a hyphen, as in a1-b3"))
-        })?;
-        moves.push([square(a)?, square(b)?]);
-    }
-    Ok(moves)
+    let moves: Result<_, _> = texts.iter().map(|text| board.parse_move(text)).collect();
+    moves.map_err(|error| Failure::BadInput(format!("{option}: {error}")))
 }
 
 /// The question in words, on a line, after the board as it was read if it has holes.

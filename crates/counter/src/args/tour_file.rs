@@ -7,6 +7,7 @@ use knights_tour::{Attempt, ReadError, Reader, Tour, verify};
 use super::BoardArgs;
 use crate::failure::Failure;
 use crate::io::input::{file_label, read_text};
+use crate::io::tour_advice::unreadable;
 
 /// Every tour in a file.
 pub(crate) fn read_tours(path: &Path, board: &BoardArgs) -> Result<Vec<Attempt>, Failure> {
@@ -52,5 +53,5 @@ pub(crate) fn read_with<T>(
         reader = reader.with_wrap(board.wrap());
     }
     read(reader, &read_text(path, Reader::MAX_BYTES as u64)?)
-        .map_err(|error| Failure::BadInput(format!("{}: {error}", file_label(path))))
+        .map_err(|error| unreadable(&file_label(path), &error))
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use knights_board::words::plural;
 use knights_report::puzzles::text_drawing;
+use knights_report::tours::Advice;
 use knights_tour::{Attempt, verify};
 
 use crate::args::tour_file::read_tours;
@@ -15,6 +16,7 @@ use crate::failure::{Ending, Failure, Outcome};
 use crate::io::input::file_label;
 use crate::io::output;
 use crate::io::picture;
+use crate::io::tour_advice::Flags;
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
@@ -58,7 +60,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         Some((path, format)) => picture::write_tour(path, format, report.legal_part(), title)?,
         None => output::write(path, text_drawing(report.legal_part(), title)?)?,
     }
-    for note in attempt.notes().iter().filter(|_| !general.quiet) {
+    for note in Flags::default().notes(&attempt).iter().filter(|_| !general.quiet) {
         writeln!(io::stderr(), "note: {note}").ok();
     }
     Ok(Ending::Answer)

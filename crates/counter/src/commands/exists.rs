@@ -1,11 +1,12 @@
 //! `knights exists`
 
 use clap::Args;
+use knights_report::tours::Existence;
 
-use crate::args::request::{RequestArgs, ending, sentence};
-use crate::args::{Format, General};
+use crate::args::General;
+use crate::args::request::{RequestArgs, ending};
 use crate::failure::Outcome;
-use crate::io::output;
+use crate::io::output::{self, Format};
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
@@ -17,15 +18,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    let wanted = arguments.request.resolve()?;
-    let verdict = wanted.within_limit(general, |watcher| wanted.request(None).exists(watcher));
-    let (path, closed) = (general.output.as_deref(), wanted.is_closed());
-    match arguments.format {
-        Format::Text => {
-            let (drawing, title) = (wanted.drawing(), wanted.title(closed));
-            output::write(path, format!("{drawing}{title}\n{}\n", sentence(&verdict)))?;
-        }
-        Format::Json => output::write_json(path, &wanted.json(&verdict, closed))?,
-    }
-    Ok(ending(&verdict))
+    let request = arguments.request.resolve(None)?;
+    let result = request.try_exists(&arguments.request.watcher(general));
+    let existence = Existence::new(&request, &result, &arguments.request.advice());
+    output::show(general.output.as_deref(), arguments.format, &existence)?;
+    Ok(ending(&result))
 }

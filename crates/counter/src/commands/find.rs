@@ -1,17 +1,13 @@
 //! `knights find`
 
-mod rule;
-
-use std::io::{self, Write};
 use std::path::Path;
 
 use clap::{Args, ValueEnum};
-use knights_board::{Board, Position};
-use knights_tour::{Tour, Verdict};
+use knights_report::tours::{Advice, Finding};
+use knights_tour::{Request, Verdict, Walk};
 
-use self::rule::Walk;
 use crate::args::General;
-use crate::args::request::{RequestArgs, Wanted, ending, sentence};
+use crate::args::request::{RequestArgs, ending};
 use crate::failure::{Failure, Outcome};
 use crate::io::{output, picture};
 
@@ -49,55 +45,58 @@ pub(crate) struct Arguments {
     format: Format,
 }
 
-/// What there is to show.
-struct Finding {
-    verdict: Verdict,
-    walk: Option<Walk>,
+impl Arguments {
+    fn is_by_rule(&self) -> bool {
+        self.explain || self.method == Some(Method::Warnsdorff)
+    }
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    let wanted = arguments.request.resolve()?;
+    let request = arguments.request.resolve(general.seed)?;
     let path = general.output.as_deref();
     let picture = path.zip(picture::format_of(path));
-    refuse_conflicts(arguments, &wanted, picture.is_some())?;
+    refuse_conflicts(arguments, &request, picture.is_some())?;
     if picture.is_some() {
-        picture::check_size(&wanted.question.board)?;
+        picture::check_size(&request.question().board)?;
     }
-    let finding = if arguments.explain || arguments.method == Some(Method::Warnsdorff) {
-        let walk = Walk::new(&wanted, general.seed)?;
-        Finding { verdict: walk.verdict(&wanted, general), walk: Some(walk) }
-    } else {
-        let request = wanted.request(general.seed);
-        Finding {
-            verdict: wanted.within_limit(general, |watcher| request.find(watcher)),
-            walk: None,
-        }
+    let watcher = arguments.request.watcher(general);
+    let walk = arguments.is_by_rule().then(|| Walk::new(&request)).transpose()?;
+    let result = match &walk {
+        Some(walk) => walk.try_verdict(&watcher),
+        None => request.try_find(&watcher),
     };
+    drop(watcher);
+    let advice = arguments.request.advice();
     let to_file = path.is_some_and(|path| path != Path::new("-"));
-    match (&finding.verdict, picture, arguments.format) {
-        (Verdict::Found { tour, .. }, Some((path, format)), _) => {
+    // A script expects a tour in a picture or a line of moves, and a file may hold an earlier one.
+    let needs_tour = picture.is_some()
+        || arguments.format == Format::Moves
+        || (arguments.format == Format::Text && to_file && !arguments.explain);
+    match (&result, picture) {
+        (Ok(Verdict::Found { tour, .. }), Some((path, format))) => {
             picture::write_tour(path, format, tour, None)?;
         }
-        (Verdict::Found { .. }, ..) | (_, None, Format::Json) => {
-            write(arguments, &wanted, &finding, path)?;
-        }
-        (_, None, Format::Text) if !to_file || arguments.explain => {
-            write(arguments, &wanted, &finding, path)?;
-        }
-        // A script expects a tour there, and a file may hold an earlier one.
-        (Verdict::Impossible { reason }, ..) => {
+        (Ok(Verdict::Impossible { reason }), _) if needs_tour => {
             return Err(Failure::ProvenNo(format!("there is no such tour: {reason}")));
         }
-        (Verdict::Unknown { reason }, ..) => return Err(Failure::Unsettled(reason.clone())),
+        (Err(cause), _) if needs_tour => return Err(Failure::Unsettled(advice.explain(cause))),
+        _ => {
+            let mut finding = Finding::new(&request, &result, &advice);
+            if let Some(walk) = &walk {
+                finding = finding.with_walk(walk, arguments.explain);
+            }
+            let is_json = arguments.format == Format::Json;
+            let format = if is_json { output::Format::Json } else { output::Format::Text };
+            output::show(path, format, &finding.as_moves(arguments.format == Format::Moves))?;
+        }
     }
-    Ok(ending(&finding.verdict))
+    Ok(ending(&result))
 }
 
-fn refuse_conflicts(arguments: &Arguments, wanted: &Wanted, draws: bool) -> Result<(), Failure> {
-    let by_rule = arguments.explain || arguments.method == Some(Method::Warnsdorff);
+fn refuse_conflicts(arguments: &Arguments, request: &Request, draws: bool) -> Result<(), Failure> {
     let problem = if arguments.explain && arguments.method == Some(Method::Auto) {
         "--explain shows the steps of --method warnsdorff only"
-    } else if by_rule && wanted.has_demands() {
+    } else if arguments.is_by_rule() && !request.is_plain() {
         "Warnsdorff's rule leaves no room for --via, --require, --forbid, --symmetry or --magic"
     } else if arguments.explain && (draws || arguments.format == Format::Moves) {
         "--explain needs text or JSON output"
@@ -107,98 +106,4 @@ fn refuse_conflicts(arguments: &Arguments, wanted: &Wanted, draws: bool) -> Resu
         return Ok(());
     };
     Err(Failure::BadInput(problem.to_owned()))
-}
-
-/// Streams the result: the text of a large tour is several times the size of the tour.
-fn write(
-    arguments: &Arguments,
-    wanted: &Wanted,
-    finding: &Finding,
-    path: Option<&Path>,
-) -> Result<(), Failure> {
-    let (verdict, board) = (&finding.verdict, &wanted.question.board);
-    let tour = match verdict {
-        Verdict::Found { tour, .. } => Some(tour),
-        _ => None,
-    };
-    let closed = wanted.is_closed() || tour.is_some_and(|tour| could_close(wanted, tour));
-    let explained = finding.walk.as_ref().filter(|_| arguments.explain);
-    let mut out = output::open(path)?;
-    match arguments.format {
-        Format::Moves => {
-            for (step, &square) in tour.iter().flat_map(|tour| tour.squares()).enumerate() {
-                write!(out, "{}{}", if step > 0 { " " } else { "" }, board.name(square))?;
-            }
-            writeln!(out)?;
-        }
-        Format::Text => {
-            let shown = tour.or(finding.walk.as_ref().map(Walk::path));
-            let drawing = if shown.is_none() { wanted.drawing() } else { String::new() };
-            writeln!(out, "{drawing}{}\n{}", wanted.title(closed), sentence(verdict))?;
-            shown.map_or(Ok(()), |tour| write_text_grid(&mut out, tour))?;
-            explained.map_or(Ok(()), |walk| walk.write_text(&mut out))?;
-        }
-        Format::Json => {
-            let fields = wanted.json(verdict, closed).to_string();
-            write!(out, "{},\"grid\":", fields.trim_end_matches('}'))?;
-            match tour {
-                Some(tour) => write_json_grid(&mut out, board, &tour.steps())?,
-                None => write!(out, "null")?,
-            }
-            if let Some(walk) = explained {
-                write!(out, ",\"steps\":")?;
-                write_json_list(&mut out, walk.json_steps(), |out, step| write!(out, "{step}"))?;
-            }
-            writeln!(out, "}}")?;
-        }
-    }
-    Ok(out.flush()?)
-}
-
-fn could_close(wanted: &Wanted, tour: &Tour) -> bool {
-    let &[first, _, .., last] = tour.squares() else { return false };
-    let forbidden = &wanted.question.forbidden;
-    tour.board().is_move(tour.piece(), last, first)
-        && !forbidden.iter().any(|ends| ends.contains(&first) && ends.contains(&last))
-}
-
-fn write_text_grid(out: &mut impl Write, tour: &Tour) -> io::Result<()> {
-    let (steps, width) = (tour.steps(), tour.squares().len().to_string().len());
-    let grid = knights_report::Grid::new(tour.board(), |square| -> &dyn std::fmt::Display {
-        match &steps[square.index()] {
-            0 => &'.',
-            step => step,
-        }
-    });
-    write!(out, "{}", grid.with_width(width))
-}
-
-fn write_json_grid<W: Write>(out: &mut W, board: &Board, steps: &[u32]) -> io::Result<()> {
-    let write_layer = |out: &mut W, layer| {
-        write_json_list(out, 0..board.rows(), |out, row| {
-            write_json_list(out, 0..board.columns(), |out, column| {
-                match board.square_at(Position { row, column, layer }) {
-                    Some(square) => write!(out, "{}", steps[square.index()]),
-                    None => write!(out, "null"),
-                }
-            })
-        })
-    };
-    match board.layers() {
-        1 => write_layer(out, 0),
-        layers => write_json_list(out, 0..layers, write_layer),
-    }
-}
-
-fn write_json_list<W: Write, T>(
-    out: &mut W,
-    items: impl Iterator<Item = T>,
-    write_item: impl Fn(&mut W, T) -> io::Result<()>,
-) -> io::Result<()> {
-    out.write_all(b"[")?;
-    for (place, item) in items.enumerate() {
-        out.write_all(if place > 0 { b"," } else { b"" })?;
-        write_item(out, item)?;
-    }
-    out.write_all(b"]")
 }

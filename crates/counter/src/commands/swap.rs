@@ -14,6 +14,7 @@ use crate::failure::{Failure, Outcome};
 use crate::io::input::{file_label, read_text};
 use crate::io::output;
 use crate::io::progress::Progress;
+use crate::io::tour_advice::{show_notes, unreadable};
 
 const GUARINI: &str = "B.B/.../W.W";
 const MAX_POSITION_BYTES: u64 = 64 << 10;
@@ -96,5 +97,7 @@ fn read_position(source: &Path) -> Result<Arrangement, Failure> {
         Some(text) => (format!("{text:?} is no file; read as a position"), text.to_owned()),
         None => (file_label(source), read_text(source, MAX_POSITION_BYTES)?),
     };
-    Arrangement::parse(&text).map_err(|error| Failure::BadInput(format!("{label}: {error}")))
+    let (position, notes) = Arrangement::read(&text).map_err(|error| unreadable(&label, &error))?;
+    show_notes(&label, &notes);
+    Ok(position)
 }

@@ -19,6 +19,6 @@ mod problem;
 mod region;
 mod search;
 
-pub use arrangement::{Arrangement, MAX_CELLS, PositionError, Side};
+pub use arrangement::{Arrangement, MAX_CELLS, Side};
 pub use metric::{Metric, Unsettled};
 pub use problem::{Solution, Swap, SwapError, Verdict};

@@ -1,24 +1,9 @@
 use knights_board::Watcher;
 
-use crate::Verdict;
+use crate::Unsettled;
 
 /// The watcher may read a clock, so it is asked only this often.
 const STEPS_BETWEEN_CHECKS: u64 = 4096;
-
-/// Why a search gave up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Halt {
-    Stopped,
-    Spent,
-}
-
-impl<T> From<Halt> for Verdict<T> {
-    fn from(halt: Halt) -> Verdict<T> {
-        let limit = if halt == Halt::Stopped { "time" } else { "steps" };
-        let reason = format!("the search ran out of {limit} with neither a tour nor a proof");
-        Verdict::Unknown { reason }
-    }
-}
 
 /// Counts search steps. Strategies take turns by steps and not by a clock, so results repeat.
 pub(super) struct Budget<'w> {
@@ -39,27 +24,27 @@ impl<'w> Budget<'w> {
     }
 
     #[inline]
-    pub(super) fn spend(&mut self, steps: usize) -> Result<(), Halt> {
+    pub(super) fn spend(&mut self, steps: usize) -> Result<(), Unsettled> {
         self.spent = self.spent.saturating_add(steps as u64);
         if self.spent >= self.next_check {
-            self.watcher.check().map_err(|_| Halt::Stopped)?;
+            self.watcher.check().map_err(|_| Unsettled::Stopped)?;
             self.next_check = self.spent.saturating_add(STEPS_BETWEEN_CHECKS);
         }
-        if self.spent > self.limit { Err(Halt::Spent) } else { Ok(()) }
+        if self.spent > self.limit { Err(Unsettled::Spent) } else { Ok(()) }
     }
 
     /// Gives `work` a share of the steps; `None` if that was not enough.
     pub(super) fn within<T>(
         &mut self,
         steps: u64,
-        work: impl FnOnce(&mut Budget<'w>) -> Result<T, Halt>,
-    ) -> Result<Option<T>, Halt> {
+        work: impl FnOnce(&mut Budget<'w>) -> Result<T, Unsettled>,
+    ) -> Result<Option<T>, Unsettled> {
         let limit = self.limit;
         self.limit = limit.min(self.spent.saturating_add(steps));
         let result = work(self);
         self.limit = limit;
         match result {
-            Err(Halt::Spent) if self.spent <= limit => Ok(None),
+            Err(Unsettled::Spent) if self.spent <= limit => Ok(None),
             _ => result.map(Some),
         }
     }

@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use knights_board::{Board, Piece, Square};
 
 use super::blocks::{Blocks, Cell, Gate, PERIOD, Shape, Visit};
-use super::budget::{Budget, Halt};
+use super::budget::Budget;
 use super::{Random, search, theorems};
-use crate::{Request, Verdict};
+use crate::{Request, Unsettled, Verdict};
 
 /// A block takes thousands of steps. One that takes this many is left to the general search.
 const STEPS_PER_SHAPE: u64 = 3_000_000;
@@ -45,16 +45,14 @@ struct Frame {
 impl Construction {
     /// The construction for a request, if its board has a knight's tour of the rectangle in it.
     pub(super) fn new(request: &Request) -> Option<Construction> {
-        let [rows, columns] = theorems::flat_sides(&request.board)?;
-        if !request.is_plain() || !request.piece.leaps().contains(&(1, 2)) {
+        let [rows, columns] = theorems::flat_sides(&request.question.board)?;
+        if !request.is_plain() || !request.question.piece.leaps().contains(&(1, 2)) {
             return None;
         }
         // Wrapping and further leaps only add moves, so the plain knight's tour serves for them.
-        let plain = Request {
-            board: Board::rectangle(rows, columns).ok()?,
-            piece: Piece::knight(),
-            ..request.clone()
-        };
+        let mut plain = request.clone();
+        plain.question.board = Board::rectangle(rows, columns).ok()?;
+        plain.question.piece = Piece::knight();
         if let Some(Verdict::Impossible { .. }) = theorems::decide(&plain) {
             return None;
         }
@@ -62,13 +60,13 @@ impl Construction {
         let cell = |square: Square| {
             turned([square.index() as u32 / columns, square.index() as u32 % columns])
         };
-        let (from, to) = (request.first().map(cell), request.to.map(cell));
+        let (from, to) = (request.question.from.map(cell), request.question.to.map(cell));
         let construction = Construction {
             size: turned([rows, columns]),
             strides: turned([columns, 1]),
             from: from.or(to),
             to: from.and(to),
-            closed: request.closed && from.and(to).is_none(),
+            closed: request.question.is_closed() && from.and(to).is_none(),
             backward: from.is_none() && to.is_some(),
         };
         Some(construction)
@@ -94,7 +92,7 @@ impl Construction {
         mut tour: Vec<Square>,
         random: &mut Random,
         budget: &mut Budget,
-    ) -> Result<Option<Vec<Square>>, Halt> {
+    ) -> Result<Option<Vec<Square>>, Unsettled> {
         let Some(blocks) = Blocks::new(self.size, self.from, self.to) else { return Ok(None) };
         let (mut patterns, mut numbers) = (Vec::new(), HashMap::new());
         let (mut stack, mut entering) = (Vec::new(), Some(blocks.first()));
@@ -147,7 +145,7 @@ impl Construction {
         shape: &Shape,
         random: &mut Random,
         budget: &mut Budget,
-    ) -> Result<Option<Pattern>, Halt> {
+    ) -> Result<Option<Pattern>, Unsettled> {
         let [rows, columns] = shape.size;
         let square = |[row, column]: Cell| Square::new(row * columns + column);
         let cell =
@@ -155,12 +153,12 @@ impl Construction {
         let other_half = (0..rows * columns).map(Square::new).filter(|&at| !shape.has(cell(at)));
         let board = Board::rectangle(rows, columns).and_then(|board| board.with_holes(other_half));
         let mut request = Request::new(&board.expect("a block has squares"), &Piece::knight());
-        request.closed = self.closed && shape.is_core;
-        request.prefix.extend(shape.from.map(square));
-        request.to = shape.to.map(square);
+        request = request.closed(self.closed && shape.is_core);
+        request = request.prefix(shape.from.map(square).as_slice());
+        request.question.to = shape.to.map(square);
         let gates = || Gate::all_in(shape.detours);
-        request.required.extend(gates().map(|gate| gate.exits(shape.size).map(square)));
-        let tours = request.question().graph().expect("a gate is a knight's move");
+        request.question.required.extend(gates().map(|gate| gate.exits(shape.size).map(square)));
+        let tours = request.with_prefix_required().graph().expect("a gate is a knight's move");
         if tours.obstacle().is_some() {
             return Ok(None);
         }
@@ -170,7 +168,7 @@ impl Construction {
         let mut detours = Vec::new();
         for (step, &here) in path.iter().enumerate() {
             let next = path[(step + 1) % path.len()];
-            for (gate, exits) in gates().zip(&request.required) {
+            for (gate, exits) in gates().zip(&request.question.required) {
                 let exit = [[here, next], [next, here]].iter().position(|pair| pair == exits);
                 detours.extend(exit.map(|exit| (step + 1, gate, exit)));
             }

@@ -18,17 +18,17 @@ use knights_board::{Board, Square};
 use knights_census::TourGraph;
 use rand::seq::SliceRandom;
 
-use super::budget::{Budget, Halt};
+use super::budget::Budget;
 use super::{Random, search};
-use crate::{Request, Verdict};
+use crate::{Request, Unsettled, Verdict};
 
 /// Far beyond what the search can finish; it bounds the depth of the recursion.
 const MAX_SQUARES: usize = 1024;
 
 /// Why no tour of a whole board can be magic, if parity shows it.
 pub(super) fn obstacle(request: &Request) -> Option<String> {
-    let board = &request.board;
-    let changes_colour = request.piece.leaps().iter().all(|&(a, b)| (a ^ b) & 1 == 1);
+    let board = &request.question.board;
+    let changes_colour = request.question.piece.leaps().iter().all(|&(a, b)| (a ^ b) & 1 == 1);
     let reason = match [board.rows(), board.columns()] {
         _ if !board.is_rectangle() || !changes_colour => return None,
         [1, 1] => return None,
@@ -50,11 +50,10 @@ pub(super) fn search(
     tours: &TourGraph,
     random: &mut Random,
     budget: &mut Budget,
-) -> Result<Verdict<Vec<Square>>, Halt> {
+) -> Result<Verdict<Vec<Square>>, Unsettled> {
     let size = tours.graph.vertex_count();
     if size > MAX_SQUARES {
-        let reason = format!("magic tours are searched for on up to {MAX_SQUARES} squares");
-        return Ok(Verdict::Unknown { reason });
+        return Err(Unsettled::TooLargeForMagic(MAX_SQUARES));
     }
     let singles: Vec<_> = (0..size).map(|vertex| vec![vertex]).collect();
     let quartets = quartets(tours);
@@ -158,7 +157,7 @@ impl<'a> Search<'a> {
     ) -> Option<Search<'a>> {
         let size = tours.graph.vertex_count();
         let run_length = runs.first().map_or(1, Vec::len);
-        let (lines, lines_of) = lines(&request.board, run_length as i64)?;
+        let (lines, lines_of) = lines(&request.question.board, run_length as i64)?;
         runs.shuffle(random);
         let mut onward = vec![Vec::new(); size + 1];
         for (number, run) in runs.iter().enumerate() {
@@ -169,7 +168,7 @@ impl<'a> Search<'a> {
         Some(Search { request, tours, runs, run_length, onward, lines, lines_of, visited, path })
     }
 
-    fn extend(&mut self, budget: &mut Budget) -> Result<Option<Vec<Square>>, Halt> {
+    fn extend(&mut self, budget: &mut Budget) -> Result<Option<Vec<Square>>, Unsettled> {
         budget.spend(1)?;
         let size = self.visited.len();
         if self.path.len() == size {
@@ -197,7 +196,7 @@ impl<'a> Search<'a> {
         self.runs[run].iter().zip(self.path.len()..).all(|(&vertex, step)| {
             let square = self.tours.moves.square(vertex);
             self.request.prefix.get(step).is_none_or(|&wanted| wanted == square)
-                && (self.request.to != Some(square) || step + 1 == self.visited.len())
+                && (self.request.question.to != Some(square) || step + 1 == self.visited.len())
         })
     }
 

@@ -11,12 +11,12 @@ mod symmetric;
 mod theorems;
 
 use knights_board::{MoveGraph, Square, Watcher};
+use knights_census::{Error, Question};
 use rand::SeedableRng;
 
-use self::budget::{Budget, Halt};
+use self::budget::Budget;
 use self::construct::Construction;
-pub(crate) use self::symmetric::rotation;
-use crate::{Request, Verdict};
+use crate::{Request, Unsettled, Verdict};
 
 /// A generator whose output is the same on every platform.
 pub(crate) type Random = rand_chacha::ChaCha8Rng;
@@ -31,18 +31,32 @@ const SEARCH_BYTES_PER_MOVE: u64 = 170;
 const BYTES_TAKEN_FOR_GRANTED: u64 = 32 << 20;
 const BUILT: &str = "one was built by joining tours of small blocks";
 
-pub(crate) fn find(request: &Request, watcher: &dyn Watcher) -> Verdict<Vec<Square>> {
-    match at_a_glance(request) {
-        Some(Verdict::Impossible { reason }) => Verdict::Impossible { reason },
-        _ => Finder::new(request, watcher).find().unwrap_or_else(Verdict::from),
+impl Request {
+    /// Finds a tour or proves that there is none, unless the watcher or a limit ends the work.
+    pub fn find(&self, watcher: &dyn Watcher) -> Verdict {
+        self.try_find(watcher).unwrap_or_else(Verdict::from)
     }
-}
 
-pub(crate) fn exists(request: &Request, watcher: &dyn Watcher) -> Verdict<()> {
-    at_a_glance(request).unwrap_or_else(|| {
-        let request = Request { seed: None, ..request.clone() };
-        Finder::new(&request, watcher).exists().unwrap_or_else(Verdict::from)
-    })
+    /// [`Request::find`] without the tour, which takes no time where a theorem applies.
+    pub fn exists(&self, watcher: &dyn Watcher) -> Verdict<()> {
+        self.try_exists(watcher).unwrap_or_else(Verdict::from)
+    }
+
+    /// [`Request::find`], with a typed cause in place of [`Verdict::Unknown`].
+    pub fn try_find(&self, watcher: &dyn Watcher) -> Result<Verdict, Unsettled> {
+        match at_a_glance(self) {
+            Some(Verdict::Impossible { reason }) => Ok(Verdict::Impossible { reason }),
+            _ => Ok(Finder::new(self, watcher).find()?.map(|squares| self.tour(squares))),
+        }
+    }
+
+    /// [`Request::exists`], with a typed cause in place of [`Verdict::Unknown`].
+    pub fn try_exists(&self, watcher: &dyn Watcher) -> Result<Verdict<()>, Unsettled> {
+        match at_a_glance(self) {
+            Some(verdict) => Ok(verdict),
+            None => Finder::new(&Request { seed: None, ..self.clone() }, watcher).exists(),
+        }
+    }
 }
 
 /// What can be said without the graph of moves.
@@ -65,7 +79,7 @@ impl<'a> Finder<'a> {
         Finder { request, random, budget: Budget::new(request.effort, watcher) }
     }
 
-    fn exists(&mut self) -> Result<Verdict<()>, Halt> {
+    fn exists(&mut self) -> Result<Verdict<()>, Unsettled> {
         if let Some(construction) = Construction::new(self.request)
             && construction
                 .shrunk()
@@ -78,12 +92,12 @@ impl<'a> Finder<'a> {
         Ok(search_any(self.request, &mut self.random, &mut self.budget)?.map(drop))
     }
 
-    fn find(&mut self) -> Result<Verdict<Vec<Square>>, Halt> {
+    fn find(&mut self) -> Result<Verdict<Vec<Square>>, Unsettled> {
         let Finder { request, random, budget } = self;
         let Some(construction) = Construction::new(request) else {
             return search_any(request, random, budget);
         };
-        let size = request.board.square_count();
+        let size = request.question.board.square_count();
         if search::wants_shuffle(request) {
             let steps = SHUFFLING_STEPS_PER_SQUARE * size as u64;
             if let Some(verdict) = budget.within(steps, |b| search_any(request, random, b))? {
@@ -91,12 +105,9 @@ impl<'a> Finder<'a> {
             }
         }
         if size > Request::MAX_SQUARES {
-            let reason = format!("tours are built of up to {} squares", Request::MAX_SQUARES);
-            return Ok(Verdict::Unknown { reason });
+            return Err(Unsettled::TooLargeToBuild(Request::MAX_SQUARES));
         }
-        if let Some(reason) = memory_shortage(BUILT_BYTES_PER_SQUARE * size as u64) {
-            return Ok(Verdict::Unknown { reason });
-        }
+        check_memory(BUILT_BYTES_PER_SQUARE * size as u64)?;
         match construction.build(Vec::with_capacity(size), random, budget)? {
             Some(tour) => Ok(Verdict::Found { tour, reason: BUILT.to_owned() }),
             None => search_any(request, random, budget),
@@ -108,13 +119,12 @@ fn search_any(
     request: &Request,
     random: &mut Random,
     budget: &mut Budget,
-) -> Result<Verdict<Vec<Square>>, Halt> {
-    if let Some(reason) = search_bytes(request).and_then(memory_shortage) {
-        return Ok(Verdict::Unknown { reason });
-    }
-    let tours = match request.question().graph() {
+) -> Result<Verdict<Vec<Square>>, Unsettled> {
+    search_bytes(request).map_or(Ok(()), check_memory)?;
+    let tours = match request.with_prefix_required().graph() {
         Ok(tours) => tours,
-        Err(too_large) => return Ok(Verdict::Unknown { reason: too_large.to_string() }),
+        Err(Error::Board(too_large)) => return Err(Unsettled::TooLargeToSearch(too_large)),
+        Err(contradiction) => return Ok(Verdict::Impossible { reason: contradiction.to_string() }),
     };
     if let Some(reason) = tours.obstacle() {
         return Ok(Verdict::Impossible { reason });
@@ -138,16 +148,16 @@ fn search_any(
 
 /// About what a search needs; `None` for a board that has too many squares in any case.
 fn search_bytes(request: &Request) -> Option<u64> {
-    let Request { board, piece, .. } = request;
+    let Question { board, piece, .. } = &request.question;
     let squares = Some(board.square_count()).filter(|&count| count <= MoveGraph::MAX_SQUARES)?;
     let directions = board.moves_by_direction(piece, Square::new(0)).count();
     let moves = (squares.saturating_mul(directions.min(squares)) / 2).min(MoveGraph::MAX_MOVES);
     Some(SEARCH_BYTES_PER_SQUARE * squares as u64 + SEARCH_BYTES_PER_MOVE * moves as u64)
 }
 
-fn memory_shortage(bytes: u64) -> Option<String> {
-    let free = (bytes > BYTES_TAKEN_FOR_GRANTED).then(knights_census::default_memory)?;
-    let (needed, spare) = (bytes.div_ceil(1 << 20), free >> 20);
-    (bytes > free)
-        .then(|| format!("this needs about {needed} MiB of memory, and {spare} MiB are free"))
+fn check_memory(needed: u64) -> Result<(), Unsettled> {
+    match (needed > BYTES_TAKEN_FOR_GRANTED).then(knights_census::default_memory) {
+        Some(free) if needed > free => Err(Unsettled::Memory { needed, free }),
+        _ => Ok(()),
+    }
 }

@@ -3,9 +3,9 @@
 use knights_board::{Square, Watcher};
 use knights_census::{Error, Options, TourGraph, sample};
 
-use super::budget::{Budget, Halt};
+use super::budget::Budget;
 use super::{Random, search};
-use crate::{Request, Verdict};
+use crate::{Request, Unsettled, Verdict};
 
 /// Across wider boards than this, even planning a count is a waste.
 const MAX_CROSS_SECTION: usize = 16;
@@ -14,7 +14,7 @@ const FIRST_TURN_STEPS_PER_SQUARE: u64 = 1000;
 const STEPS_PER_SECOND: f64 = 3e6;
 
 pub(super) fn applies(request: &Request) -> bool {
-    let board = &request.board;
+    let board = &request.question.board;
     let longest = board.rows().max(board.columns()).max(board.layers());
     request.is_countable() && board.cell_count() / longest as usize <= MAX_CROSS_SECTION
 }
@@ -25,7 +25,7 @@ pub(super) fn search_or_count(
     tours: &TourGraph,
     random: &mut Random,
     budget: &mut Budget,
-) -> Result<Verdict<Vec<Square>>, Halt> {
+) -> Result<Verdict<Vec<Square>>, Unsettled> {
     let size = tours.graph.vertex_count() as u64;
     let mut steps = FIRST_TURN_STEPS + FIRST_TURN_STEPS_PER_SQUARE * size;
     loop {
@@ -45,17 +45,18 @@ fn count(
     request: &Request,
     seconds: f64,
     watcher: &dyn Watcher,
-) -> Result<Option<Verdict<Vec<Square>>>, Halt> {
+) -> Result<Option<Verdict<Vec<Square>>>, Unsettled> {
     let mut options = Options::default();
     options.max_cpu_seconds = Some(seconds);
-    let drawn = sample(&request.question(), 1, request.seed.unwrap_or(0), &options, watcher);
+    let drawn =
+        sample(&request.with_prefix_required(), 1, request.seed.unwrap_or(0), &options, watcher);
     Ok(match drawn.map(|mut tours| tours.pop()) {
         Ok(Some(tour)) => request.oriented(tour).map(|tour| Verdict::Found {
             tour,
             reason: "one was drawn from a count of all such tours".to_owned(),
         }),
         Ok(None) => Some(Verdict::Impossible { reason: "an exact count finds none".to_owned() }),
-        Err(Error::Stopped) => return Err(Halt::Stopped),
+        Err(Error::Stopped) => return Err(Unsettled::Stopped),
         Err(_) => None,
     })
 }

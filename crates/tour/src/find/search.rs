@@ -4,9 +4,9 @@ use knights_board::Square;
 use knights_census::TourGraph;
 
 use super::Random;
-use super::budget::{Budget, Halt};
+use super::budget::Budget;
 use super::cycle::{self, Answer, Conflict, Problem};
-use crate::{Request, Verdict};
+use crate::{Request, Unsettled, Verdict};
 
 /// Shuffling takes many times as long as finding, and larger boards are hardly looked at whole.
 const MAX_SHUFFLED_SQUARES: usize = 4096;
@@ -15,7 +15,7 @@ pub(super) const FOUND: &str = "a search found one";
 pub(super) const EXHAUSTED: &str = "an exhaustive search found none";
 
 pub(super) fn wants_shuffle(request: &Request) -> bool {
-    request.seed.is_some() && request.board.square_count() <= MAX_SHUFFLED_SQUARES
+    request.seed.is_some() && request.question.board.square_count() <= MAX_SHUFFLED_SQUARES
 }
 
 /// Searches a graph in which [`TourGraph::obstacle`] finds nothing.
@@ -24,7 +24,7 @@ pub(super) fn search(
     tours: &TourGraph,
     random: &mut Random,
     budget: &mut Budget,
-) -> Result<Verdict<Vec<Square>>, Halt> {
+) -> Result<Verdict<Vec<Square>>, Unsettled> {
     let size = tours.graph.vertex_count();
     if size == 1 {
         let reason = "the only square is a tour by itself".to_owned();
@@ -44,32 +44,13 @@ pub(super) fn search(
 
 fn problem(request: &Request, tours: &TourGraph) -> Problem {
     let mut graph = tours.graph.clone();
-    let hub = (!request.closed).then(|| graph.add_vertex());
-    if let Some(hub) = hub {
-        for (vertex, may_end) in possible_ends(tours).into_iter().enumerate() {
-            if [tours.from, tours.to].contains(&Some(vertex)) {
-                let edge = graph.add_edge(vertex, hub);
-                graph.require(edge);
-            } else if may_end {
-                graph.add_edge(vertex, hub);
-            }
-        }
-    }
+    let fixed: Vec<usize> = tours.from.into_iter().chain(tours.to).collect();
+    let is_open = !request.question.is_closed();
+    let hub = is_open.then(|| graph.add_hub(tours.graph.possible_ends(&fixed), &fixed));
     let squares = request.landmarks().into_iter().filter_map(|square| tours.moves.vertex(square));
     // The required moves alone keep a prefix and the ends in order.
     let landmarks = hub.into_iter().chain(squares).filter(|_| !request.via.is_empty()).collect();
     Problem { graph, hub, landmarks, shuffle: wants_shuffle(request) }
-}
-
-/// Which vertices have a colour that an end still to be chosen can have.
-fn possible_ends(tours: &TourGraph) -> Vec<bool> {
-    let size = tours.graph.vertex_count();
-    let Some(colours) = tours.graph.two_colouring() else { return vec![true; size] };
-    let wanted = match tours.from.or(tours.to) {
-        _ if size % 2 == 1 => Some(2 * colours.iter().filter(|&&colour| colour).count() > size),
-        end => end.map(|end| !colours[end]),
-    };
-    colours.into_iter().map(|colour| wanted.is_none_or(|wanted| wanted == colour)).collect()
 }
 
 fn explain(conflict: Conflict, tours: &TourGraph) -> String {

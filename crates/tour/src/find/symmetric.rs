@@ -7,34 +7,18 @@
 
 use std::cell::Cell;
 
-use knights_board::{Board, Graph, Position, Square, Symmetry};
+use knights_board::{Graph, Square};
 use knights_census::TourGraph;
 
-use super::budget::{Budget, Halt};
+use super::budget::Budget;
 use super::cycle::{self, Answer, Problem};
 use super::{Random, search};
-use crate::{Request, Turn, Verdict};
+use crate::{Request, Turn, Unsettled, Verdict};
 
 /// Up to here there may be too few orbits for a cycle, and few enough tours to look at all.
 const MAX_TINY_SQUARES: usize = 8;
 /// How many tours are tried for one cycle of orbits.
 const MAX_LIFTS: usize = 1 << 12;
-
-/// The rotation about the board's centre, if the board has that symmetry.
-pub(crate) fn rotation(board: &Board, turn: Turn) -> Option<Symmetry> {
-    // On a single row or column the half-turn is a mirror too, and goes by that name.
-    let in_line = |along: fn(Position) -> u32| {
-        let mut places = board.squares().map(|square| along(board.position(square)));
-        places.next().is_some_and(|first| places.all(|place| place == first))
-    };
-    let name = match turn {
-        Turn::Half if in_line(|at| at.row) => "left-right mirror",
-        Turn::Half if in_line(|at| at.column) => "top-bottom mirror",
-        Turn::Half => "half-turn",
-        Turn::Quarter => "quarter-turn clockwise",
-    };
-    board.symmetries().into_iter().find(|symmetry| symmetry.to_string() == name)
-}
 
 pub(super) fn search(
     request: &Request,
@@ -42,8 +26,8 @@ pub(super) fn search(
     turn: Turn,
     random: &mut Random,
     budget: &mut Budget,
-) -> Result<Verdict<Vec<Square>>, Halt> {
-    let Some(rotation) = rotation(&request.board, turn) else {
+) -> Result<Verdict<Vec<Square>>, Unsettled> {
+    let Some(rotation) = turn.on(&request.question.board) else {
         return Ok(Verdict::Impossible { reason: format!("the board has no {turn} symmetry") });
     };
     if tours.graph.vertex_count() <= MAX_TINY_SQUARES {
@@ -74,8 +58,7 @@ pub(super) fn search(
         steps = steps.saturating_mul(2);
     }
     if orbits.left_some_out.get() {
-        let reason = "the search found none, but could not try every symmetric tour".to_owned();
-        return Ok(Verdict::Unknown { reason });
+        return Err(Unsettled::Incomplete);
     }
     let reason = obstacle.filter(|_| turn == Turn::Quarter);
     Ok(Verdict::Impossible { reason: reason.unwrap_or_else(|| search::EXHAUSTED.to_owned()) })

@@ -16,21 +16,25 @@ pub(super) fn flat_sides(board: &Board) -> Option<[u32; 2]> {
 
 /// A verdict, if one is known. Finding a tour is left to the caller.
 pub(super) fn decide(request: &Request) -> Option<Verdict<()>> {
-    let board = &request.board;
-    if !request.piece.is_knight() || !board.holes().is_empty() || board.wrap() != Wrap::None {
+    let board = &request.question.board;
+    if !request.question.piece.is_knight()
+        || !board.holes().is_empty()
+        || board.wrap() != Wrap::None
+    {
         return None;
     }
     let mut sides = [board.rows(), board.columns(), board.layers()];
     sides.sort_unstable();
-    let obstacle = size_obstacle(sides, request.closed).or_else(|| end_obstacle(request));
+    let obstacle =
+        size_obstacle(sides, request.question.is_closed()).or_else(|| end_obstacle(request));
     if let Some(reason) = obstacle {
         return Some(Verdict::Impossible { reason });
     }
-    let ends = request.prefix.len() + usize::from(request.to.is_some());
+    let ends = request.prefix.len() + usize::from(request.question.to.is_some());
     let cycles = size_obstacle(sides, true).is_none();
     let reason = match sides {
         _ if !request.is_plain() || ends == 2 => return None,
-        [1, ..] if !request.closed && ends == 0 => {
+        [1, ..] if !request.question.is_closed() && ends == 0 => {
             "every rectangle has an open tour except 1xn with n > 1, 2xn, 3x3, 3x5, 3x6 and 4x4 \
              (Cull and De Curtins, and the small cases)"
         }
@@ -80,17 +84,17 @@ fn size_obstacle(sorted_sides: [u32; 3], closed: bool) -> Option<String> {
 }
 
 fn end_obstacle(request: &Request) -> Option<String> {
-    let board = &request.board;
-    let both = request.first().zip(request.to);
+    let board = &request.question.board;
+    let both = request.question.from.zip(request.question.to);
     let names = |(from, to)| format!("{} and {}", board.name(from), board.name(to));
-    if request.closed {
-        let apart = both.filter(|&(from, to)| !board.is_move(&request.piece, to, from))?;
+    if request.question.is_closed() {
+        let apart = both.filter(|&(from, to)| !board.is_move(&request.question.piece, to, from))?;
         return Some(format!(
             "a closed tour ends a move from its start, and {} are no move apart",
             names(apart)
         ));
     }
-    let ends = || request.first().into_iter().chain(request.to);
+    let ends = || request.question.from.into_iter().chain(request.question.to);
     if board.square_count() % 2 == 1 {
         let light = board.name(ends().find(|&end| !board.is_dark(end))?);
         return Some(format!(

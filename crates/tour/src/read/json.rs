@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use knights_board::text::symbols::is_space;
 use knights_board::{Board, BoardError};
 use serde_json::Deserializer;
 use serde_json::value::RawValue;
@@ -11,7 +12,7 @@ use super::gather::{Draft, Gatherer};
 use super::heading::{Setting, wrap_named};
 use super::line::{Line, scan_list};
 use super::source::Source;
-use super::token::{Kind, Token, is_space, tokens};
+use super::token::{Kind, Token, tokens};
 use super::{Goal, ReadError, Reader};
 
 /// Fields stay as text: the list reader then knows each cell's place, and builds no tree.

@@ -2,13 +2,12 @@
 //! line for each of its innermost lists.
 
 use knights_board::column_index;
+use knights_board::text::symbols::{is_dash, is_ruling, is_space};
 
 use super::ReadError;
 use super::heading::is_heading;
 use super::source::Source;
-use super::token::{
-    Kind, Place, Token, is_bar, is_box_drawing, is_braille, is_dash, is_space, pair, tokens,
-};
+use super::token::{Kind, Place, Token, pair, tokens};
 
 pub(super) enum Line<'a> {
     /// A blank line or `---`.
@@ -202,16 +201,6 @@ fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Resu
         }
     }
     sink(classify(source, line, tokens(source, line, false)?)?)
-}
-
-/// A table's horizontal line, or a stretch of drawn path. `- - -` and `-- --` are holes.
-fn is_ruling(line: &str) -> bool {
-    let drawn = |c| is_braille(c) || (is_box_drawing(c) && !is_bar(c));
-    line.chars().all(|c| drawn(c) || is_bar(c) || is_space(c) || "-=+:".contains(c))
-        && (line.contains(drawn)
-            || line.contains(['+', '=', ':'])
-            || line.contains("---")
-            || line.contains("|--"))
 }
 
 /// The number in `Layer 2` or `row 3:`.

@@ -3,7 +3,6 @@
 //! Text becomes tokens, tokens become lines of known kinds, lines are gathered into one draft for
 //! each tour, and each draft becomes an [`Attempt`]. Nothing here judges the moves.
 
-mod error;
 mod gather;
 mod grid;
 mod heading;
@@ -13,9 +12,9 @@ mod moves;
 mod source;
 mod token;
 
+pub use knights_board::text::ReadError;
 use knights_board::{Board, Piece, Wrap};
 
-pub use error::ReadError;
 use gather::{Body, Draft, Gatherer};
 use grid::Known;
 use heading::Setting;

@@ -2,12 +2,13 @@
 
 use std::collections::HashSet;
 
+use knights_board::text::Remedy;
 use knights_board::{Board, Piece, Position};
 
 use super::ReadError;
 use super::source::Source;
 use super::token::{Place, Token};
-use crate::attempt::{Attempt, Naming, Visit};
+use crate::attempt::{Attempt, Naming, Notes, Visit};
 
 #[derive(Default)]
 pub(super) struct MoveList {
@@ -128,7 +129,7 @@ impl MoveList {
         let is_numbered = is_numbered && self.numbers.len() == self.places.len();
 
         let is_pairs = matches!(self.places[0], Place::Pair { .. });
-        let mut notes = Vec::new();
+        let mut notes = Notes::default();
         let (board, origin) = match board {
             Some(board) if is_pairs => (board.clone(), self.pair_origin(source, board)?),
             Some(board) => (board.clone(), [1, 0, 1]),
@@ -137,10 +138,10 @@ impl MoveList {
                 let board = Board::cuboid(rows, columns, layers)
                     .map_err(|error| source.error(self.at, error.to_string()))?;
                 let shape = if layers > 1 { "box" } else { "rectangle" };
-                notes.push(format!(
-                    "no board was given, so the moves are on their bounding {shape}, {board}; \
-                     name another with --board or --board-file"
-                ));
+                let note = format!(
+                    "no board was given, so the moves are on their bounding {shape}, {board}"
+                );
+                notes.add(note, Some(Remedy::GiveOtherBoard));
                 (board, self.bounds.low)
             }
         };

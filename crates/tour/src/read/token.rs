@@ -1,6 +1,7 @@
 //! Splits a line into cells, squares and words.
 
 use knights_board::column_index;
+use knights_board::text::symbols::{is_bar, is_braille, is_dash, is_space, narrow};
 
 use super::source::{Source, too_many_cells};
 use super::{ReadError, Reader};
@@ -60,28 +61,6 @@ impl Token {
     pub(super) fn word<'a>(&self, source: &Source<'a>) -> &'a str {
         first_word(&source.text[self.at as usize..])
     }
-}
-
-pub(super) fn is_braille(symbol: char) -> bool {
-    ('\u{2800}'..='\u{28ff}').contains(&symbol)
-}
-
-pub(super) fn is_box_drawing(symbol: char) -> bool {
-    ('\u{2500}'..='\u{257f}').contains(&symbol)
-}
-
-pub(super) fn is_dash(symbol: char) -> bool {
-    matches!(symbol, '-' | '\u{2010}'..='\u{2015}' | '−')
-}
-
-pub(super) fn is_bar(symbol: char) -> bool {
-    matches!(symbol, '|' | '¦' | '│' | '┃' | '║' | '┆' | '┊' | '｜')
-}
-
-/// White space, with the invisible marks that editors leave.
-pub(super) fn is_space(symbol: char) -> bool {
-    symbol.is_whitespace()
-        || matches!(symbol, '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{1a}')
 }
 
 fn ends_word(symbol: char) -> bool {
@@ -144,10 +123,7 @@ pub(super) fn pair(text: &str) -> Option<(Place, usize)> {
 }
 
 fn leading_number(text: &str) -> Option<(u32, &str)> {
-    let digit = |symbol: char| match symbol {
-        '０'..='９' => Some(u32::from(symbol) - u32::from('０')),
-        _ => symbol.to_digit(10),
-    };
+    let digit = |symbol: char| narrow(symbol).to_digit(10);
     let (digits, rest) = text.split_at(text.find(|c| digit(c).is_none()).unwrap_or(text.len()));
     let value = digits.chars().try_fold(0u32, |sum, c| sum.checked_mul(10)?.checked_add(digit(c)?));
     value.filter(|_| !digits.is_empty()).map(|value| (value, rest))

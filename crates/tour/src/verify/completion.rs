@@ -1,7 +1,7 @@
 use knights_board::Watcher;
 
 use super::Report;
-use crate::{Request, Verdict};
+use crate::{Request, Unsettled, Verdict};
 
 /// Whether an attempt can be carried on to a whole tour.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,12 +20,16 @@ pub enum Completion {
         /// The fewest of its first steps that are known to lead to none. This is one more than
         /// `keep`, or 0 where the board has no tour, unless the search was stopped.
         hopeless: usize,
+        /// What stopped the search for those steps, if anything.
+        unsettled: Option<Unsettled>,
     },
     /// The search was stopped, or the board is too large for it.
     #[non_exhaustive]
     Unknown {
-        /// Which of those.
+        /// Which of those, in words.
         reason: String,
+        /// Which of those.
+        cause: Unsettled,
     },
 }
 
@@ -39,12 +43,12 @@ impl Report {
         let part = &self.legal_part;
         let ask = |length: usize| {
             let request = Request::new(part.board(), part.piece()).closed(self.must_close);
-            request.prefix(&part.squares()[..length]).exists(watcher)
+            request.prefix(&part.squares()[..length]).try_exists(watcher)
         };
         let reason = match ask(self.length()) {
-            Verdict::Found { .. } => return Completion::Possible,
-            Verdict::Unknown { reason } => return Completion::Unknown { reason },
-            Verdict::Impossible { reason } => reason,
+            Ok(Verdict::Impossible { reason }) => reason,
+            Ok(_) => return Completion::Possible,
+            Err(cause) => return Completion::Unknown { reason: cause.to_string(), cause },
         };
         // Long prefixes leave the least to search, so retreat in doubling strides before halving.
         let (mut keep, mut hopeless, mut stride) = (None, self.length(), 1);
@@ -52,11 +56,18 @@ impl Report {
             let length =
                 keep.map_or(hopeless.saturating_sub(stride), |keep| hopeless.midpoint(keep));
             match ask(length) {
-                Verdict::Found { .. } => keep = Some(length),
-                Verdict::Impossible { .. } => (hopeless, stride) = (length, stride * 2),
-                Verdict::Unknown { .. } => break,
+                Ok(Verdict::Impossible { .. }) => (hopeless, stride) = (length, stride * 2),
+                Ok(_) => keep = Some(length),
+                Err(cause) => {
+                    return Completion::Impossible {
+                        reason,
+                        keep,
+                        hopeless,
+                        unsettled: Some(cause),
+                    };
+                }
             }
         }
-        Completion::Impossible { reason, keep, hopeless }
+        Completion::Impossible { reason, keep, hopeless, unsettled: None }
     }
 }

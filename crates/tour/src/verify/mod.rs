@@ -28,16 +28,16 @@ pub fn verify(attempt: &Attempt) -> Report {
     let Attempt { board, piece, visits, .. } = attempt;
     let mut faults = Faults::of(attempt);
     let length = faults.first_step.map_or(visits.len(), |step| visits.len().min(step as usize));
+    let squares: Vec<_> = visits[..length].iter().map(|visit| visit.square).collect();
     let must_close = attempt.says_closed == Some(true);
     let mut closed = false;
     if faults.count == 0 && length == board.square_count() {
         let (first, last) = (visits[0], visits[length - 1]);
-        closed = length > 2 && board.is_move(piece, last.square, first.square);
+        closed = board.could_close(piece, &squares);
         if must_close && !closed {
             faults.not_closed(last, first, length > 2);
         }
     }
-    let squares = visits[..length].iter().map(|visit| visit.square).collect();
     Report {
         legal_part: Tour::new(board.clone(), piece.clone(), squares, closed),
         first_number: attempt.first_number,

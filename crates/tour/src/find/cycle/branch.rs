@@ -6,8 +6,9 @@ use rand::Rng;
 use super::choices::{Choices, Conflict};
 use super::cut;
 use super::matching::Matching;
+use crate::Unsettled;
 use crate::find::Random;
-use crate::find::budget::{Budget, Halt};
+use crate::find::budget::Budget;
 
 pub(super) struct Brancher {
     matching: Matching,
@@ -26,7 +27,7 @@ impl Brancher {
         &mut self,
         choices: &mut Choices,
         budget: &mut Budget,
-    ) -> Result<Result<(), Conflict>, Halt> {
+    ) -> Result<Result<(), Conflict>, Unsettled> {
         budget.spend(choices.graph.edges().len() / 4 + 1)?;
         Ok(self.matching.filter(choices, budget)?.and_then(|()| cut::check(choices)))
     }
@@ -38,7 +39,7 @@ impl Brancher {
         accept: &dyn Fn(&[usize]) -> Option<T>,
         random: &mut Random,
         budget: &mut Budget,
-    ) -> Result<Option<T>, Halt> {
+    ) -> Result<Option<T>, Unsettled> {
         let mut guesses = Vec::new();
         loop {
             let mut next = self.pick(choices, random).map(|edge| (edge, true));

@@ -8,7 +8,8 @@
 use knights_board::Graph;
 
 use super::choices::{Choices, Conflict, Status};
-use crate::find::budget::{Budget, Halt};
+use crate::Unsettled;
+use crate::find::budget::Budget;
 
 const NONE: usize = usize::MAX;
 
@@ -33,7 +34,7 @@ impl Matching {
         &mut self,
         choices: &mut Choices,
         budget: &mut Budget,
-    ) -> Result<Result<(), Conflict>, Halt> {
+    ) -> Result<Result<(), Conflict>, Unsettled> {
         self.drop_stale_arcs(choices);
         for tail in (0..self.lacking.len()).step_by(2) {
             while self.lacking[tail] > 0 {
@@ -81,7 +82,7 @@ impl Matching {
         choices: &Choices,
         start: usize,
         budget: &mut Budget,
-    ) -> Result<bool, Halt> {
+    ) -> Result<bool, Unsettled> {
         let (mut queue, mut done, mut goal) = (vec![start], 0, None);
         self.came_by[start].0 = start;
         'search: while let Some(&node) = queue.get(done) {

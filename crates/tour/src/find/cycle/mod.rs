@@ -16,7 +16,8 @@ use knights_board::Graph;
 use self::choices::Choices;
 pub(super) use self::choices::Conflict;
 use super::Random;
-use super::budget::{Budget, Halt};
+use super::budget::Budget;
+use crate::Unsettled;
 
 pub(super) struct Problem {
     pub(super) graph: Graph,
@@ -42,7 +43,7 @@ pub(super) fn solve<T>(
     accept: &dyn Fn(&[usize]) -> Option<T>,
     random: &mut Random,
     budget: &mut Budget,
-) -> Result<Answer<T>, Halt> {
+) -> Result<Answer<T>, Unsettled> {
     let size = problem.graph.vertex_count();
     let mut choices = Choices::new(&problem.graph, &problem.landmarks);
     if let Err(conflict) = choices.start().and_then(|()| cut::check(&choices)) {

@@ -7,8 +7,9 @@ use rand::seq::SliceRandom;
 
 use super::Problem;
 use super::choices::{Choices, Status};
+use crate::Unsettled;
 use crate::find::Random;
-use crate::find::budget::{Budget, Halt};
+use crate::find::budget::Budget;
 
 /// Takes the edges of random routes; `false` if they got in each other's way.
 pub(super) fn join_landmarks(
@@ -16,7 +17,7 @@ pub(super) fn join_landmarks(
     choices: &mut Choices,
     random: &mut Random,
     budget: &mut Budget,
-) -> Result<bool, Halt> {
+) -> Result<bool, Unsettled> {
     let landmarks = &problem.landmarks;
     if landmarks.len() <= 3 {
         return Ok(true);
@@ -84,7 +85,7 @@ fn shortest_route(
     goal: usize,
     random: &mut Random,
     budget: &mut Budget,
-) -> Result<Option<Vec<usize>>, Halt> {
+) -> Result<Option<Vec<usize>>, Unsettled> {
     let mut came_by: HashMap<usize, (usize, usize)> = HashMap::new();
     let mut ends = starts;
     while !ends.is_empty() {

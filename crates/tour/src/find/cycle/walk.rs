@@ -9,8 +9,9 @@ use rand::Rng;
 use super::Problem;
 use super::choices::{Choices, Status};
 use super::path::Path;
+use crate::Unsettled;
 use crate::find::Random;
-use crate::find::budget::{Budget, Halt};
+use crate::find::budget::Budget;
 
 const AIMLESS_ROTATIONS: usize = 40;
 const ROTATIONS_PER_MOVE_OF_DISTANCE: usize = 30;
@@ -25,7 +26,7 @@ pub(super) fn walk(
     turn: u64,
     random: &mut Random,
     budget: &mut Budget,
-) -> Result<Option<Vec<usize>>, Halt> {
+) -> Result<Option<Vec<usize>>, Unsettled> {
     let size = choices.graph.vertex_count();
     let seed = problem.hub.unwrap_or_else(|| random.random_range(0..size));
     let Some(first) = (seed..size).chain(0..seed).find(|&v| choices.free_count(v) > 0) else {
@@ -110,7 +111,7 @@ impl Walk<'_> {
     }
 
     /// Rotates until the path leads on.
-    fn escape(&mut self, patience: u64, budget: &mut Budget) -> Result<bool, Halt> {
+    fn escape(&mut self, patience: u64, budget: &mut Budget) -> Result<bool, Unsettled> {
         let deadline = budget.spent().saturating_add(patience);
         while budget.spent() < deadline {
             for aimed in [false, true] {

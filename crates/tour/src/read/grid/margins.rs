@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use knights_board::text::Remedy;
+use knights_board::words::plural;
 use knights_board::{Board, Piece};
 
 use super::{Grid, Known, Row};
@@ -47,10 +49,10 @@ impl Grid {
         if has_empty_row || has_empty_column {
             let note = "empty rows and columns at the edge are read as blank squares; \
                         delete any that are not part of the board";
-            self.notes.push(note.into());
+            self.notes.add(note, None);
         }
         if self.has_title && self.cells().any(is_empty) {
-            self.notes.push("the text above the grid is read as a title, not as a row".into());
+            self.notes.add("the text above the grid is read as a title, not as a row", None);
         }
     }
 
@@ -134,8 +136,8 @@ impl Grid {
         let first = &self.layers[0][0];
         if is_padding(first) && self.has_title && self.files.is_none() && board.is_none() {
             let doubt = "this empty row could be a gap under the title or a row of blanks; \
-                         write . in blank squares, or give the board with --board";
-            return Err(source.error(first[0].at, doubt));
+                         write . in blank squares";
+            return Err(source.error(first[0].at, doubt).with_remedy(Remedy::GiveBoard));
         }
         // An editor that trims lines takes the tabs of a row's last blanks with it.
         let widest = self.rows().map(Vec::len).max().unwrap_or(0);
@@ -176,11 +178,10 @@ impl Grid {
         let width =
             if widths.get(1) == widths.get(2) { widths[widths.len() / 2] } else { widths[0] };
         if let Some(row) = self.rows().find(|row| row.len() != width) {
-            let cells = if row.len() == 1 { "cell" } else { "cells" };
             let problem = format!(
-                "this row has {} {cells} where others have {width}; \
+                "this row has {} where others have {width}; \
                  write # for a hole and . for a blank",
-                row.len()
+                plural(row.len(), "cell")
             );
             return Err(source.error(row[0].at, problem));
         }
@@ -229,7 +230,7 @@ impl Grid {
         let mirrored = self.files.is_some_and(|files| files.reversed);
         let rising = left && !falls(0);
         if rising && !mirrored {
-            self.notes.push("whatever the labels say, a1 here is the bottom left square".into());
+            self.notes.add("whatever the labels say, a1 here is the bottom left square", None);
         }
         self.is_labelled = self.files.is_some();
         for row in self.layers.iter_mut().flatten() {

@@ -4,6 +4,7 @@ mod margins;
 
 use std::collections::HashSet;
 
+use knights_board::text::Remedy;
 use knights_board::{Board, Piece, Square};
 
 use super::line::Files;
@@ -11,7 +12,7 @@ use super::moves::MoveList;
 use super::source::Source;
 use super::token::{Kind, Place, Token};
 use super::{Goal, ReadError};
-use crate::attempt::{Attempt, Visit};
+use crate::attempt::{Attempt, Notes, Visit};
 
 type Row = Vec<Token>;
 
@@ -22,7 +23,7 @@ pub(super) struct Grid {
     has_title: bool,
     /// Whether labels showed its extent.
     is_labelled: bool,
-    notes: Vec<String>,
+    notes: Notes,
 }
 
 /// What is known before the cells are read.
@@ -40,7 +41,7 @@ fn is_next_rank(above: &Row, below: &Row) -> bool {
 
 impl Grid {
     pub(super) fn new(rows: Vec<Row>, files: Option<Files>, has_title: bool) -> Grid {
-        Grid { layers: vec![rows], files, has_title, is_labelled: false, notes: Vec::new() }
+        Grid { layers: vec![rows], files, has_title, is_labelled: false, notes: Notes::default() }
     }
 
     pub(super) fn extend(&mut self, rows: Vec<Row>, as_layer: bool) {
@@ -138,7 +139,8 @@ impl Grid {
         let zeros_are_blank = self.zeros_are_blank();
         if zeros_are_blank || self.cells().any(|cell| cell.kind == Kind::MinusOne) {
             let mark = if zeros_are_blank { "0" } else { "-1" };
-            self.notes.push(format!("each {mark} is read as a blank square; write # for a hole"));
+            self.notes
+                .add(format!("each {mark} is read as a blank square; write # for a hole"), None);
         }
         let first_number = u32::from(zeros_are_blank || self.numbers().all(|number| number > 0));
         let (mut visits, mut strays) = (Vec::with_capacity(board.square_count()), Vec::new());
@@ -167,10 +169,10 @@ impl Grid {
         match null.filter(|_| known.board.is_none() && !known.is_whole) {
             Some(at) if known.goal == Goal::Tours => {
                 let doubt = "this could be a hole or a square not yet visited; write # for a hole \
-                             and . for a blank, or give the board with --board or --board-file";
-                return Err(source.error(at, doubt));
+                             and . for a blank";
+                return Err(source.error(at, doubt).with_remedy(Remedy::GiveBoard));
             }
-            Some(_) => self.notes.push("each null is read as a blank; write # for a hole".into()),
+            Some(_) => self.notes.add("each null is read as a blank; write # for a hole", None),
             None => {}
         }
         let is_hole = |cell: &Token| match cell.kind {

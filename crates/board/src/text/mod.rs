@@ -1,0 +1,12 @@
+//! Text as people write it: the characters and located errors that all readers share, and the one
+//! reader of drawn grids.
+
+mod drawing;
+mod error;
+mod legend;
+mod row;
+pub mod symbols;
+
+pub use drawing::Drawing;
+pub use error::{ReadError, Remedy};
+pub use legend::Legend;

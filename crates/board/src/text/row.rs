@@ -1,0 +1,158 @@
+//! One line of a drawn grid: whether it is a row at all, and its cells.
+
+use std::collections::HashSet;
+
+use super::symbols::{is_bar, is_unseen, narrow};
+use super::{Legend, ReadError};
+use crate::column_name;
+
+/// A character and its column, from 1. Among cells, a space is a table's empty cell.
+pub(super) type Symbol = (usize, char);
+
+#[derive(Clone)]
+pub(super) struct Row {
+    pub(super) line: usize,
+    pub(super) symbols: Vec<Symbol>,
+    /// What parts its cells, once it is split.
+    pub(super) delimiter: Option<char>,
+}
+
+impl Row {
+    pub(super) fn new(line: usize, text: &str) -> Row {
+        let mut symbols = Vec::new();
+        for (column, symbol) in (1..).zip(text.chars().map(narrow)) {
+            match symbol {
+                // Editors turn three dots into one character.
+                '…' => symbols.extend([(column, '.'); 3]),
+                _ if is_unseen(symbol) => {}
+                _ if symbol.is_whitespace() && symbol != '\t' => symbols.push((column, ' ')),
+                _ => symbols.push((column, symbol)),
+            }
+        }
+        Row { line, symbols, delimiter: None }
+    }
+
+    pub(super) fn fault(&self, column: usize, problem: impl Into<String>) -> ReadError {
+        ReadError::at(self.line, column, problem)
+    }
+
+    pub(super) fn words(&self, legend: &Legend) -> impl Iterator<Item = &[Symbol]> {
+        self.symbols.split(|&(_, symbol)| legend.is_filler(symbol)).filter(|word| !word.is_empty())
+    }
+
+    /// Where its prose starts: at a word with three different letters that are no cells. A row in
+    /// the wrong symbols, such as `XOOX`, has none.
+    pub(super) fn prose_start(&self, legend: &Legend) -> Option<usize> {
+        let is_prose = |word: &&[Symbol]| {
+            let letters = word.iter().map(|&(_, symbol)| symbol);
+            let foreign = letters.filter(|&c| c.is_alphabetic() && !legend.names(c));
+            foreign.collect::<HashSet<_>>().len() >= 3
+        };
+        let (column, _) = self.words(legend).find(is_prose)?[0];
+        self.symbols.iter().position(|&(at, _)| at == column)
+    }
+
+    /// Drops the words after the cells, and all of a title. `##` opens a heading, not a row.
+    pub(super) fn drop_prose(&mut self, start: usize, legend: &Legend) {
+        self.symbols.truncate(start);
+        let written = || self.words(legend).flatten().filter(|(_, c)| !c.is_ascii_digit());
+        let is_heading = self.words(legend).count() == 1 && written().all(|&(_, c)| c == '#');
+        let is_table = self.symbols.iter().filter(|s| legend.is_delimiter(s.1)).count() > 2;
+        let has_cells = match written().count() {
+            0 => is_table && self.rank(legend).is_some(),
+            count => is_table || (count > 1 && !is_heading),
+        };
+        if !has_cells || !written().all(|&(_, symbol)| legend.allows(symbol)) {
+            self.symbols.clear();
+        }
+        // The remark's own cell goes with it.
+        let end = self.symbols.iter().rposition(|&(_, c)| c != ' ' && c != '"');
+        if let Some(end) = end.filter(|&end| legend.is_delimiter(self.symbols[end].1)) {
+            self.symbols.truncate(end + usize::from(is_bar(self.symbols[end].1)));
+        }
+    }
+
+    /// How many columns it labels, as `a b c d` and `1 2 3 4` do, between any words.
+    pub(super) fn file_labels(&self, legend: &Legend) -> Option<usize> {
+        let text = |word: &[Symbol]| word.iter().map(|(_, c)| c.to_ascii_lowercase()).collect();
+        let mut words: Vec<String> = self.words(legend).map(text).collect();
+        if words.len() == 1 && !legend.is_open() {
+            words = words[0].chars().map(String::from).collect();
+        }
+        let is_long = |word: &&String| word.len() > 2 && word.chars().all(char::is_alphabetic);
+        let labels: Vec<&String> = words.iter().filter(|word| !is_long(word)).collect();
+        let run = |name: fn(u32) -> String| (0..).zip(&labels).all(|(at, word)| **word == name(at));
+        let numbers = labels.len() > 2 && (run(|n| n.to_string()) || run(|n| (n + 1).to_string()));
+        let fewest = if legend.is_open() || labels.len() < words.len() { 2 } else { 1 };
+        (numbers || labels.len() >= fewest && run(column_name)).then_some(labels.len())
+    }
+
+    /// The number that it starts with, and where that ends.
+    pub(super) fn rank(&self, legend: &Legend) -> Option<(usize, usize)> {
+        let start = self.symbols.iter().position(|&(_, symbol)| !legend.is_filler(symbol))?;
+        let digits = self.symbols[start..].iter().map(|&(_, c)| c).take_while(char::is_ascii_digit);
+        let digits: String = digits.collect();
+        let end = start + digits.len();
+        let stands_alone = self.symbols.get(end).is_none_or(|&(_, c)| legend.is_filler(c));
+        digits.parse().ok().filter(|_| stands_alone || !legend.is_open()).map(|rank| (rank, end))
+    }
+
+    /// Drops the rank, on either side, with its own cell of a table.
+    pub(super) fn drop_rank(&mut self, legend: &Legend) {
+        let Some((_, end)) = self.rank(legend) else { return };
+        let label: Vec<Symbol> = self.symbols.drain(..end).collect();
+        let label = label.iter().map(|&(_, c)| c).filter(char::is_ascii_digit);
+        let next = self.symbols.iter().position(|&(_, c)| c != ' ' && c != '"');
+        if let Some(at) = next.filter(|&at| legend.is_delimiter(self.symbols[at].1)) {
+            self.symbols.drain(..at + usize::from(!is_bar(self.symbols[at].1)));
+        }
+        let last = self.words(legend).last().filter(|word| word.iter().map(|s| s.1).eq(label));
+        if let Some(column) = last.map(|word| word[0].0).filter(|_| !legend.is_open()) {
+            self.symbols.retain(|&(at, _)| at < column);
+        }
+    }
+
+    /// Leaves one symbol for each cell.
+    pub(super) fn split(&mut self, legend: &Legend) -> Result<(), ReadError> {
+        let delimiters = self.symbols.iter().map(|&(_, c)| c).filter(|&c| legend.is_delimiter(c));
+        // A tab is only spacing where something else parts the cells.
+        self.delimiter = delimiters.min_by_key(|&symbol| symbol == '\t');
+        let Some(delimiter) = self.delimiter else {
+            let end = self.symbols.iter().rposition(|&(_, symbol)| symbol != ' ');
+            self.symbols.truncate(end.map_or(0, |end| end + 1));
+            self.symbols.retain(|&(_, symbol)| legend.names(symbol) || !legend.is_filler(symbol));
+            return Ok(());
+        };
+        let parts = |c: char| legend.is_delimiter(c) && (c != '\t' || delimiter == '\t');
+        self.symbols.retain(|&(_, symbol)| parts(symbol) || !legend.is_filler(symbol));
+        let mut inside = &self.symbols[..];
+        if let [(_, first), between @ .., (_, last)] = inside
+            && is_bar(*first)
+            && is_bar(*last)
+        {
+            inside = between;
+        }
+        let cells: Vec<&[Symbol]> = inside.split(|&(_, symbol)| parts(symbol)).collect();
+        let mut crowded = cells.iter().filter(|cell| cell.len() > 1);
+        let (start, _) = self.symbols[0];
+        self.symbols = match crowded.next() {
+            None => cells.iter().map(|cell| *cell.first().unwrap_or(&(start, ' '))).collect(),
+            Some(cell)
+                if legend.is_open() && cells.iter().filter(|c| !c.is_empty()).count() > 1 =>
+            {
+                let problem = format!("every cell between {delimiter:?} needs one symbol");
+                return Err(self.fault(cell[0].0, problem));
+            }
+            // The whole row stands in one cell, or its symbols are grouped.
+            Some(_) => {
+                self.delimiter = None;
+                cells.concat()
+            }
+        };
+        Ok(())
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.symbols.iter().all(|&(_, symbol)| symbol == ' ')
+    }
+}

@@ -1,0 +1,48 @@
+//! The many characters that editors, keyboards and tables use for one thing.
+
+/// A mark that takes no room: byte order, zero width, direction, emoji style, DOS end of file.
+pub fn is_unseen(symbol: char) -> bool {
+    matches!(symbol, '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}')
+        || matches!(symbol, '\u{feff}' | '\u{2060}' | '\u{1a}')
+}
+
+/// White space, or an unseen mark.
+#[inline]
+pub fn is_space(symbol: char) -> bool {
+    symbol.is_whitespace() || is_unseen(symbol)
+}
+
+/// A hyphen, dash or minus sign.
+pub fn is_dash(symbol: char) -> bool {
+    matches!(symbol, '-' | '\u{2010}'..='\u{2015}' | '−')
+}
+
+/// A table's vertical line.
+#[inline]
+pub fn is_bar(symbol: char) -> bool {
+    matches!(symbol, '|' | '¦' | '│' | '┃' | '║' | '┆' | '┊' | '｜')
+}
+
+/// A pattern of dots, with which terminals draw lines.
+pub fn is_braille(symbol: char) -> bool {
+    ('\u{2800}'..='\u{28ff}').contains(&symbol)
+}
+
+/// A table's horizontal line, or a stretch of drawn path. `- - -` and `-- --` are cells.
+pub fn is_ruling(line: &str) -> bool {
+    let drawn = |c| is_braille(c) || (('\u{2500}'..='\u{257f}').contains(&c) && !is_bar(c));
+    line.chars().all(|c| drawn(c) || is_bar(c) || is_space(c) || "-=+:".contains(c))
+        && (line.contains(drawn)
+            || line.contains(['+', '=', ':'])
+            || line.contains("---")
+            || line.contains("|--"))
+}
+
+/// The ASCII twin of a full-width character, as East Asian keyboards type them.
+#[inline]
+pub fn narrow(symbol: char) -> char {
+    match symbol {
+        '！'..='～' => char::from(b'!' + (u32::from(symbol) - u32::from('！')) as u8),
+        _ => symbol,
+    }
+}

@@ -1,0 +1,273 @@
+//! The verdict on what somebody wrote down as a tour.
+
+use std::fmt;
+
+use knights_board::Watcher;
+use knights_board::words::{grouped, plural};
+use knights_tour::{Attempt, Completion, FaultKind, Report, Sums, verify};
+use serde::Serialize;
+
+use super::Advice;
+use crate::{BoardFields, describe_board};
+
+/// More faults than this bury the first in text; JSON lists more.
+const FAULTS_SHOWN: usize = 20;
+/// A board with holes is echoed if it has no more cells than this.
+const MAX_ECHOED_CELLS: usize = 2_500;
+
+/// The verdict on one attempt.
+#[derive(Serialize)]
+pub struct Verification {
+    #[serde(flatten)]
+    fields: BoardFields,
+    valid: bool,
+    completable: &'static str,
+    closed: bool,
+    length: usize,
+    magic: bool,
+    symmetries: Vec<String>,
+    faults: Vec<NamedFault>,
+    fault_count: usize,
+    first_number: u32,
+    notes: Vec<String>,
+    #[serde(flatten)]
+    sums: Option<LineSums>,
+    #[serde(flatten)]
+    dead_end: Option<DeadEnd>,
+    /// The verdict on a line, then its grounds.
+    #[serde(skip)]
+    lines: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct NamedFault {
+    kind: &'static str,
+    step: u64,
+    square: Option<String>,
+    message: String,
+}
+
+#[derive(Serialize)]
+struct LineSums {
+    row_sums: Vec<u64>,
+    column_sums: Vec<u64>,
+}
+
+#[derive(Serialize)]
+struct DeadEnd {
+    go_back_to: Option<usize>,
+    reason: String,
+}
+
+impl Verification {
+    /// Judges an attempt, and searches for a way to finish it while the watcher allows.
+    pub fn new(attempt: &Attempt, watcher: &dyn Watcher, advice: &dyn Advice) -> Verification {
+        Judge { attempt, report: verify(attempt), advice, is_alone: true }.verdict(watcher)
+    }
+
+    /// Whether the tour is whole and legal.
+    pub fn is_valid(&self) -> bool {
+        self.valid
+    }
+
+    fn write(&self, out: &mut fmt::Formatter<'_>, with_notes: bool) -> fmt::Result {
+        self.lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
+        self.notes.iter().filter(|_| with_notes).try_for_each(|note| writeln!(out, "Note: {note}."))
+    }
+}
+
+impl fmt::Display for Verification {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(out, true)
+    }
+}
+
+/// The verdicts on any number of attempts.
+#[derive(Serialize)]
+pub struct Verifications(Vec<Verification>);
+
+impl Verifications {
+    /// [`Verification::new`] for each. One valid tour of many says no more than it needs to.
+    pub fn new(attempts: &[Attempt], watcher: &dyn Watcher, advice: &dyn Advice) -> Verifications {
+        let is_alone = attempts.len() == 1;
+        let judge = |attempt| Judge { attempt, report: verify(attempt), advice, is_alone };
+        Verifications(attempts.iter().map(|attempt| judge(attempt).verdict(watcher)).collect())
+    }
+
+    /// Each verdict, in the order of the attempts.
+    pub fn each(&self) -> &[Verification] {
+        &self.0
+    }
+
+    /// A line of JSON for each verdict.
+    pub fn json_lines(&self) -> String {
+        let line =
+            |one| serde_json::to_string(one).expect("a verdict has only plain fields") + "\n";
+        self.0.iter().map(line).collect()
+    }
+}
+
+impl fmt::Display for Verifications {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [only] = &self.0[..] {
+            return only.fmt(out);
+        }
+        let mut notes = &[][..];
+        for (one, number) in self.0.iter().zip(1u64..) {
+            write!(out, "Tour {number}: ")?;
+            // A list of tours would otherwise repeat one note under each.
+            one.write(out, notes != one.notes)?;
+            notes = &one.notes;
+        }
+        let valid = self.0.iter().filter(|one| one.valid).count();
+        writeln!(out, "{} of {} valid.", grouped(valid), plural(self.0.len(), "tour"))
+    }
+}
+
+/// Puts a report into the writer's own numbers and names.
+struct Judge<'a> {
+    attempt: &'a Attempt,
+    report: Report,
+    advice: &'a dyn Advice,
+    is_alone: bool,
+}
+
+impl Judge<'_> {
+    fn verdict(&self, watcher: &dyn Watcher) -> Verification {
+        let Judge { attempt, report, .. } = self;
+        let completion = (report.fault_count() == 0).then(|| report.completion(watcher));
+        let sums = report.sums();
+        let symmetries: Vec<_> = report.symmetries().iter().map(ToString::to_string).collect();
+        let faults = report.faults().iter().map(|fault| NamedFault {
+            kind: fault.kind.name(),
+            step: fault.step,
+            square: fault.square.map(|square| attempt.name(square)),
+            message: fault.to_string(),
+        });
+        let (completable, dead_end) = match &completion {
+            Some(Completion::Possible) => ("yes", None),
+            Some(Completion::Impossible { reason, keep, hopeless, .. }) => {
+                let last = keep.filter(|&keep| keep > 0 && keep + 1 == *hopeless);
+                let go_back_to = last.map(|keep| self.step(keep).0);
+                ("no", Some(DeadEnd { go_back_to, reason: reason.clone() }))
+            }
+            Some(_) => ("unknown", None),
+            None => ("no", None),
+        };
+        let mut lines = match (&sums, &completion) {
+            (Some(sums), _) => self.valid_lines(&symmetries, sums),
+            (None, Some(completion)) => self.unfinished_lines(completion),
+            (None, None) => self.faulty_lines(),
+        };
+        let board = attempt.board();
+        if self.is_alone && !board.holes().is_empty() && board.cell_count() <= MAX_ECHOED_CELLS {
+            lines.push("The board as read:".to_owned());
+            lines.extend(board.drawing().iter().map(|row| format!("  {row}")));
+        }
+        Verification {
+            fields: BoardFields::new(board, attempt.piece()),
+            valid: report.tour().is_some(),
+            completable,
+            closed: report.legal_part().is_closed(),
+            length: report.length(),
+            magic: sums.as_ref().is_some_and(Sums::is_magic),
+            symmetries,
+            faults: faults.collect(),
+            fault_count: report.fault_count(),
+            first_number: attempt.first_number(),
+            notes: self.advice.notes(attempt),
+            sums: sums.map(|sums| LineSums { row_sums: sums.rows, column_sums: sums.columns }),
+            dead_end,
+            lines,
+        }
+    }
+
+    /// The writer's number and name for the last of the first `length` steps.
+    fn step(&self, length: usize) -> (usize, String) {
+        let square = self.report.legal_part().squares()[length - 1];
+        (length - 1 + self.attempt.first_number() as usize, self.attempt.name(square))
+    }
+
+    fn headline(&self, verdict: &str) -> String {
+        format!("{verdict}; {}; {}.", describe_board(self.attempt.board()), self.attempt.piece())
+    }
+
+    fn valid_lines(&self, symmetries: &[String], sums: &Sums) -> Vec<String> {
+        let kind = if self.report.legal_part().is_closed() { "closed" } else { "open" };
+        let [first, last] = [1, self.report.length()].map(|length| self.step(length).1);
+        let mut lines = vec![self.headline(&format!("Valid {kind} tour from {first} to {last}"))];
+        if !symmetries.is_empty() {
+            lines.push(format!("Symmetry: {}.", symmetries.join(", ")));
+        } else if self.is_alone {
+            lines.push("Symmetry: none.".to_owned());
+        }
+        if sums.is_magic() {
+            let mut parts = vec![format!("each row sums to {}", sums.rows[0])];
+            parts.push(format!("each column to {}", sums.columns[0]));
+            parts.extend(sums.pillars.first().map(|sum| format!("each pillar to {sum}")));
+            parts.extend(sums.diagonals.map(|[a, b]| format!("the diagonals to {a} and {b}")));
+            lines.push(format!("Magic: {}.", parts.join(", ")));
+        } else if self.is_alone {
+            lines.push("Magic: no.".to_owned());
+        }
+        lines
+    }
+
+    fn faulty_lines(&self) -> Vec<String> {
+        let (faults, count) = (self.report.faults(), self.report.fault_count());
+        let mut lines = vec![self.headline(&format!("Invalid: {}", plural(count, "fault")))];
+        lines.extend(faults.iter().take(FAULTS_SHOWN).map(|fault| format!("  {fault}")));
+        if count > FAULTS_SHOWN {
+            lines.push(format!("  and {} more", grouped(count - FAULTS_SHOWN)));
+        }
+        if count > 1 && faults.iter().all(|fault| fault.kind == FaultKind::MissingStep) {
+            lines.extend(self.advice.for_clues());
+        }
+        lines
+    }
+
+    fn unfinished_lines(&self, completion: &Completion) -> Vec<String> {
+        let [length, squares] =
+            [self.report.length(), self.attempt.board().square_count()].map(grouped);
+        let headline =
+            self.headline(&format!("Unfinished but legal: {length} of {squares} squares"));
+        let goal = if self.attempt.says_closed() == Some(true) { "closed tour" } else { "tour" };
+        match completion {
+            Completion::Impossible { reason, keep, hopeless, unsettled, .. } => {
+                let remedy = unsettled.as_ref().map(|cause| self.advice.for_unsettled(cause));
+                let retreat = self.retreat(goal, *keep, *hopeless) + &remedy.unwrap_or_default();
+                vec![
+                    headline,
+                    format!("It cannot be completed to a {goal}: {reason}."),
+                    retreat + ".",
+                ]
+            }
+            Completion::Unknown { cause, .. } => {
+                let why = self.advice.explain(cause);
+                vec![headline, format!("Whether it can be completed is unknown: {why}.")]
+            }
+            _ => vec![headline, format!("It can still be completed to a {goal}.")],
+        }
+    }
+
+    /// Where to go back to.
+    fn retreat(&self, goal: &str, keep: Option<usize>, hopeless: usize) -> String {
+        let step = |length| {
+            let (number, square) = self.step(length);
+            format!("step {number} ({square})")
+        };
+        match (keep, hopeless) {
+            (_, 0) => format!("This board has no {goal} at all"),
+            (Some(0), 1) => format!("No {goal} starts on {}; start elsewhere", self.step(1).1),
+            (Some(keep), _) if keep + 1 == hopeless => {
+                format!("Go back to {}, the last from which it could", step(keep))
+            }
+            (Some(keep @ 1..), _) => format!(
+                "It could from {} but not from {}; the steps between are not settled",
+                step(keep),
+                step(hopeless)
+            ),
+            _ => format!("It was lost by {}; earlier steps are not settled", step(hopeless)),
+        }
+    }
+}
