@@ -124,6 +124,16 @@ impl Question {
 
     /// What is counted, in words: `open tours from a1; a tour and its reverse count as two`.
     pub fn convention(&self) -> String {
+        let sameness = match (self.distinct, self.is_directed()) {
+            (true, _) => "tours alike by symmetry or reversal count as one",
+            (_, true) => "a tour and its reverse count as two",
+            (_, false) => "a tour and its reverse count as one",
+        };
+        format!("{}; {sameness}", self.tours_in_words())
+    }
+
+    /// The first half of the convention: `open tours from a1`.
+    pub fn tours_in_words(&self) -> String {
         let mut words = match self.kind {
             Kind::Open => "open tours",
             Kind::StrictlyOpen => "strictly open tours",
@@ -140,12 +150,7 @@ impl Question {
                 words += &format!(", {word} {}", self.move_names(moves).join(" and "));
             }
         }
-        let sameness = match (self.distinct, self.is_directed()) {
-            (true, _) => "tours alike by symmetry or reversal count as one",
-            (_, true) => "a tour and its reverse count as two",
-            (_, false) => "a tour and its reverse count as one",
-        };
-        format!("{words}; {sameness}")
+        words
     }
 
     /// Names such as `a1-b3` for some moves, each once, in an order that ignores how they were given.

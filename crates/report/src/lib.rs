@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod counts;
 mod parts;
 pub mod puzzles;
 pub mod tours;

@@ -26,6 +26,7 @@
 
 mod attempt;
 mod find;
+mod list;
 mod read;
 mod request;
 mod tour;
@@ -36,6 +37,7 @@ mod warnsdorff;
 
 pub use attempt::{Attempt, Visit};
 pub use knights_census::{Kind, Question};
+pub use list::list;
 pub use read::{ReadError, Reader};
 pub use request::{Request, Turn};
 pub use tour::Tour;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use knights_census::{Engine, Error, Options};
+use knights_census::{Engine, Options};
 
 use crate::args::parse_memory;
 use crate::failure::Failure;
@@ -81,20 +81,6 @@ impl CountArgs {
         options.check = self.check;
         options.checkpoint.clone_from(&self.checkpoint);
         options
-    }
-
-    /// The failure for an error, with the way to resume where there is one.
-    pub(crate) fn failure(&self, error: Error) -> Failure {
-        match (error, &self.checkpoint) {
-            (Error::Stopped, Some(folder)) => Failure::Interrupted(format!(
-                "interrupted; run the same command again to resume from --checkpoint {}",
-                folder.display()
-            )),
-            (Error::Stopped, None) => Failure::Interrupted(
-                "interrupted; a run with --checkpoint DIR can resume where it stopped".to_owned(),
-            ),
-            (error, _) => error.into(),
-        }
     }
 }
 

@@ -1,16 +1,16 @@
 //! `knights count`
 
 use clap::Args;
-use knights_census::{Prediction, Question, Report, Shard, count, count_shard, predict};
+use knights_census::{Census, Report, Shard};
+use knights_report::counts::{Count, DryRun, Subject, count_at};
 
+use crate::advice::Work;
 use crate::args::counting::{CountArgs, check_writable};
-use crate::args::question::{QuestionArgs, heading, question_json};
+use crate::args::question::QuestionArgs;
 use crate::args::{Format, General};
 use crate::failure::{Ending, Failure, Outcome};
-use crate::io::output::{self, describe_board};
-use crate::io::picture;
 use crate::io::progress::Progress;
-use crate::report::{count_at, prediction_json, prediction_text, write_report};
+use crate::io::{output, picture};
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
@@ -29,12 +29,6 @@ pub(crate) struct Arguments {
     format: Format,
 }
 
-enum Finding {
-    Prediction(Prediction),
-    Shard(String),
-    Report(Box<Report>),
-}
-
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let mut question = arguments.question.resolve()?;
     (question.distinct, question.by_start) = (arguments.counting.distinct, arguments.by_start);
@@ -49,46 +43,37 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         }
         picture::check_size(&question.board)?;
     }
-    match (work(&question, arguments, general)?, arguments.format) {
-        (Finding::Prediction(prediction), Format::Text) => {
-            output::write(path, heading(&question) + &prediction_text(&prediction))?;
-        }
-        (Finding::Prediction(prediction), Format::Json) => {
-            let mut fields = question_json(&question);
-            fields.extend(prediction_json(&prediction));
-            output::write_json(path, &fields.into())?;
-        }
-        (Finding::Shard(json), _) => output::write(path, json)?,
-        (Finding::Report(report), format) => show(&report, format, general)?,
-    }
-    Ok(Ending::Answer)
-}
-
-fn work(question: &Question, arguments: &Arguments, general: &General) -> Result<Finding, Failure> {
     let mut options = arguments.counting.options();
     options.cheap_by_start = arguments.format == Format::Text;
-    let progress = &Progress::new(general.quiet).catching_signals();
-    match (arguments.counting.dry_run, arguments.shard) {
-        (true, shard) => predict(question, shard, &options, progress).map(Finding::Prediction),
-        (false, Some(shard)) => {
-            count_shard(question, shard, &options, progress).map(Finding::Shard)
-        }
-        (false, None) => count(question, &options, progress).map(Box::new).map(Finding::Report),
+    let work = Work::Count { options: &options, sharded: arguments.shard.is_some() };
+    let failure = |error| work.failure(error);
+    let progress = Progress::new(general.quiet).catching_signals();
+    let census = Census::new(&options, &progress);
+    if arguments.counting.dry_run {
+        let prediction = census.predict(&question, arguments.shard).map_err(failure)?;
+        drop(progress);
+        let result = DryRun::new(Subject::new(&question), &prediction, |why| work.advised(why));
+        output::show(path, arguments.format, &result)?;
+    } else if let Some(shard) = arguments.shard {
+        let file = census.count_shard(&question, shard).map_err(failure)?;
+        drop(progress);
+        output::write(path, file)?;
+    } else {
+        let report = census.count(&question).map_err(failure)?;
+        drop(progress);
+        show(&report, arguments.format, general)?;
     }
-    .map_err(|error| arguments.counting.failure(error))
+    Ok(Ending::Answer)
 }
 
 pub(super) fn show(report: &Report, format: Format, general: &General) -> Result<(), Failure> {
     let path = general.output.as_deref();
     let Some((path, kind)) = path.zip(picture::format_of(path)) else {
-        return write_report(report, format, path);
+        return output::show(path, format, &Count::new(report));
     };
     let counts = report.by_start.as_ref().ok_or_else(|| {
         Failure::BadInput("-o names a picture, which needs a count made with --by-start".to_owned())
     })?;
-    let Question { board, piece, .. } = &report.question;
-    let convention = report.question.convention();
-    let tours = convention.split(';').next().unwrap_or("tours");
-    let title = format!("Directed {tours}, by start\n{}; {piece}", describe_board(board));
+    let (board, title) = (&report.question.board, Count::new(report).heat_map_title());
     picture::write_heat_map(path, kind, board, &title, |square| count_at(counts, square).clone())
 }

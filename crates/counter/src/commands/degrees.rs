@@ -1,13 +1,13 @@
 //! `knights degrees`
 
 use clap::Args;
-use knights_census::{Question, TourGraph};
-use serde_json::json;
+use knights_census::Question;
+use knights_report::counts::Degrees;
 
 use crate::args::question::parse_moves;
 use crate::args::{BareBoardArgs, Format, General};
 use crate::failure::{Ending, Outcome};
-use crate::io::output::{self, describe_board, json_grid, plural, text_grid};
+use crate::io::output;
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
@@ -23,29 +23,9 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let (board, piece) = arguments.board.resolve()?;
-    let mut question = Question::new(board.clone(), piece.clone());
-    question.forbidden = parse_moves("--forbid", &arguments.forbid, &board)?;
-    let TourGraph { moves, graph, .. } = question.graph()?;
-    let degree = |square| moves.vertex(square).map_or(0, |vertex| graph.degree(vertex));
-    let total = graph.edges().len();
-    let path = general.output.as_deref();
-    match arguments.format {
-        Format::Text => {
-            let grid = text_grid(&board, |square| degree(square).to_string());
-            let (board, total) = (describe_board(&board), plural(total as u64, "move"));
-            output::write(
-                path,
-                format!("{board}; {piece}; {total} in all, and from each square:\n{grid}"),
-            )?;
-        }
-        Format::Json => {
-            let grid = json_grid(&board, |square| degree(square).into());
-            let (board, piece) = (board.to_string(), piece.to_string());
-            output::write_json(
-                path,
-                &json!({"board": board, "piece": piece, "moves": total, "grid": grid}),
-            )?;
-        }
-    }
+    let mut question = Question::new(board, piece);
+    question.forbidden = parse_moves("--forbid", &arguments.forbid, &question.board)?;
+    let tours = question.graph()?;
+    output::show(general.output.as_deref(), arguments.format, &Degrees::new(&question, &tours))?;
     Ok(Ending::Answer)
 }

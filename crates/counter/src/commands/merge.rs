@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use knights_census::merge;
+use knights_census::{Census, Options};
 
 use super::count::show;
 use crate::args::{Format, General};
@@ -26,7 +26,7 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let read = |path: &PathBuf| Ok((file_label(path), read_text(path, MAX_FILE_BYTES)?));
     let files: Vec<_> = arguments.files.iter().map(read).collect::<Result<_, Failure>>()?;
-    let report = merge(&files, &Progress::new(general.quiet))?;
+    let report = Census::new(&Options::default(), &Progress::new(general.quiet)).merge(&files)?;
     show(&report, arguments.format, general)?;
     Ok(Ending::Answer)
 }

@@ -3,12 +3,14 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use knights_census::sample;
+use knights_census::Census;
 
+use super::list::no_tour;
+use crate::advice::Work;
 use crate::args::General;
 use crate::args::counting::{EngineArgs, check_writable};
 use crate::args::question::QuestionArgs;
-use crate::failure::{Ending, Failure, Outcome};
+use crate::failure::{Ending, Outcome};
 use crate::io::progress::Progress;
 use crate::io::tour_printer::{TourFormat, TourPrinter};
 
@@ -38,13 +40,15 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let (path, seed) = (general.output.as_deref(), general.seed.unwrap_or(0));
     check_writable(path)?;
     let (number, options) = (arguments.number.get(), arguments.engine.options());
-    let tours = sample(&question, number, seed, &options, &Progress::new(general.quiet))?;
+    let tours = Census::new(&options, &Progress::new(general.quiet))
+        .sample(&question, number, seed)
+        .map_err(|error| Work::Sample.failure(error))?;
     if tours.is_empty() {
         let reason = question.graph()?.obstacle().unwrap_or_else(|| "the count is 0".to_owned());
-        return Err(Failure::ProvenNo(format!("there is no tour: {reason}")));
+        return Err(no_tour(&reason));
     }
-    let mut printer = TourPrinter::new(&question.board, &question.piece, arguments.format, path);
-    tours.iter().try_for_each(|tour| printer.print(tour))?;
+    let mut printer = TourPrinter::new(&question, arguments.format, path);
+    tours.iter().try_for_each(|tour| printer.print(Some(tour)))?;
     printer.finish()?;
     Ok(Ending::Answer)
 }

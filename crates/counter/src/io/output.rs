@@ -6,12 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use clap::ValueEnum;
-pub(crate) use knights_board::words::{grouped, plural};
-use knights_board::{Board, Piece, Square};
-pub(crate) use knights_report::describe_board;
-use knights_report::{BoardFields, Grid};
 use serde::Serialize;
-use serde_json::{Value, json};
 
 use crate::failure::Failure;
 
@@ -23,13 +18,47 @@ pub(crate) enum Format {
 }
 
 /// A buffered writer to `path`, or to standard output for none or `-`. Flush it when done.
-pub(crate) fn open(path: Option<&Path>) -> Result<BufWriter<Box<dyn Write + Send>>, Failure> {
+fn open(path: Option<&Path>) -> Result<BufWriter<Box<dyn Write + Send>>, Failure> {
     Ok(BufWriter::new(match path.filter(|&path| path != Path::new("-")) {
         None => Box::new(io::stdout()),
         Some(path) => Box::new(File::create(path).map_err(|error| {
             Failure::BadInput(format!("cannot write {}: {error}", path.display()))
         })?),
     }))
+}
+
+/// A result that is written in pieces. Its file is opened at the first, so that a run with none
+/// leaves an old file as it was.
+pub(crate) struct Output<'a> {
+    path: Option<&'a Path>,
+    out: Option<BufWriter<Box<dyn Write + Send>>>,
+}
+
+impl Output<'_> {
+    pub(crate) fn new(path: Option<&Path>) -> Output<'_> {
+        Output { path, out: None }
+    }
+
+    pub(crate) fn push(&mut self, piece: &str) -> Result<(), Failure> {
+        let out = match &mut self.out {
+            Some(out) => out,
+            None => self.out.insert(open(self.path)?),
+        };
+        Ok(out.write_all(piece.as_bytes())?)
+    }
+
+    /// Lets the reader see the pieces so far.
+    pub(crate) fn flush(&mut self) -> Result<(), Failure> {
+        Ok(self.out.as_mut().map_or(Ok(()), Write::flush)?)
+    }
+
+    /// Writes the `end` of a result that has begun.
+    pub(crate) fn finish(mut self, end: &str) -> Result<(), Failure> {
+        if self.out.is_some() {
+            self.push(end)?;
+        }
+        self.flush()
+    }
 }
 
 /// Writes a whole result.
@@ -39,13 +68,7 @@ pub(crate) fn write(path: Option<&Path>, result: impl AsRef<[u8]>) -> Result<(),
     Ok(out.flush()?)
 }
 
-/// Writes a result as one line of JSON.
-pub(crate) fn write_json(path: Option<&Path>, result: &Value) -> Result<(), Failure> {
-    write(path, format!("{result}\n"))
-}
-
 /// Streams a result in the chosen form.
-#[allow(dead_code)]
 pub(crate) fn show(
     path: Option<&Path>,
     format: Format,
@@ -60,16 +83,4 @@ pub(crate) fn show(
         }
     }
     Ok(out.flush()?)
-}
-
-pub(crate) fn json_grid(board: &Board, cell: impl Fn(Square) -> Value) -> Value {
-    json!(Grid::new(board, cell))
-}
-
-pub(crate) fn text_grid(board: &Board, cell: impl Fn(Square) -> String) -> String {
-    Grid::new(board, cell).to_string()
-}
-
-pub(crate) fn board_json(board: &Board, piece: &Piece) -> Value {
-    json!(BoardFields::new(board, piece))
 }

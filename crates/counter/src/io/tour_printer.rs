@@ -1,13 +1,14 @@
 //! Writes a stream of tours.
 
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::ValueEnum;
-use knights_board::{Board, Piece, Square, Wrap};
+use knights_board::Square;
+use knights_census::Question;
+use knights_report::counts::{TourForm, TourStream};
 
+use super::output::Output;
 use crate::failure::Failure;
-use crate::io::output::{self, board_json, describe_board, grouped, json_grid, text_grid};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(crate) enum TourFormat {
@@ -22,93 +23,35 @@ pub(crate) enum TourFormat {
     Json,
 }
 
-pub(crate) struct TourPrinter {
-    board: Board,
-    piece: Piece,
-    format: TourFormat,
-    path: Option<PathBuf>,
-    /// Opened at the first tour, so that a run with none leaves an old file as it was.
-    out: Option<BufWriter<Box<dyn Write + Send>>>,
-    /// By cell. Naming the squares anew for each tour would cost more than finding it.
-    names: Vec<String>,
-    printed: u64,
+pub(crate) struct TourPrinter<'a> {
+    stream: TourStream<'a>,
+    out: Output<'a>,
 }
 
-impl TourPrinter {
-    pub(crate) fn new(
-        board: &Board,
-        piece: &Piece,
-        format: TourFormat,
-        path: Option<&Path>,
-    ) -> TourPrinter {
-        TourPrinter {
-            board: board.clone(),
-            piece: piece.clone(),
-            format,
-            path: path.map(Path::to_owned),
-            out: None,
-            names: (0..board.cell_count() as u32).map(|at| board.name(Square::new(at))).collect(),
-            printed: 0,
+impl<'a> TourPrinter<'a> {
+    pub(crate) fn new(question: &'a Question, format: TourFormat, path: Option<&'a Path>) -> Self {
+        let form = match format {
+            TourFormat::Text => TourForm::Text,
+            TourFormat::Moves => TourForm::Moves,
+            TourFormat::Jsonl => TourForm::JsonLines,
+            TourFormat::Json => TourForm::Json,
+        };
+        TourPrinter { stream: TourStream::new(question, form), out: Output::new(path) }
+    }
+
+    /// Writes a tour, or for none lets the reader see those so far.
+    pub(crate) fn print(&mut self, tour: Option<&[Square]>) -> Result<(), Failure> {
+        match tour {
+            Some(tour) => self.out.push(&self.stream.push(tour)),
+            None => self.out.flush(),
         }
     }
 
-    pub(crate) fn print(&mut self, tour: &[Square]) -> Result<(), Failure> {
-        let first = self.printed == 0;
-        self.printed += 1;
-        let names = || tour.iter().map(|square| self.names[square.index()].as_str());
-        let steps = || {
-            let mut steps = vec![0; self.board.cell_count()];
-            (1..).zip(tour).for_each(|(step, square)| steps[square.index()] = step);
-            move |square: Square| -> u32 { steps[square.index()] }
-        };
-        let closed =
-            || tour.len() >= 3 && self.board.is_move(&self.piece, tour[tour.len() - 1], tour[0]);
-        let object = || {
-            let (step, moves) = (steps(), names().collect::<Vec<_>>());
-            let grid = json_grid(&self.board, |square| step(square).into());
-            let mut fields = board_json(&self.board, &self.piece);
-            fields["closed"] = closed().into();
-            fields["moves"] = moves.into();
-            fields["grid"] = grid;
-            fields
-        };
-        let text = match self.format {
-            TourFormat::Text => {
-                let step = steps();
-                let grid = text_grid(&self.board, |square| step(square).to_string());
-                let above = if first { self.title() } else { "\n".to_owned() };
-                format!("{above}Tour {}\n{grid}", grouped(self.printed))
-            }
-            TourFormat::Moves => names().collect::<Vec<_>>().join(" ") + "\n",
-            TourFormat::Jsonl => format!("{}\n", object()),
-            TourFormat::Json => format!("{}\n{}", if first { "[" } else { "," }, object()),
-        };
-        let out = match &mut self.out {
-            Some(out) => out,
-            None => self.out.insert(output::open(self.path.as_deref())?),
-        };
-        Ok(out.write_all(text.as_bytes())?)
+    pub(crate) fn printed(&self) -> u64 {
+        self.stream.length()
     }
 
-    /// A line for what a grid does not show: a wrap, or a piece other than the knight.
-    fn title(&self) -> String {
-        if self.piece.is_knight() && self.board.wrap() == Wrap::None {
-            return String::new();
-        }
-        format!("{}; {}\n", describe_board(&self.board), self.piece)
-    }
-
-    /// Lets the reader see the tours so far.
-    pub(crate) fn flush(&mut self) -> io::Result<()> {
-        self.out.as_mut().map_or(Ok(()), Write::flush)
-    }
-
-    /// Ends the output, and gives the number of tours in it.
-    pub(crate) fn finish(mut self) -> Result<u64, Failure> {
-        if let (Some(out), TourFormat::Json) = (&mut self.out, self.format) {
-            out.write_all(b"\n]\n")?;
-        }
-        self.flush()?;
-        Ok(self.printed)
+    pub(crate) fn finish(self) -> Result<(), Failure> {
+        self.out.finish(self.stream.end())
     }
 }

@@ -5,7 +5,8 @@ use serde::Serialize;
 /// Which board and piece a result is for, as the readers take them. Flatten it into the result.
 #[derive(Clone, Debug, Serialize)]
 pub struct BoardFields {
-    board: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<String>,
     piece: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     holes: Vec<String>,
@@ -17,11 +18,16 @@ impl BoardFields {
     /// The fields for a piece on a board.
     pub fn new(board: &Board, piece: &Piece) -> BoardFields {
         BoardFields {
-            board: board.to_string(),
+            board: Some(board.to_string()),
             piece: piece.to_string(),
             holes: board.holes().iter().map(|&hole| board.name(hole)).collect(),
             wrap: wrap_name(board.wrap()),
         }
+    }
+
+    /// What boards of many sizes have in common.
+    pub(crate) fn without_size(self) -> BoardFields {
+        BoardFields { board: None, ..self }
     }
 }
 

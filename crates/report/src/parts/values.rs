@@ -32,3 +32,8 @@ impl<'a, T: Serialize + 'a> Serialize for List<'a, T> {
         out.collect_seq(self.iter())
     }
 }
+
+/// The JSON of one of this crate's values, none of which can fail to have one.
+pub(crate) fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every key is a string")
+}

@@ -1,0 +1,100 @@
+//! Every tour of a question, one after another.
+
+use knights_board::{Board, Graph, Square, Stopped, Watcher};
+use knights_dfs::{Listing, Problem, Step};
+
+use crate::{Kind, TourGraph};
+
+/// A trial that meets this many tours in this many nodes shows that the order is not lost.
+const TRIAL_TOURS: u64 = 25;
+const TRIAL_NODES: u64 = 1 << 20;
+
+/// The tours of a question, depth first. Each step tries the squares with the fewest onward moves,
+/// then those farthest from the centre, then reading order.
+///
+/// ```
+/// use knights_board::{Piece, Unwatched};
+/// use knights_census::{Question, TourList};
+///
+/// let question = Question::new("3x4".parse()?, Piece::knight());
+/// let mut tours = 0;
+/// TourList::new(question.graph()?, true).run(&Unwatched, &mut |tour| {
+///     tours += usize::from(tour.is_some());
+///     Ok(())
+/// })?;
+/// assert_eq!(tours, 16);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct TourList {
+    tours: TourGraph,
+    listing: Listing,
+}
+
+impl TourList {
+    /// A `directed` list has the reverse of each tour too, where the ends allow it.
+    pub fn new(tours: TourGraph, directed: bool) -> TourList {
+        let mut listing = Listing::new(&problem(&tours), tours.from, tours.to, directed);
+        let board = tours.moves.board();
+        listing.break_ties(|vertex| u64::MAX - off_centre(board, tours.moves.square(vertex)));
+        TourList { tours, listing }
+    }
+
+    /// Whether a short trial meets neither the end of the list nor enough tours to fill a screen.
+    pub fn gets_lost(&self, watcher: &dyn Watcher) -> bool {
+        let most_nodes = TRIAL_NODES + self.tours.graph.vertex_count() as u64;
+        let (mut tours, mut nodes) = (0, 0);
+        let trial = self.run(watcher, &mut |tour| {
+            match tour {
+                Some(_) => tours += 1,
+                None => nodes += Listing::NODES_A_STEP,
+            }
+            if tours < TRIAL_TOURS && nodes < most_nodes { Ok(()) } else { Err(Stopped) }
+        });
+        trial.is_err() && tours < TRIAL_TOURS
+    }
+
+    /// Tries the moves of a known tour first, so that the list begins with it.
+    pub fn follow(&mut self, tour: &[Square]) {
+        let vertices = tour.iter().filter_map(|&square| self.tours.moves.vertex(square));
+        self.listing.follow(&vertices.collect::<Vec<_>>());
+    }
+
+    /// Hands `visit` each tour, and now and then `None`: a moment to show the tours so far. The
+    /// visitor or the watcher may stop the list.
+    pub fn run(&self, watcher: &dyn Watcher, visit: &mut TourVisitor) -> Result<(), Stopped> {
+        self.listing.run(|step| match step {
+            _ if watcher.should_stop() => Err(Stopped),
+            Step::Searching => visit(None),
+            Step::Tour(tour) => {
+                let squares = tour.iter().map(|&vertex| self.tours.moves.square(vertex));
+                visit(Some(&squares.collect::<Vec<_>>()))
+            }
+        })
+    }
+}
+
+type TourVisitor<'a> = dyn FnMut(Option<&[Square]>) -> Result<(), Stopped> + 'a;
+
+impl TourGraph {
+    /// The graph whose Hamiltonian cycles are the undirected tours. For open tours its last vertex
+    /// is a hub, joined to every square that may be an end.
+    pub fn with_hub(&self) -> Graph {
+        problem(self).graph
+    }
+}
+
+fn problem(tours: &TourGraph) -> Problem {
+    match tours.kind {
+        Kind::Closed => Problem::cycles(tours.graph.clone()),
+        kind => Problem::paths(tours.graph.clone(), tours.from, tours.to)
+            .with_ends_apart(kind == Kind::StrictlyOpen),
+    }
+}
+
+/// The square of twice the distance from the board's centre.
+fn off_centre(board: &Board, square: Square) -> u64 {
+    let at = board.position(square);
+    let axes = [(at.row, board.rows()), (at.column, board.columns()), (at.layer, board.layers())];
+    axes.map(|(at, side)| (2 * u64::from(at) + 1).abs_diff(side.into()).pow(2)).iter().sum()
+}

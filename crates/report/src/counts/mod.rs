@@ -1,0 +1,17 @@
+//! The results of counting, listing, sampling and estimating.
+
+mod count;
+mod estimate;
+mod graph;
+mod question;
+mod receipt;
+mod stream;
+mod table;
+
+pub use count::{Count, count_at};
+pub use estimate::Estimation;
+pub use graph::{Degrees, GraphExport, GraphForm};
+pub use question::Subject;
+pub use receipt::DryRun;
+pub use stream::{ListedTour, TourForm, TourStream};
+pub use table::{Row, Table, TableForm};
