@@ -9,13 +9,13 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::budget::{Budget, Cost, HOPELESS_SECONDS, TRY_ESTIMATE, sweep_error};
-use crate::count::Run;
-use crate::job::inconsistent;
-use crate::planner::Planner;
-use crate::recipe::Recipe;
-use crate::share::Share;
-use crate::task::Task;
+use crate::reduce::job::inconsistent;
+use crate::reduce::reduction::Recipe;
+use crate::schedule::budget::{Budget, Cost, HOPELESS_SECONDS, TRY_ESTIMATE, sweep_error};
+use crate::schedule::chooser::Planner;
+use crate::schedule::portion::Share;
+use crate::schedule::scheduler::Run;
+use crate::schedule::task::Task;
 use crate::{Engine, Error, Kind, Options, Question, TourGraph};
 
 /// What a sampled tour holds for each square, and once, on its way from the engine to the caller.

@@ -7,12 +7,12 @@ use knights_board::Watcher;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::count::{Run, open_folder};
-use crate::job::{Counted, Job, add_sums};
 use crate::machine::Meter;
-use crate::recipe::{Recipe, fixed_tours, symmetry_jobs};
+use crate::reduce::job::{Counted, Job, add_sums};
+use crate::reduce::reduction::{Recipe, fixed_tours, symmetry_jobs};
+use crate::schedule::scheduler::{Run, open_folder};
+use crate::schedule::task::search_split;
 use crate::store::{Asked, Decimal, Owner, checksum};
-use crate::task::search_split;
 use crate::{Engine, Error, Options, Question, Receipt, Report, Shard};
 
 const FORMAT: u64 = 1;

@@ -3,12 +3,12 @@
 use knights_board::{Stopped, Watcher};
 use num_bigint::BigUint;
 
-use crate::budget::Cost;
-use crate::count::{Run, open_folder};
 use crate::machine::Meter;
-use crate::recipe::Recipe;
+use crate::reduce::reduction::Recipe;
+use crate::schedule::budget::Cost;
+use crate::schedule::scheduler::{Run, open_folder};
+use crate::schedule::strips::Strips;
 use crate::store::Owner;
-use crate::strip::Strips;
 use crate::{Error, Options, Prediction, Question, Receipt};
 
 /// A sweep of the strip that is predicted to take less than this is not compared with anything.

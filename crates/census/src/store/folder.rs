@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 
 use super::record::{Content, Decimal, Owner, Record, Split, checksum};
 use super::sealed::{self, Payload, Reading, UNFINISHED};
-use crate::job::add_sums;
+use crate::reduce::job::add_sums;
 use crate::{Engine, Error};
 
 const EXTENSION: &str = "knights";
@@ -33,13 +33,13 @@ pub(crate) struct Saved {
     pub(crate) sums: Vec<BigUint>,
     pub(crate) rows: BTreeMap<usize, BigUint>,
     pub(crate) cpu_seconds: f64,
-    pub(super) layer: Option<SavedLayer>,
+    pub(crate) layer: Option<SavedLayer>,
 }
 
-pub(super) struct SavedLayer {
-    pub(super) path: PathBuf,
-    pub(super) place: Range<u64>,
-    pub(super) rows: usize,
+pub(crate) struct SavedLayer {
+    pub(crate) path: PathBuf,
+    pub(crate) place: Range<u64>,
+    pub(crate) rows: usize,
 }
 
 impl Folder {
@@ -131,7 +131,7 @@ impl Folder {
     }
 
     /// Saves some work. A split has one layer, and finished work is named by where it starts.
-    pub(super) fn save(
+    pub(crate) fn save(
         &self,
         split: &Split,
         content: Content,
@@ -146,7 +146,7 @@ impl Folder {
         self.write(&format!("{}-{part}", checksum(split)), Some(split), content, payload, watcher)
     }
 
-    pub(super) fn drop_layer(&self, split: &Split) {
+    pub(crate) fn drop_layer(&self, split: &Split) {
         fs::remove_file(self.file(&format!("{}-layer", checksum(split)))).ok();
     }
 

@@ -3,11 +3,9 @@
 
 mod asked;
 mod folder;
-mod journal;
 mod record;
-mod sealed;
+pub(crate) mod sealed;
 
 pub(crate) use asked::Asked;
 pub(crate) use folder::Folder;
-pub(crate) use journal::{Journal, UnitLog};
 pub(crate) use record::{Content, Decimal, Owner, Split, checksum};

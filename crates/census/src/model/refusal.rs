@@ -5,7 +5,7 @@ use std::fmt;
 use bytesize::ByteSize;
 
 use crate::Engine;
-use crate::budget::{HOPELESS_SECONDS, HOUR, YEAR};
+use crate::schedule::budget::{HOPELESS_SECONDS, HOUR, YEAR};
 
 /// Work that is past a limit.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -7,14 +7,15 @@ use knights_frontier::{self as frontier, Strip};
 use num_bigint::BigUint;
 use serde_json::json;
 
-use crate::budget::{Cost, sweep_error};
-use crate::count::{Run, agree};
-use crate::cycles::{less_closable, with_hub};
-use crate::job::Job;
-use crate::recipe::Recipe;
-use crate::share::Share;
-use crate::store::{Journal, Split};
-use crate::task::split;
+use crate::engines::journal::Journal;
+use crate::reduce::cycles::{less_closable, with_hub};
+use crate::reduce::job::Job;
+use crate::reduce::reduction::Recipe;
+use crate::schedule::budget::{Cost, sweep_error};
+use crate::schedule::portion::Share;
+use crate::schedule::scheduler::{Run, agree};
+use crate::schedule::task::split;
+use crate::store::Split;
 use crate::{Engine, Error, Kind, Prediction, Question, Receipt, TourGraph};
 
 type Rows<'a> = &'a mut dyn FnMut(usize, &BigUint) -> Result<(), Error>;
@@ -235,7 +236,7 @@ impl Sweep {
             });
         }
         if relay.next < length {
-            return Err(crate::job::inconsistent("the sweep ended before the table did"));
+            return Err(crate::reduce::job::inconsistent("the sweep ended before the table did"));
         }
         Ok(())
     }

@@ -3,10 +3,10 @@
 use knights_board::Watcher;
 use knights_frontier::Plan;
 
-use crate::budget::{Budget, Cost, HOPELESS_SECONDS, TRY_ESTIMATE};
-use crate::job::Job;
+use crate::reduce::job::Job;
+use crate::schedule::budget::{Budget, Cost, HOPELESS_SECONDS, TRY_ESTIMATE};
+use crate::schedule::task::Task;
 use crate::store::Folder;
-use crate::task::Task;
 use crate::{Engine, Error};
 
 /// Up to this many squares the search is asked first: its plan is then the quicker to make.

@@ -8,9 +8,9 @@ use knights_board::{Square, Symmetry, Watcher};
 use knights_frontier::Problem;
 use num_bigint::BigUint;
 
-use crate::cycles::{less_closable, with_hub};
-use crate::job::{Counted, Job, inconsistent};
-use crate::symmetric::{Burnside, Tours};
+use crate::reduce::cycles::{less_closable, with_hub};
+use crate::reduce::job::{Counted, Job, inconsistent};
+use crate::reduce::symmetric::{Burnside, Tours};
 use crate::{Engine, Error, Kind, Question, Receipt, Report, TourGraph};
 
 /// The most squares in all the jobs of a count by starting square.

@@ -9,9 +9,10 @@ use knights_frontier as frontier;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
-use crate::budget::{Budget, Cost, TRY_ESTIMATE, sweep_error};
-use crate::job::{Counted, Job, add_sums};
-use crate::store::{Folder, Journal, Split, UnitLog};
+use crate::engines::journal::{Journal, UnitLog};
+use crate::reduce::job::{Counted, Job, add_sums};
+use crate::schedule::budget::{Budget, Cost, TRY_ESTIMATE, sweep_error};
+use crate::store::{Folder, Split};
 use crate::{Engine, Error, Receipt, Shard};
 
 /// The most vertices that the search takes on.

@@ -10,10 +10,10 @@ use knights_board::{Stopped, Watcher};
 use knights_dfs::Tally;
 use num_bigint::BigUint;
 
-use super::sealed::{self, PROMPT_BYTES};
-use super::{Content, Decimal, Folder, Split};
 use crate::Error;
 use crate::machine::Meter;
+use crate::store::sealed::{self, PROMPT_BYTES};
+use crate::store::{Content, Decimal, Folder, Split};
 
 /// A slow disk, for guessing how long a layer takes to save.
 const BYTES_PER_SECOND: f64 = 100e6;
@@ -82,7 +82,7 @@ impl<'a> Journal<'a> {
                 Ok(result)
             }
             (Err(_), Some(failure)) => Err(failure),
-            (outcome, None) => outcome.map_err(crate::budget::sweep_error),
+            (outcome, None) => outcome.map_err(crate::schedule::budget::sweep_error),
         }
     }
 

@@ -3,7 +3,7 @@
 use knights_frontier::Problem;
 use num_bigint::BigUint;
 
-use crate::job::inconsistent;
+use crate::reduce::job::inconsistent;
 use crate::{Error, Kind, TourGraph};
 
 impl TourGraph {

@@ -5,7 +5,7 @@ use std::iter::Sum;
 use bytesize::ByteSize;
 use knights_frontier::{self as frontier, Forecast, Limits};
 
-use crate::refusal::{core_time, span};
+use crate::model::refusal::{core_time, span};
 use crate::{Engine, Error, Options, Prediction, machine};
 
 pub(crate) const HOUR: f64 = 3600.0;
