@@ -240,6 +240,24 @@ fn shards_from_unlike_machines_merge() {
 }
 
 #[test]
+fn terms_of_odd_order_are_planned_checked_saved_and_shared_out() {
+    let line = "count 3x15 --wrap cylinder --closed --distinct";
+    let plan = knights(&format!("{line} --check --dry-run --format json")).json()["plan"].clone();
+    let jobs: Vec<&str> = plan.as_array().unwrap().iter().filter_map(Value::as_str).collect();
+    let starting = |label| jobs.iter().filter(|job| job.starts_with(label)).count();
+    // Shifts by 1, 3 and 5 columns, each alone and with a flip of the rows.
+    assert!(starting("symmetry term") >= 3, "{jobs:?}");
+    assert_eq!(starting("symmetry term"), starting("check of symmetry term"));
+
+    let folder = tempdir().unwrap();
+    let whole = knights(&saving(&format!("{line} --check"), folder.path()));
+    let again = knights(&saving(&format!("{line} --check"), folder.path()));
+    assert_eq!((answer(&again), work(&again)), (answer(&whole), 0));
+    let parts = shards(line, 2);
+    assert_eq!(answer(&merged(&[&parts[0], &parts[1]])), answer(&whole));
+}
+
+#[test]
 fn merge_names_the_shards_at_fault() {
     let line = "count 6x6 --closed --engine frontier";
     let [a, b, c] = &shards(line, 3)[..] else { unreachable!() };
@@ -306,9 +324,11 @@ fn checkpoints_of_format_1_resume() {
 
 #[test]
 fn shards_of_format_1_merge() {
-    for (name, line) in
-        [("search.jsonl", "count 5x5 --by-start"), ("sweep.jsonl", "count 6x6 --closed --distinct")]
-    {
+    for (name, line) in [
+        ("search.jsonl", "count 5x5 --by-start"),
+        ("sweep.jsonl", "count 6x6 --closed --distinct"),
+        ("cylinder.jsonl", "count 3x9 --wrap cylinder --closed --distinct"),
+    ] {
         let run = merged(&[&fs::read_to_string(fixture(name)).unwrap()]);
         assert_eq!(answer(&run), answer(&knights(&format!("{line} --format json"))), "{name}");
     }

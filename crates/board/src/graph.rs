@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 /// An edge between two different vertices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -9,21 +11,22 @@ pub struct Edge {
 }
 
 /// An undirected graph. Vertices and edges are numbered from 0, and edges may be parallel.
+/// A clone shares its memory with the original until one of them changes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Graph {
-    edges: Vec<Edge>,
-    links: Vec<Vec<(usize, usize)>>,
+    edges: Arc<Vec<Edge>>,
+    links: Arc<Vec<Vec<(usize, usize)>>>,
 }
 
 impl Graph {
     /// A graph without edges.
     pub fn new(vertices: usize) -> Graph {
-        Graph { edges: Vec::new(), links: vec![Vec::new(); vertices] }
+        Graph { edges: Arc::default(), links: Arc::new(vec![Vec::new(); vertices]) }
     }
 
     /// Adds a vertex and gives its number.
     pub fn add_vertex(&mut self) -> usize {
-        self.links.push(Vec::new());
+        Arc::make_mut(&mut self.links).push(Vec::new());
         self.links.len() - 1
     }
 
@@ -34,15 +37,16 @@ impl Graph {
     pub fn add_edge(&mut self, a: usize, b: usize) -> usize {
         assert_ne!(a, b, "a loop lies on no tour");
         let edge = self.edges.len();
-        self.links[a].push((b, edge));
-        self.links[b].push((a, edge));
-        self.edges.push(Edge { ends: [a.min(b), a.max(b)], required: false });
+        let links = Arc::make_mut(&mut self.links);
+        links[a].push((b, edge));
+        links[b].push((a, edge));
+        Arc::make_mut(&mut self.edges).push(Edge { ends: [a.min(b), a.max(b)], required: false });
         edge
     }
 
     /// Makes every tour use an edge.
     pub fn require(&mut self, edge: usize) {
-        self.edges[edge].required = true;
+        Arc::make_mut(&mut self.edges)[edge].required = true;
     }
 
     /// Adds a *hub*, which turns the paths between two of `ends` into cycles, and gives its number.
@@ -51,7 +55,9 @@ impl Graph {
         let hub = self.add_vertex();
         for end in ends {
             let edge = self.add_edge(end, hub);
-            self.edges[edge].required = fixed.contains(&end);
+            if fixed.contains(&end) {
+                self.require(edge);
+            }
         }
         hub
     }
@@ -78,7 +84,9 @@ impl Graph {
         let mut graph = Graph::new(self.vertex_count());
         for edge in self.edges.iter().filter(|edge| keep(edge)) {
             let kept = graph.add_edge(edge.ends[0], edge.ends[1]);
-            graph.edges[kept].required = edge.required;
+            if edge.required {
+                graph.require(kept);
+            }
         }
         graph
     }

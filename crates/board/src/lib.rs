@@ -1,4 +1,15 @@
-//! Boards, leapers, symmetries and move graphs for knight's tours.
+//! Boards, leapers, symmetries and move graphs for knight's tours: the vocabulary of
+//! `knights-census`, which counts tours, and of `knights-tour`, which finds and verifies them.
+//!
+//! | Type | Is |
+//! |---|---|
+//! | [`Board`] | A rectangle or box of [`Square`]s, perhaps with holes or with edges that [`Wrap`] |
+//! | [`Piece`] | The knight or another leaper |
+//! | [`Symmetry`] | A rotation, reflection or shift that carries a board onto itself |
+//! | [`MoveGraph`] | A piece's moves on a board, as a [`Graph`] |
+//! | [`Watcher`] | How long work reports progress, and is stopped |
+//!
+//! Sizes are rows by columns, and `a1` is the bottom left square, as in chess.
 //!
 //! ```
 //! use knights_board::{Board, MoveGraph, Piece};

@@ -1,13 +1,21 @@
-use knights_board::{Square, Stopped, Watcher};
-use num_bigint::BigUint;
+//! The entry point of this crate, and its plain counts.
 
-use crate::{Effort, Error, Estimate, Options, Prediction, Question, Receipt, Report, Shard};
+use knights_board::{Board, Watcher};
+
+use crate::machine::Meter;
+use crate::model::question::check_squares;
+use crate::reduce::Reduction;
+use crate::schedule::Scheduler;
+use crate::store::{Asked, Folder, Owner};
+use crate::{
+    Engine, Error, GraphQuestion, GraphReport, Options, Prediction, Question, Report, Shard,
+};
 
 /// Answers questions under some options. Work past a limit gives [`Error::Refused`].
 #[derive(Clone, Copy)]
 pub struct Census<'a> {
-    options: &'a Options,
-    watcher: &'a dyn Watcher,
+    pub(crate) options: &'a Options,
+    pub(crate) watcher: &'a dyn Watcher,
 }
 
 impl<'a> Census<'a> {
@@ -16,57 +24,67 @@ impl<'a> Census<'a> {
         Census { options, watcher }
     }
 
-    /// See [`crate::count`].
+    /// Refuses a board past [`Question::MAX_SQUARES`].
+    pub fn check_size(board: &Board) -> Result<(), Error> {
+        check_squares(board.square_count(), Question::MAX_SQUARES)
+    }
+
+    /// Counts tours exactly.
     pub fn count(&self, question: &Question) -> Result<Report, Error> {
-        crate::count(question, self.options, self.watcher)
+        let meter = Meter::start();
+        let on_graph = question.on_graph(Question::MAX_SQUARES)?;
+        Ok(self.count_as(on_graph, || Asked::new(question), meter)?.on_board(question))
     }
 
-    /// See [`crate::predict`].
+    /// [`Census::count`] for any graph.
+    pub fn count_graph(&self, question: &GraphQuestion) -> Result<GraphReport, Error> {
+        let meter = Meter::start();
+        self.count_as(question.checked(Question::MAX_SQUARES)?, || Asked::of_graph(question), meter)
+    }
+
+    /// Plans a count, or one shard of it, and predicts its cost. It reads and writes no checkpoint.
     pub fn predict(&self, question: &Question, shard: Option<Shard>) -> Result<Prediction, Error> {
-        crate::predict(question, shard, self.options, self.watcher)
+        self.predict_graph(&question.on_graph(Question::MAX_SQUARES)?, shard)
     }
 
-    /// See [`crate::count_shard`].
-    pub fn count_shard(&self, question: &Question, shard: Shard) -> Result<String, Error> {
-        crate::count_shard(question, shard, self.options, self.watcher)
-    }
-
-    /// See [`crate::merge`].
-    pub fn merge(&self, files: &[(String, String)]) -> Result<Report, Error> {
-        crate::merge(files, self.watcher)
-    }
-
-    /// See [`crate::table`].
-    pub fn table(
+    /// [`Census::predict`] for any graph.
+    pub fn predict_graph(
         &self,
-        questions: &[Question],
-        row: &mut dyn FnMut(usize, &BigUint) -> Result<(), Stopped>,
-    ) -> Result<Receipt, Error> {
-        crate::table(questions, self.options, self.watcher, row)
+        question: &GraphQuestion,
+        shard: Option<Shard>,
+    ) -> Result<Prediction, Error> {
+        let reduction = Reduction::new(question.checked(Question::MAX_SQUARES)?);
+        self.scheduler(shard, None).predict(&reduction)
     }
 
-    /// See [`crate::predict_table`].
-    pub fn predict_table(&self, questions: &[Question]) -> Result<Prediction, Error> {
-        crate::predict_table(questions, self.options, self.watcher)
-    }
-
-    /// See [`crate::sample`].
-    pub fn sample(
+    fn count_as(
         &self,
-        question: &Question,
-        how_many: usize,
-        seed: u64,
-    ) -> Result<Vec<Vec<Square>>, Error> {
-        crate::sample(question, how_many, seed, self.options, self.watcher)
+        question: GraphQuestion,
+        asked: impl FnOnce() -> Asked,
+        meter: Meter,
+    ) -> Result<GraphReport, Error> {
+        let folder = self.open_folder(|| Owner::count(asked(), None))?;
+        let mut report = self.scheduler(None, folder.as_ref()).count(Reduction::new(question))?;
+        meter.stamp(&mut report.receipt);
+        Ok(report)
     }
 
-    /// See [`crate::estimate`].
-    pub fn estimate(
+    pub(crate) fn scheduler(
         &self,
-        question: &Question,
-        effort: Effort,
-        seed: u64,
-    ) -> Result<Estimate, Error> {
-        crate::estimate(question, effort, seed, self.watcher)
+        shard: Option<Shard>,
+        folder: Option<&'a Folder>,
+    ) -> Scheduler<'a> {
+        Scheduler::new(self.options, shard, folder, self.watcher)
+    }
+
+    pub(crate) fn open_folder(
+        &self,
+        owner: impl FnOnce() -> Owner,
+    ) -> Result<Option<Folder>, Error> {
+        let Some(path) = &self.options.checkpoint else { return Ok(None) };
+        if self.options.engine == Engine::Plain {
+            return Err(Error::Invalid("the plain engine keeps no checkpoints".to_owned()));
+        }
+        Folder::open(path, owner(), self.watcher).map(Some)
     }
 }

@@ -4,13 +4,13 @@ mod interval;
 
 use std::f64::consts::{LN_2, LN_10};
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use knights_board::{Stopped, Watcher};
-use knights_dfs::{Problem, Sampler};
+use knights_board::{Instant, Stopped, Watcher};
 use rayon::prelude::*;
 
-use crate::{Error, Kind, Question};
+use crate::engines::{Sampler, path_sampler};
+use crate::{Cause, Census, Error, GraphQuestion, Question};
 use interval::{Batch, Interval, log_mean};
 
 const MOST_SQUARES: usize = 4096;
@@ -52,60 +52,70 @@ impl Estimate {
     }
 }
 
-/// Estimates a count by sampling, on rayon's current pool. With [`Effort::Samples`] the result
-/// depends on the seed and not on the threads. The board may have up to 4,096 squares.
-///
-/// ```
-/// use knights_board::{Piece, Unwatched};
-/// use knights_census::{Effort, Question, estimate};
-///
-/// let question = Question::new("5x5".parse()?, Piece::knight());
-/// let about = 10f64.powf(estimate(&question, Effort::Samples(20_000), 1, &Unwatched)?.log10);
-/// assert!((1600.0..1850.0).contains(&about));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-pub fn estimate(
-    question: &Question,
-    effort: Effort,
-    seed: u64,
-    watcher: &dyn Watcher,
-) -> Result<Estimate, Error> {
-    let started = Instant::now();
-    check_request(question, effort)?;
-    let tours = question.graph()?;
-    if let Some(reason) = tours.obstacle() {
-        return Ok(Estimate::exact(0, reason));
+impl Census<'_> {
+    /// Estimates a count by sampling, on rayon's current pool. With [`Effort::Samples`] the result
+    /// depends on the seed and not on the threads. The board may have up to 4,096 squares.
+    ///
+    /// ```
+    /// use knights_board::{Piece, Unwatched};
+    /// use knights_census::{Census, Effort, Options, Question};
+    ///
+    /// let question = Question::new("5x5".parse()?, Piece::knight());
+    /// let options = Options::default();
+    /// let estimate = Census::new(&options, &Unwatched).estimate(&question, Effort::Samples(20_000), 1)?;
+    /// let about = 10f64.powf(estimate.log10);
+    /// assert!((1600.0..1850.0).contains(&about));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn estimate(
+        &self,
+        question: &Question,
+        effort: Effort,
+        seed: u64,
+    ) -> Result<Estimate, Error> {
+        self.estimate_graph(&question.on_graph(MOST_SQUARES)?, effort, seed)
     }
-    let squares = tours.graph.vertex_count();
-    if squares == 1 {
-        return Ok(Estimate::exact(1, "a single square is a tour by itself".to_owned()));
+
+    /// [`Census::estimate`] for any graph.
+    pub fn estimate_graph(
+        &self,
+        question: &GraphQuestion,
+        effort: Effort,
+        seed: u64,
+    ) -> Result<Estimate, Error> {
+        let started = Instant::now();
+        check_request(question, effort)?;
+        let question = question.checked(MOST_SQUARES)?;
+        if let Some(reason) = question.obstacle() {
+            return Ok(Estimate::exact(0, reason));
+        }
+        let squares = question.vertices();
+        if squares == 1 {
+            return Ok(Estimate::exact(1, "a single square is a tour by itself".to_owned()));
+        }
+        let sampler = path_sampler(&question);
+        if sampler.is_hopeless() {
+            return Ok(Estimate::exact(
+                0,
+                "the forced moves and ends cannot all be met".to_owned(),
+            ));
+        }
+        // Past this size a group gains little more, or no longer fits the cache.
+        let group_size = (16 * squares as u64).max(1024).min((1 << 23) / squares as u64);
+        let batches = Survey { sampler, group_size, effort, seed, started, watcher: self.watcher }
+            .batches()?;
+        let samples = batches.iter().map(|batch| batch.samples).sum();
+        let Some(Interval { log_mean, low, high, reliable }) = Interval::new(&batches) else {
+            return Err(Cause::NoTourReached { samples }.into());
+        };
+        let either_way = question.is_directed() && question.is_reversible();
+        let log10 = (log_mean + if either_way { LN_2 } else { 0.0 }) / LN_10;
+        let [log10_low, log10_high] = [low, high].map(|share| log10 + share.log10());
+        Ok(Estimate { log10, log10_low, log10_high, reliable, samples, reason: None })
     }
-    let (closed, ends) = (tours.kind == Kind::Closed, tours.from.iter().chain(&tours.to).count());
-    let sampler = Sampler::new(&match tours.kind {
-        Kind::Closed => Problem::cycles(tours.graph),
-        kind => Problem::paths(tours.graph, tours.from, tours.to)
-            .with_ends_apart(kind == Kind::StrictlyOpen),
-    });
-    if sampler.is_hopeless() {
-        return Ok(Estimate::exact(0, "the forced moves and ends cannot all be met".to_owned()));
-    }
-    // Past this size a group gains little more, or no longer fits the cache.
-    let group_size = (16 * squares as u64).max(1024).min((1 << 23) / squares as u64);
-    let batches = Run { sampler, group_size, effort, seed, started, watcher }.batches()?;
-    let samples = batches.iter().map(|batch| batch.samples).sum();
-    let Some(Interval { log_mean, low, high, reliable }) = Interval::new(&batches) else {
-        return Err(Error::TooLarge(format!(
-            "none of {samples} samples reached a tour; sample for longer, or ask `knights exists` \
-             whether there is one"
-        )));
-    };
-    let either_way = question.is_directed() && ends < if closed { 2 } else { 1 };
-    let log10 = (log_mean + if either_way { LN_2 } else { 0.0 }) / LN_10;
-    let [log10_low, log10_high] = [low, high].map(|share| log10 + share.log10());
-    Ok(Estimate { log10, log10_low, log10_high, reliable, samples, reason: None })
 }
 
-fn check_request(question: &Question, effort: Effort) -> Result<(), Error> {
+fn check_request(question: &GraphQuestion, effort: Effort) -> Result<(), Error> {
     if question.distinct || question.by_start {
         let problem = "an estimate cannot be up to symmetry, or split by starting square";
         return Err(Error::Invalid(problem.to_owned()));
@@ -114,15 +124,10 @@ fn check_request(question: &Question, effort: Effort) -> Result<(), Error> {
         let problem = format!("an interval needs at least {FEWEST_SAMPLES} samples, not {few}");
         return Err(Error::Invalid(problem));
     }
-    if question.board.square_count() > MOST_SQUARES {
-        let problem =
-            format!("the board is past the limit of {MOST_SQUARES} squares for estimates");
-        return Err(Error::TooLarge(problem));
-    }
     Ok(())
 }
 
-struct Run<'a> {
+struct Survey<'a> {
     sampler: Sampler,
     group_size: u64,
     effort: Effort,
@@ -131,14 +136,14 @@ struct Run<'a> {
     watcher: &'a dyn Watcher,
 }
 
-impl Watcher for Run<'_> {
+impl Watcher for Survey<'_> {
     fn should_stop(&self) -> bool {
         let late = matches!(self.effort, Effort::Time(time) if self.started.elapsed() >= time);
         late || self.watcher.should_stop()
     }
 }
 
-impl Run<'_> {
+impl Survey<'_> {
     /// The samples of each batch. Batches grow with the work done and not with the work planned, so
     /// a run cut short by the clock equals a shorter run, and has enough of them for an interval.
     fn schedule(&self) -> impl Iterator<Item = Range<u64>> + Send {

@@ -1,8 +1,34 @@
-//! Exact counts, samples and estimates of knight's tours.
+//! Exact counts, uniform samples and estimates of knight's tours, and of the Hamiltonian paths and
+//! cycles of any graph.
+//!
+//! A [`Question`] says which tours are meant, [`Options`] say how they may be counted, and a
+//! [`Census`] answers. Boards and pieces come from `knights-board`. Work runs on rayon's current pool.
+//!
+//! ```
+//! use knights_board::{Piece, Unwatched};
+//! use knights_census::{Cause, Census, Error, Options, Question};
+//!
+//! let options = Options::default();
+//! let census = Census::new(&options, &Unwatched);
+//! let closed = Question::new("6x6".parse()?, Piece::knight()).closed(true);
+//! assert_eq!(census.count(&closed)?.count, 9862u32.into());
+//! assert_eq!(census.sample(&closed, 2, 7)?[0].len(), 36);
+//!
+//! // Work that cannot fit is refused before it starts, with the numbers.
+//! let wide = Question::new("30x30".parse()?, Piece::knight());
+//! let Err(Error::Refused(refusal)) = census.count(&wide) else { panic!() };
+//! assert!(matches!(refusal.cause, Cause::Width { width: 62, .. }));
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! An open tour and its reverse count as two, and a closed tour and its reverse as one, unless the
+//! question says otherwise. Only a checkpoint touches files. On WebAssembly there are none, and
+//! the default budget of memory is fixed.
 
 mod count;
 mod engines;
 mod estimate;
+mod functions;
 mod list;
 mod machine;
 mod model;
@@ -14,17 +40,16 @@ mod store;
 mod table;
 
 pub use count::Census;
-pub use estimate::{Effort, Estimate, estimate};
+pub use estimate::{Effort, Estimate};
+pub use functions::{count, count_shard, estimate, merge, predict, predict_table, sample, table};
 pub use list::TourList;
 pub use machine::default_memory;
+pub use model::engine::Engine;
 pub use model::error::Error;
-pub use model::options::{Engine, Options, Shard};
+pub use model::graph_question::GraphQuestion;
+pub use model::options::{Options, Shard};
 pub use model::question::{Kind, Question};
 pub use model::refusal::{Cause, Refusal};
-pub use model::report::{Prediction, Receipt, Report};
+pub use model::report::{GraphReport, Prediction, Receipt, Report};
 pub use model::tour_graph::TourGraph;
 pub use num_bigint::BigUint;
-pub use sample::sample;
-pub use schedule::scheduler::{count, predict};
-pub use shard::{count_shard, merge};
-pub use table::{predict_table, table};

@@ -1,9 +1,9 @@
 //! Every tour of a question, one after another.
 
 use knights_board::{Board, Graph, Square, Stopped, Watcher};
-use knights_dfs::{Listing, Problem, Step};
 
-use crate::{Kind, TourGraph};
+use crate::TourGraph;
+use crate::engines::{Listing, Step, listing, with_hub};
 
 /// A trial that meets this many tours in this many nodes shows that the order is not lost.
 const TRIAL_TOURS: u64 = 25;
@@ -34,7 +34,9 @@ pub struct TourList {
 impl TourList {
     /// A `directed` list has the reverse of each tour too, where the ends allow it.
     pub fn new(tours: TourGraph, directed: bool) -> TourList {
-        let mut listing = Listing::new(&problem(&tours), tours.from, tours.to, directed);
+        let mut question = tours.question();
+        question.directed = Some(directed);
+        let mut listing = listing(&question, None);
         let board = tours.moves.board();
         listing.break_ties(|vertex| u64::MAX - off_centre(board, tours.moves.square(vertex)));
         TourList { tours, listing }
@@ -80,15 +82,7 @@ impl TourGraph {
     /// The graph whose Hamiltonian cycles are the undirected tours. For open tours its last vertex
     /// is a hub, joined to every square that may be an end.
     pub fn with_hub(&self) -> Graph {
-        problem(self).graph
-    }
-}
-
-fn problem(tours: &TourGraph) -> Problem {
-    match tours.kind {
-        Kind::Closed => Problem::cycles(tours.graph.clone()),
-        kind => Problem::paths(tours.graph.clone(), tours.from, tours.to)
-            .with_ends_apart(kind == Kind::StrictlyOpen),
+        with_hub(&self.question())
     }
 }
 

@@ -1,10 +1,10 @@
-//! What the machine has free, and what the process has used.
+//! What the machine has free, and what the process has used. Whatever a system does not tell,
+//! as a browser tells nothing, is left out.
 
 use std::fs;
 use std::path::Path;
-use std::time::Instant;
 
-use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+use knights_board::Instant;
 
 use crate::Receipt;
 
@@ -20,9 +20,7 @@ const CGROUP_V1: [&str; 4] =
 /// The default memory budget in bytes: most of what the machine, the process's cgroups and its
 /// limit on address space leave free.
 pub fn default_memory() -> u64 {
-    let mut system = System::new();
-    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    let machine = Some(system::available_memory()).filter(|&bytes| bytes > 0);
     let cgroup = cgroup_room(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"));
     // Thread stacks and allocator arenas reserve far more address space than they touch.
     let addresses = field(&read("/proc/self/limits"), "Max address space").map(|bytes| bytes / 2);
@@ -68,12 +66,12 @@ pub(crate) struct Meter {
 
 impl Meter {
     pub(crate) fn start() -> Meter {
-        Meter { started: Instant::now(), cpu_milliseconds: cpu_milliseconds() }
+        Meter { started: Instant::now(), cpu_milliseconds: system::cpu_milliseconds() }
     }
 
     /// The processor seconds since the start, or since this was last called.
     pub(crate) fn lap(&mut self) -> f64 {
-        let before = std::mem::replace(&mut self.cpu_milliseconds, cpu_milliseconds());
+        let before = std::mem::replace(&mut self.cpu_milliseconds, system::cpu_milliseconds());
         self.cpu_milliseconds.saturating_sub(before) as f64 / 1e3
     }
 
@@ -85,12 +83,35 @@ impl Meter {
     }
 }
 
-fn cpu_milliseconds() -> u64 {
-    let Ok(id) = sysinfo::get_current_pid() else { return 0 };
-    let mut system = System::new();
-    let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu();
-    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
-    system.process(id).map_or(0, |process| process.accumulated_cpu_time())
+#[cfg(not(target_family = "wasm"))]
+mod system {
+    use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+
+    pub(super) fn available_memory() -> u64 {
+        let mut system = System::new();
+        system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+        system.available_memory()
+    }
+
+    pub(super) fn cpu_milliseconds() -> u64 {
+        let Ok(id) = sysinfo::get_current_pid() else { return 0 };
+        let mut system = System::new();
+        let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
+        system.process(id).map_or(0, |process| process.accumulated_cpu_time())
+    }
+}
+
+#[cfg(target_family = "wasm")]
+mod system {
+    /// A quarter of what a WebAssembly module can address.
+    pub(super) fn available_memory() -> u64 {
+        1 << 30
+    }
+
+    pub(super) fn cpu_milliseconds() -> u64 {
+        0
+    }
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! Predicts the size of a search from a sample of it.
 //!
 //! Single random probes (Knuth's estimator) nearly all die early on a narrow board, and miss the
-//! bulk of the tree. So a crowd of nodes goes down together, level by level, and is thinned at
-//! random whenever it grows too large.
+//! bulk of the tree. So a *beam* of nodes goes down together, level by level, and is thinned at
+//! random whenever it grows too large: a stochastic beam search.
 
 use rand::seq::index;
 use rand::{Rng, SeedableRng};
@@ -13,13 +13,13 @@ use crate::plan::Unit;
 use crate::trail::Trail;
 use crate::{Plan, Problem};
 
-const CROWD: usize = 2048;
-const GLANCE_CROWD: usize = 96;
+const BEAM: usize = 2048;
+const GLANCE_BEAM: usize = 96;
 const SECONDS_A_BITBOARD_NODE: f64 = 15e-9;
 const SECONDS_A_WEIGHED_NODE: f64 = 60e-9;
 const SECONDS_A_WALK_NODE: f64 = 60e-9;
-/// A crowd of trails holds about this many vertices in all.
-const CROWD_VERTICES: usize = 1 << 16;
+/// A beam of trails holds about this many vertices in all.
+const BEAM_VERTICES: usize = 1 << 16;
 /// The most vertices copied before the rest of a walk is extrapolated.
 const MOST_COPIED: usize = 1 << 28;
 
@@ -33,7 +33,7 @@ pub struct Forecast {
 }
 
 /// A uniform sample of one level of the search tree.
-struct Crowd<T> {
+struct Beam<T> {
     members: Vec<T>,
     /// How many nodes each member stands for.
     weight: f64,
@@ -41,13 +41,13 @@ struct Crowd<T> {
     random: ChaCha8Rng,
 }
 
-impl<T> Crowd<T> {
+impl<T> Beam<T> {
     /// A sample of at most `limit` of `total` nodes, which `node` makes from their numbers.
-    fn new(total: usize, limit: usize, node: impl FnMut(usize) -> T) -> Crowd<T> {
+    fn new(total: usize, limit: usize, node: impl FnMut(usize) -> T) -> Beam<T> {
         let mut random = ChaCha8Rng::seed_from_u64(0);
         let members: Vec<T> =
             index::sample(&mut random, total, total.min(limit)).into_iter().map(node).collect();
-        Crowd { weight: total as f64 / members.len().max(1) as f64, members, limit, random }
+        Beam { weight: total as f64 / members.len().max(1) as f64, members, limit, random }
     }
 
     fn level_size(&self) -> f64 {
@@ -68,19 +68,19 @@ impl<T> Crowd<T> {
 impl Plan {
     /// The cost of counting all the units. The same plan always gives the same forecast.
     pub fn forecast(&self) -> Forecast {
-        self.forecast_from(CROWD)
+        self.forecast_from(BEAM)
     }
 
     /// A forecast from a far smaller sample, and without a full plan. It may be out by a large factor.
     pub fn glance(problem: &Problem) -> Forecast {
-        Plan::tuned(problem, GLANCE_CROWD, true).forecast_from(GLANCE_CROWD)
+        Plan::tuned(problem, GLANCE_BEAM, true).forecast_from(GLANCE_BEAM)
     }
 
-    fn forecast_from(&self, crowd: usize) -> Forecast {
+    fn forecast_from(&self, beam: usize) -> Forecast {
         let (nodes, seconds_a_node) = match (&self.bitboard, &self.bundles) {
-            (Some(board), None) => (self.bitboard_nodes(board, crowd), SECONDS_A_BITBOARD_NODE),
-            (Some(board), Some(_)) => (self.bitboard_nodes(board, crowd), SECONDS_A_WEIGHED_NODE),
-            (None, _) => (self.walk_nodes(crowd / 4), SECONDS_A_WALK_NODE),
+            (Some(board), None) => (self.bitboard_nodes(board, beam), SECONDS_A_BITBOARD_NODE),
+            (Some(board), Some(_)) => (self.bitboard_nodes(board, beam), SECONDS_A_WEIGHED_NODE),
+            (None, _) => (self.walk_nodes(beam / 4), SECONDS_A_WALK_NODE),
         };
         Forecast { nodes, cpu_seconds: nodes * seconds_a_node }
     }
@@ -90,25 +90,25 @@ impl Plan {
             let trail = self.trail(unit);
             trail.ends().filter_map(|end| board.gap(&self.maze, &trail, end)).collect()
         };
-        let units = Crowd::new(self.units.len(), limit / 2, |at| gaps_of(&self.units[at]));
+        let units = Beam::new(self.units.len(), limit / 2, |at| gaps_of(&self.units[at]));
         let gaps = units.members.concat();
-        let mut crowd = Crowd::new(gaps.len(), limit, |at| gaps[at]);
+        let mut beam = Beam::new(gaps.len(), limit, |at| gaps[at]);
         let mut nodes = 0.0;
-        while !crowd.members.is_empty() {
-            nodes += units.weight * crowd.level_size();
-            crowd.descend(|gap, children| children.extend(board.children(gap)));
+        while !beam.members.is_empty() {
+            nodes += units.weight * beam.level_size();
+            beam.descend(|gap, children| children.extend(board.children(gap)));
         }
         nodes
     }
 
     fn walk_nodes(&self, most: usize) -> f64 {
         let length = self.maze.length().max(1);
-        let limit = (CROWD_VERTICES / length).clamp(8, most);
-        let mut crowd = Crowd::new(self.units.len(), limit, |at| self.trail(&self.units[at]));
+        let limit = (BEAM_VERTICES / length).clamp(8, most);
+        let mut beam = Beam::new(self.units.len(), limit, |at| self.trail(&self.units[at]));
         let (mut sizes, mut moves, mut copied) = (Vec::new(), Vec::new(), 0);
-        while crowd.level_size() > 0.0 && crowd.weight.is_finite() && copied < MOST_COPIED {
-            sizes.push(crowd.level_size());
-            crowd.descend(|mut trail: Trail, children| {
+        while beam.level_size() > 0.0 && beam.weight.is_finite() && copied < MOST_COPIED {
+            sizes.push(beam.level_size());
+            beam.descend(|mut trail: Trail, children| {
                 trail.moves(&mut moves);
                 let Some(last) = moves.pop() else { return };
                 for step in moves.drain(..) {
@@ -121,7 +121,7 @@ impl Plan {
                 children.push(trail);
             });
         }
-        let (seen, last) = (sizes.iter().sum::<f64>(), crowd.level_size());
+        let (seen, last) = (sizes.iter().sum::<f64>(), beam.level_size());
         if last == 0.0 || !last.is_finite() {
             return seen + last;
         }

@@ -47,11 +47,7 @@ impl Voltages {
 
     /// Whether a cycle with this sum counts.
     pub fn admits(&self, sum: usize) -> bool {
-        let (mut divisor, mut rest) = (self.modulus, sum);
-        while rest > 0 {
-            (divisor, rest) = (rest, divisor % rest);
-        }
-        divisor == 1
+        num_integer::gcd(self.modulus, sum) == 1
     }
 }
 

@@ -31,6 +31,7 @@
 mod cost;
 mod counts;
 mod job;
+mod labelled;
 mod patterns;
 mod plain;
 mod plan;
@@ -38,6 +39,7 @@ mod problem;
 mod run;
 
 pub use job::{Error, Forecast, Journal, Limits, Tally};
+pub use labelled::Labelled;
 pub use plain::count_plainly;
 pub use plan::scheme::Scheme;
 pub use plan::whole::{Plan, Summary};

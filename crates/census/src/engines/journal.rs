@@ -4,16 +4,16 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, Read, Write};
 use std::mem;
 use std::ops::Range;
-use std::time::Instant;
 
-use knights_board::{Stopped, Watcher};
+use knights_board::{Instant, Stopped, Watcher};
 use knights_dfs::Tally;
+use knights_frontier as frontier;
 use num_bigint::BigUint;
 
-use crate::Error;
+use super::plan::Work;
 use crate::machine::Meter;
-use crate::store::sealed::{self, PROMPT_BYTES};
-use crate::store::{Content, Decimal, Folder, Split};
+use crate::store::{Content, Decimal, Folder, PROMPT_BYTES, Split};
+use crate::{Error, Receipt};
 
 /// A slow disk, for guessing how long a layer takes to save.
 const BYTES_PER_SECOND: f64 = 100e6;
@@ -25,11 +25,10 @@ const LAYER_INTERVAL: (f64, f64) = (0.1, 300.0);
 const BATCH_NODES: u64 = 1 << 20;
 
 /// The journal of a sweep. The engine and a table's rows both reach it, through shared references.
-pub(crate) struct Journal<'a> {
-    folder: &'a Folder,
-    split: &'a Split,
-    watcher: &'a dyn Watcher,
-    meter: RefCell<Meter>,
+/// Without a folder it keeps nothing.
+pub(super) struct Journal<'a> {
+    work: &'a Work<'a>,
+    meter: RefCell<Option<Meter>>,
     started: Instant,
     last_saved: Cell<Instant>,
     offers_layer: Cell<bool>,
@@ -38,16 +37,14 @@ pub(crate) struct Journal<'a> {
     /// How many of a table's rows the sweep has passed.
     rows_passed: Cell<usize>,
     failure: RefCell<Option<Error>>,
-    pub(crate) resumed: Cell<bool>,
+    resumed: Cell<bool>,
 }
 
 impl<'a> Journal<'a> {
-    pub(crate) fn new(folder: &'a Folder, split: &'a Split, watcher: &'a dyn Watcher) -> Self {
+    pub(super) fn new(work: &'a Work<'a>) -> Self {
         Journal {
-            folder,
-            split,
-            watcher,
-            meter: RefCell::new(Meter::start()),
+            work,
+            meter: RefCell::new(work.folder.map(|_| Meter::start())),
             started: Instant::now(),
             last_saved: Cell::new(Instant::now()),
             offers_layer: Cell::new(true),
@@ -60,60 +57,77 @@ impl<'a> Journal<'a> {
     }
 
     /// Runs a sweep, and again from its start if it finds that the saved layer does not fit.
-    pub(crate) fn attend<T>(
+    pub(super) fn attend<T>(
         &self,
-        mut sweep: impl FnMut(&mut &Self) -> Result<T, knights_frontier::Error>,
+        receipt: &mut Receipt,
+        mut sweep: impl FnMut(&mut dyn frontier::Journal, &dyn Watcher) -> Result<T, frontier::Error>,
     ) -> Result<T, Error> {
-        let mut outcome = sweep(&mut &*self);
-        if let (Err(knights_frontier::Error::Unfit(problem)), true) = (&outcome, self.resumed.get())
-        {
-            self.watcher
+        let failed = |error| self.work.budget.failure(error);
+        if self.work.folder.is_none() {
+            return sweep(&mut (), self.work.watcher).map_err(failed);
+        }
+        let mut outcome = sweep(&mut &*self, self.work.watcher);
+        if let (Err(frontier::Error::Unfit(problem)), true) = (&outcome, self.resumed.get()) {
+            self.work
+                .watcher
                 .warn(&format!("the saved layer is of no use ({problem}); redoing its work"));
             self.offers_layer.set(false);
             self.resumed.set(false);
-            outcome = sweep(&mut &*self);
+            outcome = sweep(&mut &*self, self.work.watcher);
         }
+        receipt.resumed |= self.resumed.get();
         if self.save_rows().is_ok() && outcome.is_ok() {
-            self.folder.drop_layer(self.split);
+            self.folder().drop_layer(self.work.split);
         }
         match (outcome, self.failure.take()) {
             (Ok(result), Some(failure)) => {
-                self.watcher.warn(&failure.to_string());
+                self.work.watcher.warn(&failure.to_string());
                 Ok(result)
             }
             (Err(_), Some(failure)) => Err(failure),
-            (outcome, None) => outcome.map_err(crate::schedule::budget::sweep_error),
+            (outcome, None) => outcome.map_err(failed),
         }
     }
 
     /// Notes that the sweep has passed a row of a table; `count` is there unless it is saved already.
-    pub(crate) fn row(&self, index: usize, count: Option<&BigUint>) {
+    pub(super) fn row(&self, index: usize, count: Option<&BigUint>) {
         self.rows_passed.set(index + 1);
+        let count = count.filter(|_| self.work.folder.is_some());
         self.unsaved_rows.borrow_mut().extend(count.map(|count| (index, Decimal(count.clone()))));
     }
 
-    pub(crate) fn save_rows(&self) -> Result<(), Stopped> {
+    pub(super) fn save_rows(&self) -> Result<(), Stopped> {
         let rows = self.unsaved_rows.take();
         if rows.is_empty() {
             return Ok(());
         }
-        let cpu_seconds = self.meter.borrow_mut().lap();
+        let cpu_seconds = self.lap();
         self.save(Content::Rows { rows, cpu_seconds })
     }
 
+    fn folder(&self) -> &Folder {
+        self.work.folder.expect("only a sweep with a folder is given the journal")
+    }
+
+    fn lap(&self) -> f64 {
+        self.meter.borrow_mut().as_mut().map_or(0.0, Meter::lap)
+    }
+
     fn save(&self, content: Content) -> Result<(), Stopped> {
-        self.folder.save(self.split, content, &|_| Ok(()), self.watcher).map_err(|error| {
-            self.failure.replace(Some(error));
-            Stopped
-        })
+        self.folder().save(self.work.split, content, &|_| Ok(()), self.work.watcher).map_err(
+            |error| {
+                self.failure.replace(Some(error));
+                Stopped
+            },
+        )
     }
 }
 
-impl knights_frontier::Journal for &Journal<'_> {
+impl frontier::Journal for &Journal<'_> {
     fn slice_done(&mut self, units: Range<u64>, count: &BigUint) -> Result<(), Stopped> {
-        let (sums, cpu_seconds) = (vec![Decimal(count.clone())], self.meter.borrow_mut().lap());
+        let (sums, cpu_seconds) = (vec![Decimal(count.clone())], self.lap());
         self.save(Content::Units { units: vec![units], sums, cpu_seconds })?;
-        self.folder.drop_layer(self.split);
+        self.folder().drop_layer(self.work.split);
         self.last_saved.set(Instant::now());
         Ok(())
     }
@@ -124,7 +138,7 @@ impl knights_frontier::Journal for &Journal<'_> {
             (self.started.elapsed().as_secs_f64() * SAVING_SHARE).clamp(shortest, longest);
         let interval = interval.max(bytes as f64 / BYTES_PER_SECOND / SAVING_SHARE);
         self.last_saved.get().elapsed().as_secs_f64() >= interval
-            || bytes <= PROMPT_BYTES && self.watcher.should_stop()
+            || bytes <= PROMPT_BYTES && self.work.watcher.should_stop()
     }
 
     fn save_layer(
@@ -135,10 +149,12 @@ impl knights_frontier::Journal for &Journal<'_> {
         self.save_rows()?;
         if self.saves_layers.get() {
             let content = Content::Layer { rows: self.rows_passed.get() };
-            if let Err(error) = self.folder.save(self.split, content, write, self.watcher) {
-                self.watcher.check()?;
+            if let Err(error) =
+                self.folder().save(self.work.split, content, write, self.work.watcher)
+            {
+                self.work.watcher.check()?;
                 // A disk too small for a layer may still hold the finished slices.
-                self.watcher.warn(&format!("{error}; going on without saving layers"));
+                self.work.watcher.warn(&format!("{error}; going on without saving layers"));
                 self.saves_layers.set(false);
             }
         }
@@ -148,17 +164,16 @@ impl knights_frontier::Journal for &Journal<'_> {
 
     fn saved_layer(&mut self) -> Option<Box<dyn Read>> {
         self.rows_passed.set(0);
-        let layer = self.folder.saved_on(self.split)?.layer.as_ref();
-        let layer = layer.filter(|_| self.offers_layer.get())?;
-        let payload = sealed::payload(&layer.path, &layer.place).ok()?;
+        let saved = self.folder().saved_on(self.work.split).filter(|_| self.offers_layer.get())?;
+        let payload = saved.layer()?;
         self.resumed.set(true);
-        self.rows_passed.set(layer.rows);
+        self.rows_passed.set(saved.rows_before_layer());
         Some(payload)
     }
 }
 
 /// The journal of a search, whose threads finish units in any order.
-pub(crate) struct UnitLog<'a> {
+pub(super) struct UnitLog<'a> {
     folder: &'a Folder,
     split: &'a Split,
     watcher: &'a dyn Watcher,
@@ -169,12 +184,12 @@ pub(crate) struct UnitLog<'a> {
 }
 
 impl<'a> UnitLog<'a> {
-    pub(crate) fn new(folder: &'a Folder, split: &'a Split, watcher: &'a dyn Watcher) -> Self {
+    pub(super) fn new(folder: &'a Folder, split: &'a Split, watcher: &'a dyn Watcher) -> Self {
         let (meter, tally) = (Meter::start(), Tally::default());
         UnitLog { folder, split, watcher, meter, units: Vec::new(), tally, failure: None }
     }
 
-    pub(crate) fn add(&mut self, unit: u64, tally: &Tally) -> Result<(), Stopped> {
+    pub(super) fn add(&mut self, unit: u64, tally: &Tally) -> Result<(), Stopped> {
         self.units.push(unit);
         self.tally += tally;
         if self.tally.nodes >= BATCH_NODES {
@@ -184,7 +199,7 @@ impl<'a> UnitLog<'a> {
     }
 
     /// Saves the last batch, and tells whether any could not be saved.
-    pub(crate) fn finish(mut self) -> Option<Error> {
+    pub(super) fn finish(mut self) -> Option<Error> {
         self.save();
         self.failure
     }

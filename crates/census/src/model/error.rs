@@ -1,6 +1,6 @@
 use knights_board::{BoardError, Stopped};
 
-use crate::Refusal;
+use crate::{Cause, Refusal};
 
 /// Why a question got no answer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,8 +29,29 @@ pub enum Error {
     Stopped,
 }
 
+impl Error {
+    /// This error as the free functions give it.
+    pub(crate) fn in_words(self) -> Error {
+        match self {
+            Error::Refused(refusal) => Error::TooLarge(refusal.to_string()),
+            other => other,
+        }
+    }
+}
+
 impl From<Stopped> for Error {
     fn from(_: Stopped) -> Error {
         Error::Stopped
     }
+}
+
+impl From<Cause> for Error {
+    fn from(cause: Cause) -> Error {
+        Error::Refused(cause.into())
+    }
+}
+
+/// A failure of a check that every result must pass.
+pub(crate) fn inconsistent(finding: &str) -> Error {
+    Error::Disagreement(format!("{finding}, which cannot be; please report this fault"))
 }

@@ -1,6 +1,6 @@
 use knights_board::{Board, Piece, Square};
 
-use crate::Error;
+use crate::{Cause, Error};
 
 /// What a tour's ends must be like.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,16 +46,9 @@ impl Question {
     /// The most squares of a board that is counted or sampled.
     pub const MAX_SQUARES: usize = 1 << 17;
 
-    /// Refuses a board past [`Question::MAX_SQUARES`].
+    /// [`Census::check_size`](crate::Census::check_size), with the refusal in words alone.
     pub fn check_size(board: &Board) -> Result<(), Error> {
-        if board.square_count() <= Question::MAX_SQUARES {
-            return Ok(());
-        }
-        Err(Error::TooLarge(format!(
-            "the board {board} is past the limit of {} squares for counting; `knights estimate` \
-             approximates some counts that are out of reach, and `knights find` gives one tour",
-            Question::MAX_SQUARES
-        )))
+        check_squares(board.square_count(), Question::MAX_SQUARES).map_err(Error::in_words)
     }
 
     /// Asks for all directed open tours.
@@ -162,6 +155,10 @@ impl Question {
         pair.sort_by_key(|&square| (self.board.position(square).column, !square.index()));
         pair.map(|square| self.board.name(square)).join("-")
     }
+}
+
+pub(crate) fn check_squares(squares: usize, limit: usize) -> Result<(), Error> {
+    if squares <= limit { Ok(()) } else { Err(Cause::Squares { squares, limit }.into()) }
 }
 
 fn in_order(moves: &[[Square; 2]]) -> Vec<[Square; 2]> {

@@ -5,7 +5,11 @@ use std::fmt;
 use bytesize::ByteSize;
 
 use crate::Engine;
-use crate::schedule::budget::{HOPELESS_SECONDS, HOUR, YEAR};
+
+pub(crate) const HOUR: f64 = 3600.0;
+pub(crate) const YEAR: f64 = 8766.0 * HOUR;
+/// Work that no cluster will finish.
+pub(crate) const HOPELESS_SECONDS: f64 = 1e6 * YEAR;
 
 /// Work that is past a limit.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -101,6 +105,12 @@ impl Refusal {
     }
 }
 
+impl Cause {
+    pub(crate) fn met_by(self, engine: Engine) -> Refusal {
+        Refusal { engine: Some(engine), ..self.into() }
+    }
+}
+
 impl From<Cause> for Refusal {
     fn from(cause: Cause) -> Refusal {
         Refusal { cause, engine: None, row: None }
@@ -131,10 +141,12 @@ impl fmt::Display for Refusal {
                 "the board is too wide to sweep: its frontier has {width} squares and the limit is \
                  {limit}"
             ),
-            Cause::Unplannable => write!(out, "the board is too large to count, in any budget"),
+            Cause::Unplannable => {
+                write!(out, "the frontier has too many degree patterns to plan a sweep")
+            }
             Cause::Squares { squares, limit } => write!(
                 out,
-                "the board's {squares} squares are past the limit of {limit} squares for {worker}"
+                "the board has {squares} squares, past the limit of {limit} squares for {worker}"
             ),
             Cause::Starts { counts } => {
                 write!(out, "a count by starting square would need {counts} counts of this board")
@@ -162,7 +174,7 @@ pub(crate) fn core_time(seconds: f64) -> String {
     if seconds.is_finite() { format!("about {}", span(seconds)) } else { "for ever".to_owned() }
 }
 
-pub(crate) fn span(seconds: f64) -> String {
+fn span(seconds: f64) -> String {
     let units = [(YEAR, "years"), (HOUR, "hours"), (60.0, "minutes")];
     let (size, unit) =
         units.into_iter().find(|(size, _)| seconds >= 2.0 * size).unwrap_or((1.0, "seconds"));

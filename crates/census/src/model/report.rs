@@ -1,6 +1,7 @@
 use knights_board::{Square, Symmetry};
 use num_bigint::BigUint;
 
+use super::refusal::core_time;
 use crate::{Engine, Question, Refusal};
 
 /// The answer to a question.
@@ -21,6 +22,36 @@ pub struct Report {
     pub fixed: Option<Vec<(Symmetry, BigUint)>>,
     /// How the answer was reached.
     pub receipt: Receipt,
+}
+
+/// The answer to a [`GraphQuestion`](crate::GraphQuestion): a [`Report`] in numbers of vertices.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct GraphReport {
+    /// The number of tours, by the question's convention.
+    pub count: BigUint,
+    /// The directed count from each vertex: there if it was asked for, and perhaps if it was not.
+    pub by_start: Option<Vec<BigUint>>,
+    /// Why the count is 0, where there is a short reason.
+    pub reason: Option<String>,
+    /// For a count of distinct tours, each symmetry used, by its place in
+    /// [`symmetries`](crate::GraphQuestion::symmetries), with the undirected tours that it fixes.
+    pub fixed: Option<Vec<(usize, BigUint)>>,
+    /// How the answer was reached.
+    pub receipt: Receipt,
+}
+
+impl GraphReport {
+    /// This answer in the terms of the board whose graph was counted.
+    pub(crate) fn on_board(self, question: &Question) -> Report {
+        let GraphReport { count, by_start, reason, fixed, receipt } = self;
+        let by_start = by_start.map(|counts| question.board.squares().zip(counts).collect());
+        let fixed = fixed.map(|terms| {
+            let group = question.board.symmetries_with_shifts();
+            terms.into_iter().map(|(place, tours)| (group[place], tours)).collect()
+        });
+        Report { question: question.clone(), count, by_start, reason, fixed, receipt }
+    }
 }
 
 /// How a result was reached, and at what cost.
@@ -92,4 +123,15 @@ pub struct Prediction {
     pub refused: Option<Refusal>,
     /// The same, in words.
     pub refusal: Option<String>,
+}
+
+impl Prediction {
+    /// The time on one core, in words: `about 3.5 core-hours`.
+    pub fn core_time(&self) -> String {
+        core_time(self.cpu_seconds)
+    }
+
+    pub(crate) fn with_refusal(self, refused: Option<Refusal>) -> Prediction {
+        Prediction { refusal: refused.as_ref().map(Refusal::to_string), refused, ..self }
+    }
 }

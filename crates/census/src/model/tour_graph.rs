@@ -2,7 +2,9 @@ use std::collections::HashSet;
 
 use knights_board::{Graph, MoveGraph, Square};
 
-use crate::{Error, Kind, Question};
+use super::question::check_squares;
+use super::source::Source;
+use crate::{Error, GraphQuestion, Kind, Question};
 
 /// A question as a graph, whose Hamiltonian paths or cycles are the tours.
 #[derive(Clone, Debug)]
@@ -29,7 +31,10 @@ impl Question {
         let vertex = |square: Square| moves.vertex(square).expect("the squares were validated");
         let ends = |&[a, b]: &[Square; 2]| [a.min(b), a.max(b)].map(vertex);
         let forbidden: HashSet<_> = self.forbidden.iter().map(ends).collect();
-        let mut graph = moves.graph().filter_edges(|edge| !forbidden.contains(&edge.ends));
+        let mut graph = moves.graph().clone();
+        if !forbidden.is_empty() {
+            graph = graph.filter_edges(|edge| !forbidden.contains(&edge.ends));
+        }
         let (from, to) = (self.from.map(vertex), self.to.map(vertex));
         let closing = from.zip(to).filter(|_| self.kind == Kind::Closed).map(<[usize; 2]>::from);
         for [a, b] in self.required.iter().map(ends).chain(closing) {
@@ -38,6 +43,13 @@ impl Question {
             }
         }
         Ok(TourGraph { moves, graph, kind: self.kind, from, to })
+    }
+
+    /// The same question about the move graph, if that has at most `limit` vertices.
+    pub(crate) fn on_graph(&self, limit: usize) -> Result<GraphQuestion, Error> {
+        check_squares(self.board.square_count(), limit)?;
+        let &Question { directed, distinct, by_start, .. } = self;
+        Ok(GraphQuestion { directed, distinct, by_start, ..self.graph()?.question() })
     }
 }
 
@@ -49,100 +61,12 @@ impl TourGraph {
 
     /// A short reason why there is no tour, where a glance at the graph shows one.
     pub fn obstacle(&self) -> Option<String> {
-        self.obstacle_between(self.kind, self.from, self.to)
+        self.question().obstacle()
     }
 
-    pub(crate) fn obstacle_between(
-        &self,
-        kind: Kind,
-        from: Option<usize>,
-        to: Option<usize>,
-    ) -> Option<String> {
-        let closed = kind == Kind::Closed;
-        match self.graph.vertex_count() {
-            1 | 2 if closed => return Some("a closed tour needs at least 3 squares".to_owned()),
-            1 => return None,
-            _ => {}
-        }
-        let ends: Vec<usize> = from.into_iter().chain(to).filter(|_| !closed).collect();
-        (from.zip(to).and_then(|(from, to)| self.unfit_ends(kind, from, to)))
-            .or_else(|| self.unreachable_square())
-            .or_else(|| self.unequal_colours(closed, &ends))
-            .or_else(|| self.dead_ends(closed, &ends))
-            .or_else(|| self.too_many_required(&ends))
-    }
-
-    pub(crate) fn has_fit_ends(&self) -> bool {
-        let ends = self.from.zip(self.to);
-        ends.is_none_or(|(from, to)| self.unfit_ends(self.kind, from, to).is_none())
-    }
-
-    pub(crate) fn required_at(&self, vertex: usize) -> usize {
-        let links = self.graph.links(vertex).iter();
-        links.filter(|&&(_, edge)| self.graph.edges()[edge].required).count()
-    }
-
-    pub(crate) fn name(&self, vertex: usize) -> String {
-        self.moves.board().name(self.moves.square(vertex))
-    }
-
-    fn unfit_ends(&self, kind: Kind, from: usize, to: usize) -> Option<String> {
-        let (first, last) = (self.name(from), self.name(to));
-        match (kind, self.could_close(from, to)) {
-            _ if from == to => Some(format!("{first} cannot be both the first and last square")),
-            (Kind::Closed, false) => {
-                Some(format!("no allowed move returns from {last} to {first}"))
-            }
-            (Kind::StrictlyOpen, true) => Some(format!("{first} and {last} are a move apart")),
-            _ => None,
-        }
-    }
-
-    fn unreachable_square(&self) -> Option<String> {
-        let mut vertices = 0..self.graph.vertex_count();
-        if let Some(lonely) = vertices.find(|&vertex| self.graph.degree(vertex) == 0) {
-            return Some(format!("no move reaches {}", self.name(lonely)));
-        }
-        let apart = self.graph.components().iter().position(|&root| root != 0)?;
-        Some(format!("{} cannot be reached from {}", self.name(apart), self.name(0)))
-    }
-
-    fn unequal_colours(&self, closed: bool, ends: &[usize]) -> Option<String> {
-        let colours = self.graph.two_colouring()?;
-        let odd = colours.iter().filter(|&&colour| colour).count();
-        let (more, fewer) = (odd.max(colours.len() - odd), odd.min(colours.len() - odd));
-        let rule = "every move changes colour";
-        if more - fewer > usize::from(!closed) {
-            return Some(format!("{rule}, but the colours have {more} and {fewer} squares"));
-        }
-        if more > fewer {
-            let rare = self.name(*ends.iter().find(|&&end| colours[end] != (odd == more))?);
-            return Some(format!(
-                "{rule}, so both ends lie on the colour with {more} squares, and {rare} does not"
-            ));
-        }
-        let &[from, to] = ends else { return None };
-        (colours[from] == colours[to]).then(|| {
-            let (from, to) = (self.name(from), self.name(to));
-            format!("{rule}, so the ends have unlike colours, and {from} and {to} do not")
-        })
-    }
-
-    fn dead_ends(&self, closed: bool, ends: &[usize]) -> Option<String> {
-        let spare_ends = if closed { 0 } else { 2 - ends.len() };
-        let mut dead_ends = (0..self.graph.vertex_count())
-            .filter(|vertex| self.graph.degree(*vertex) == 1 && !ends.contains(vertex));
-        let name = self.name(dead_ends.nth(spare_ends)?);
-        Some(if closed {
-            format!("{name} has only one move")
-        } else {
-            format!("{name} has only one move, and the tour's two ends are needed elsewhere")
-        })
-    }
-
-    fn too_many_required(&self, ends: &[usize]) -> Option<String> {
-        let crowded = (0..self.graph.vertex_count())
-            .find(|vertex| self.required_at(*vertex) + usize::from(ends.contains(vertex)) > 2)?;
-        Some(format!("too many required moves meet at {}", self.name(crowded)))
+    pub(crate) fn question(&self) -> GraphQuestion {
+        let &TourGraph { kind, from, to, .. } = self;
+        let source = Source::Board(self.moves.clone());
+        GraphQuestion { kind, from, to, ..GraphQuestion::of(self.graph.clone(), source) }
     }
 }

@@ -1,18 +1,22 @@
 //! How tours of every kind correspond to the cycles that the engines count.
 
-use knights_frontier::Problem;
+use knights_board::MoveGraph;
 use num_bigint::BigUint;
 
-use crate::reduce::job::inconsistent;
-use crate::{Error, Kind, TourGraph};
+use super::Job;
+use crate::model::error::inconsistent;
+use crate::{Error, GraphQuestion, Kind};
 
-impl TourGraph {
+impl GraphQuestion {
     /// The cycles of the graph, with the orders in which a sweep might take it.
-    pub(crate) fn problem(&self) -> Problem {
-        let mut problem = Problem::new(self.graph.clone());
-        problem.orders = self.moves.sweep_orders();
-        problem.crossing_free = self.moves.is_crossing_free();
-        problem
+    pub(super) fn cycles(&self) -> Job {
+        Job {
+            label: "closed tours".to_owned(),
+            graph: self.graph.clone(),
+            orders: self.source.orders(),
+            crossing_free: self.source.moves().is_some_and(MoveGraph::is_crossing_free),
+            ..Job::default()
+        }
     }
 
     pub(crate) fn fixed_ends(&self) -> Vec<usize> {
@@ -27,6 +31,36 @@ impl TourGraph {
 
     pub(crate) fn directed(&self, undirected: &BigUint, directed: bool) -> BigUint {
         undirected << u8::from(directed && self.is_reversible())
+    }
+
+    /// A cycle's edges as a tour with the ends asked for. If that leaves the direction free, `reversed`
+    /// chooses it; an undirected tour is always written the same way.
+    pub(crate) fn walk(&self, job: &Job, cycle: &[usize], reversed: Option<bool>) -> Vec<usize> {
+        let mut beside = vec![Vec::with_capacity(2); job.graph.vertex_count()];
+        for [a, b] in cycle.iter().map(|&edge| job.graph.edges()[edge].ends) {
+            beside[a].push(b);
+            beside[b].push(a);
+        }
+        let root = job.hub.or(self.from).or(self.to).unwrap_or(0);
+        let [low, high] =
+            [beside[root][0].min(beside[root][1]), beside[root][0].max(beside[root][1])];
+        let backwards = match (self.is_reversible(), self.to) {
+            (true, _) => reversed == Some(true),
+            (false, Some(to)) => to == low,
+            (false, None) => self.from == Some(high),
+        };
+        let (mut tour, mut next) = (vec![root], if backwards { high } else { low });
+        while next != root {
+            let before = tour[tour.len() - 1];
+            tour.push(next);
+            next = beside[next][0] + beside[next][1] - before;
+        }
+        if job.hub.is_some() {
+            tour.remove(0);
+        } else if self.from.is_none() && self.to.is_some() {
+            tour.rotate_left(1);
+        }
+        tour
     }
 
     /// The ways to open a closed tour of `squares` squares by leaving out a move, at `end` if
@@ -51,14 +85,4 @@ pub(crate) fn less_closable(
     (closable <= *open)
         .then(|| open - closable)
         .ok_or_else(|| inconsistent("more tours could close than there are"))
-}
-
-/// Turns a problem's cycles into its paths that have the `fixed` ends, and others among the `free`.
-pub(crate) fn with_hub(mut problem: Problem, fixed: &[usize], free: &[usize]) -> Problem {
-    let free = free.iter().filter(|end| fixed.len() < 2 && !fixed.contains(end));
-    let hub = problem.graph.add_hub(fixed.iter().chain(free).copied(), fixed);
-    problem.symmetries.retain(|images| fixed.iter().all(|&end| fixed.contains(&images[end])));
-    problem.symmetries.iter_mut().for_each(|images| images.push(hub));
-    problem.hub = Some(hub);
-    problem
 }

@@ -1,4 +1,13 @@
-pub(crate) mod cycles;
-pub(crate) mod job;
-pub(crate) mod reduction;
-pub(crate) mod symmetric;
+//! From a question to jobs, each a count of a graph's cycles, and from their counts to the answer.
+//! Nothing here knows an engine, the clock or a file.
+
+mod cycles;
+mod job;
+mod reduction;
+mod strip;
+mod symmetric;
+
+pub(crate) use job::{Counted, Job};
+pub(crate) use reduction::{Reduction, Totals};
+pub(crate) use strip::StripReduction;
+pub(crate) use symmetric::Burnside;

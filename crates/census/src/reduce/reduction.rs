@@ -4,23 +4,19 @@
 //! cannot tell where a tour starts, so it needs a job for each class of starting squares, and it
 //! leaves out tours that could close by subtracting them.
 
-use knights_board::{Square, Symmetry, Watcher};
-use knights_frontier::Problem;
 use num_bigint::BigUint;
 
-use crate::reduce::cycles::{less_closable, with_hub};
-use crate::reduce::job::{Counted, Job, inconsistent};
-use crate::reduce::symmetric::{Burnside, Tours};
-use crate::{Engine, Error, Kind, Question, Receipt, Report, TourGraph};
+use super::cycles::less_closable;
+use super::{Burnside, Counted, Job};
+use crate::model::error::inconsistent;
+use crate::{Cause, Engine, Error, GraphQuestion, GraphReport, Kind, Receipt};
 
 /// The most squares in all the jobs of a count by starting square.
 const MAX_SQUARES_IN_JOBS: usize = 1 << 20;
-/// Past this many squares a wrapped board has too many shifts to list.
-const MAX_SHIFTED_SQUARES: usize = 256;
 
-pub(crate) struct Recipe {
-    pub(crate) question: Question,
-    pub(crate) tours: TourGraph,
+#[derive(Clone)]
+pub(crate) struct Reduction {
+    pub(crate) question: GraphQuestion,
     /// Why there is no tour, if that is plain.
     pub(crate) obstacle: Option<String>,
     /// Whether a sweep goes by starting square.
@@ -35,18 +31,13 @@ pub(crate) struct Totals {
     pub(crate) by_end: Option<Vec<BigUint>>,
 }
 
-pub(crate) type Fixed = Vec<(Symmetry, BigUint)>;
-
-impl Recipe {
-    pub(crate) fn new(question: &Question) -> Result<Recipe, Error> {
-        Question::check_size(&question.board)?;
-        let tours = question.graph()?;
-        let (obstacle, by_start) = (tours.obstacle(), question.by_start);
-        Ok(Recipe { question: question.clone(), tours, obstacle, by_start })
+impl Reduction {
+    pub(crate) fn new(question: GraphQuestion) -> Reduction {
+        Reduction { obstacle: question.obstacle(), by_start: question.by_start, question }
     }
 
     pub(crate) fn squares(&self) -> usize {
-        self.tours.graph.vertex_count()
+        self.question.vertices()
     }
 
     /// The main count, where it needs no engine.
@@ -58,34 +49,28 @@ impl Recipe {
         })
     }
 
-    /// A recipe by which an engine would find the obstacle for itself. Ends that contradict each
+    /// A reduction by which an engine would find the obstacle for itself. Ends that contradict each
     /// other make no graph.
-    pub(crate) fn without_obstacle(&self) -> Option<Recipe> {
-        let question = Question { distinct: false, by_start: false, ..self.question.clone() };
-        let tours = self.tours.clone();
-        (self.squares() > 1 && tours.has_fit_ends()).then_some(Recipe {
-            question,
-            tours,
-            obstacle: None,
-            by_start: false,
-        })
+    pub(crate) fn without_obstacle(&self) -> Option<Reduction> {
+        let question = GraphQuestion { distinct: false, by_start: false, ..self.question.clone() };
+        let countable = self.squares() > 1 && question.has_fit_ends();
+        countable.then_some(Reduction { question, obstacle: None, by_start: false })
     }
 
     pub(crate) fn jobs(&self, engine: Engine) -> Result<Vec<Job>, Error> {
-        let TourGraph { kind, from, to, .. } = self.tours;
-        let mut cycles = self.tours.problem();
-        cycles.symmetries = self.symmetries();
+        let &GraphQuestion { kind, from, to, ref graph, .. } = &self.question;
+        let cycles = Job { symmetries: self.symmetries(), ..self.question.cycles() };
         let paths = |start: Option<usize>| {
             let label = match start {
-                Some(start) => format!("open tours from {}", self.tours.name(start)),
+                Some(start) => format!("open tours from {}", self.question.name(start)),
                 None => "open tours".to_owned(),
             };
             let ends: Vec<usize> = start.into_iter().chain(to).collect();
-            Job::new(label, with_hub(cycles.clone(), &ends, &self.tours.graph.possible_ends(&ends)))
+            cycles.clone().with_hub(label, &ends, &graph.possible_ends(&ends))
         };
         let mut jobs = Vec::new();
         if kind == Kind::StrictlyOpen && engine == Engine::Dfs {
-            let apart = (self.squares() >= 3).then(|| self.tours.graph.clone());
+            let apart = (self.squares() >= 3).then(|| graph.clone());
             let job = paths(from);
             jobs.push(Job { label: format!("strictly {}", job.label), apart, ..job });
         } else if self.goes_by_start(engine) {
@@ -94,17 +79,17 @@ impl Recipe {
             jobs.push(paths(from));
         }
         if kind == Kind::Closed || self.subtracts_closable(engine) {
-            jobs.push(Job::new("closed tours".to_owned(), cycles));
+            jobs.push(cycles);
         }
         Ok(jobs)
     }
 
-    /// Puts together the results of [`Recipe::jobs`].
+    /// Puts together the results of [`Reduction::jobs`].
     pub(crate) fn totals(&self, engine: Engine, counted: &[Counted]) -> Result<Totals, Error> {
         let closed = counted.last().filter(|_| self.subtracts_closable(engine));
         let strictly = |open: &Counted, end: Option<usize>| match closed {
             Some(closed) => {
-                less_closable(&open.cycles, &closed.cycles, self.tours.cuts(self.squares(), end))
+                less_closable(&open.cycles, &closed.cycles, self.question.cuts(self.squares(), end))
             }
             None => Ok(open.cycles.clone()),
         };
@@ -115,13 +100,13 @@ impl Recipe {
                 class.iter().for_each(|&vertex| by_end[vertex] = count.clone());
             }
             let mut undirected: BigUint = by_end.iter().sum();
-            match self.tours.to {
+            match self.question.to {
                 Some(to) => by_end[to] = undirected.clone(),
                 None => undirected >>= 1,
             }
             Totals { undirected, by_end: Some(by_end) }
         } else {
-            let undirected = strictly(&counted[0], self.tours.from.or(self.tours.to))?;
+            let undirected = strictly(&counted[0], self.question.from.or(self.question.to))?;
             Totals { undirected, by_end: counted[0].by_end.clone() }
         };
         self.cross_check(&totals).map(|()| totals)
@@ -133,7 +118,7 @@ impl Recipe {
         if by_end.iter().sum::<BigUint>() != &totals.undirected << 1 {
             return Err(inconsistent("the counts from the squares do not add up to the total"));
         }
-        let colours = self.tours.graph.two_colouring().unwrap_or_default();
+        let colours = self.question.graph.two_colouring().unwrap_or_default();
         let on_one_colour = || by_end.iter().zip(colours.iter()).filter(|(_, odd)| **odd);
         if 2 * on_one_colour().count() == self.squares()
             && on_one_colour().map(|(count, _)| count).sum::<BigUint>() != totals.undirected
@@ -143,118 +128,81 @@ impl Recipe {
         Ok(())
     }
 
-    /// The group for a count of distinct tours.
+    /// The symmetry terms, of which only a count of distinct tours has any.
     pub(crate) fn burnside(&self) -> Result<Option<Burnside>, Error> {
-        if !self.question.distinct || self.evident().is_some() {
-            return Ok(None);
-        }
-        let ends = self.tours.fixed_ends();
-        let tours = match self.tours.kind {
-            Kind::Closed => Tours::Closed,
-            kind => Tours::Open { ends: &ends, strictly: kind == Kind::StrictlyOpen },
-        };
-        Ok(Some(Burnside::new(&self.tours.moves, &self.tours.graph, tours)?))
+        let wanted = self.question.distinct && self.evident().is_none();
+        wanted.then(|| Burnside::new(&self.question)).transpose()
     }
 
+    /// The answer. `terms` are the counts of the jobs of `burnside`.
     pub(crate) fn report(
         &self,
         totals: Totals,
-        symmetry: Option<(&Burnside, Fixed)>,
+        burnside: Option<&Burnside>,
+        terms: &[BigUint],
         receipt: Receipt,
-    ) -> Result<Report, Error> {
-        let by_start = self.by_square(&totals);
-        let mut count = self.tours.directed(&totals.undirected, self.question.is_directed());
-        let mut fixed = None;
-        if let Some((burnside, others)) = symmetry {
-            count = (burnside.distinct(&totals.undirected, &others))
-                .ok_or_else(|| inconsistent("Burnside's sum leaves a remainder"))?;
-            let identity = (self.question.board.symmetries()[0], totals.undirected);
-            fixed = Some([identity].into_iter().chain(others).collect());
-        }
-        let (question, reason) = (self.question.clone(), self.obstacle.clone());
-        Ok(Report { question, count, by_start, reason, fixed, receipt })
+    ) -> Result<GraphReport, Error> {
+        let fixed = burnside.map(|burnside| burnside.fixed(&totals.undirected, terms));
+        let count = match &fixed {
+            Some(fixed) => Burnside::distinct(fixed)?,
+            None => self.question.directed(&totals.undirected, self.question.is_directed()),
+        };
+        let by_start = self.by_vertex(totals);
+        Ok(GraphReport { count, by_start, reason: self.obstacle.clone(), fixed, receipt })
     }
 
-    fn by_square(&self, totals: &Totals) -> Option<Vec<(Square, BigUint)>> {
-        let (tours, asked) = (&self.tours, self.question.by_start);
-        let directed = tours.directed(&totals.undirected, true);
+    fn by_vertex(&self, totals: Totals) -> Option<Vec<BigUint>> {
+        let &GraphQuestion { kind, from, to, by_start: asked, .. } = &self.question;
+        let directed = self.question.directed(&totals.undirected, true);
         let only_at = |start| (0..self.squares()).map(move |vertex| u8::from(vertex == start));
-        let counts = match (tours.kind, tours.from) {
-            (Kind::Closed, _) => asked.then(|| vec![directed; self.squares()])?,
-            (_, Some(from)) => asked.then(|| only_at(from).map(|one| &directed * one).collect())?,
+        match (kind, from) {
+            (Kind::Closed, _) => asked.then(|| vec![directed; self.squares()]),
+            (_, Some(from)) => asked.then(|| only_at(from).map(|one| &directed * one).collect()),
             (_, None) => {
-                let mut counts = totals.by_end.clone()?;
-                if let Some(to) = tours.to.filter(|_| self.squares() > 1) {
+                let mut counts = totals.by_end?;
+                if let Some(to) = to.filter(|_| self.squares() > 1) {
                     counts[to] = BigUint::ZERO;
                 }
-                counts
+                Some(counts)
             }
-        };
-        Some(self.question.board.squares().zip(counts).collect())
+        }
     }
 
     fn goes_by_start(&self, engine: Engine) -> bool {
-        let open_ended = self.tours.kind != Kind::Closed && self.tours.from.is_none();
+        let open_ended = self.question.kind != Kind::Closed && self.question.from.is_none();
         self.by_start && open_ended && engine != Engine::Dfs
     }
 
     /// With both ends fixed there is nothing to subtract: ends a move apart are an obstacle.
     fn subtracts_closable(&self, engine: Engine) -> bool {
-        let starts_fixed = self.tours.from.is_some() || self.goes_by_start(engine);
-        self.tours.kind == Kind::StrictlyOpen
+        let starts_fixed = self.question.from.is_some() || self.goes_by_start(engine);
+        self.question.kind == Kind::StrictlyOpen
             && engine != Engine::Dfs
-            && !(starts_fixed && self.tours.to.is_some())
-            && self.tours.obstacle_between(Kind::Closed, None, None).is_none()
+            && !(starts_fixed && self.question.to.is_some())
+            && self.question.obstacle_between(Kind::Closed, None, None).is_none()
     }
 
     /// The squares where a tour might start, in classes that have equal counts by symmetry.
     pub(crate) fn start_classes(&self) -> Result<Vec<Vec<usize>>, Error> {
-        let (kind, to) = (self.tours.kind, self.tours.to);
+        let (kind, to) = (self.question.kind, self.question.to);
         let mut symmetries = self.symmetries();
         symmetries.retain(|images| to.is_none_or(|to| images[to] == to));
         let class_of = |&vertex: &usize| symmetries.iter().map(move |images| images[vertex]);
         let leaders: Vec<usize> =
             (0..self.squares()).filter(|v| class_of(v).all(|image| image >= *v)).collect();
         if leaders.len() > MAX_SQUARES_IN_JOBS / self.squares() {
-            return Err(Error::TooLarge(format!(
-                "--by-start would need {} counts of this board; --from counts from one square",
-                leaders.len()
-            )));
+            return Err(Cause::Starts { counts: leaders.len() }.into());
         }
         let possible =
-            |&&start: &&usize| self.tours.obstacle_between(kind, Some(start), to).is_none();
+            |&&start: &&usize| self.question.obstacle_between(kind, Some(start), to).is_none();
         let class = |leader: &usize| [*leader].into_iter().chain(class_of(leader)).collect();
         Ok(leaders.iter().filter(possible).map(class).collect())
     }
 
-    /// The symmetries of the board that keep the required and forbidden moves, less the identity.
+    /// Symmetries that keep the required and forbidden moves: a group, less the identity.
     fn symmetries(&self) -> Vec<Vec<usize>> {
-        let (board, tours) = (&self.question.board, &self.tours);
-        let all = match self.squares() {
-            ..=MAX_SHIFTED_SQUARES => board.symmetries_with_shifts(),
-            _ => board.symmetries(),
-        };
-        let plain = tours.graph == *tours.moves.graph();
-        let permutations = all.iter().skip(1).map(|symmetry| tours.moves.permutation(symmetry));
-        permutations.filter(|images| plain || tours.graph.has_symmetry(images)).collect()
+        let GraphQuestion { graph, source, .. } = &self.question;
+        let keeps = source.keeps(graph);
+        source.small_group().into_iter().skip(1).filter(|images| keeps(images)).collect()
     }
-}
-
-/// The jobs that count the tours fixed by symmetries.
-pub(crate) fn symmetry_jobs(burnside: Option<&Burnside>) -> Vec<Job> {
-    let job = |(index, problem): (usize, &Problem)| {
-        let job = Job::new(String::new(), problem.clone());
-        Job { label: format!("symmetry term {} ({})", index + 1, job.fingerprint()), ..job }
-    };
-    burnside.into_iter().flat_map(Burnside::problems).enumerate().map(job).collect()
-}
-
-/// Puts together the results of [`symmetry_jobs`].
-pub(crate) fn fixed_tours(
-    burnside: &Burnside,
-    counted: Vec<Counted>,
-    watcher: &dyn Watcher,
-) -> Result<Fixed, Error> {
-    let mut counts = counted.into_iter().map(|counted| counted.cycles);
-    burnside.fixed(watcher, &mut |_| counts.next().ok_or_else(|| inconsistent("a term is missing")))
 }

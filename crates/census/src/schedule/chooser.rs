@@ -1,13 +1,10 @@
 //! Chooses the engine for some jobs, and a second route to check it by.
 
-use knights_board::Watcher;
-use knights_frontier::Plan;
-
-use crate::reduce::job::Job;
-use crate::schedule::budget::{Budget, Cost, HOPELESS_SECONDS, TRY_ESTIMATE};
-use crate::schedule::task::Task;
-use crate::store::Folder;
-use crate::{Engine, Error};
+use super::task::{Route, Task};
+use crate::engines::{Planning, glance_at_search};
+use crate::model::refusal::HOPELESS_SECONDS;
+use crate::reduce::Job;
+use crate::{Cause, Engine, Error};
 
 /// Up to this many squares the search is asked first: its plan is then the quicker to make.
 const FEW_SQUARES: usize = 26;
@@ -19,136 +16,131 @@ const OUTRUN_RATIO: f64 = 100.0;
 /// seconds, or this many times as long. Past that, the user is better told what the sweep needs.
 const DETOUR_SECONDS: f64 = 60.0;
 const DETOUR_RATIO: f64 = 10.0;
-/// The allowance for error in a sweep's first rough estimate.
-const ROUGHNESS: f64 = 2.0;
+/// A sample is drawn by a sweep if that takes up to this long, whatever a search would take.
+const NEGLIGIBLE_SAMPLING_SECONDS: f64 = 1.0;
+/// How much longer than a count a sample takes: by sweeping, and by listing every tour.
+const SWEEP_EFFORT: f64 = 3.0;
+const LISTING_EFFORT: f64 = 50.0;
 /// The other engine checks a count if it takes up to this many seconds, or this many times as long.
 pub(crate) const CHECK_SECONDS: f64 = 20.0;
 const CHECK_RATIO: f64 = 4.0;
+/// Goes before the label of a job that is done again.
+const CHECK: &str = "check of ";
 
 /// The jobs that some question needs, which depend on the engine.
 pub(crate) type Jobs<'a> = &'a dyn Fn(Engine) -> Result<Vec<Job>, Error>;
 
-/// Jobs planned for one engine.
-pub(crate) struct Stage {
-    pub(crate) engine: Engine,
-    pub(crate) tasks: Vec<Task>,
+/// What plans are wanted for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Count,
+    /// Even work that is plainly past the budget is planned in full.
+    Predict,
+    Sample,
 }
 
-impl Stage {
-    pub(crate) fn cost(&self) -> Cost {
-        self.tasks.iter().map(|task| task.cost).sum()
-    }
-}
-
-pub(crate) struct Planner<'a> {
-    pub(crate) engine: Engine,
-    pub(crate) budget: Budget,
-    /// Whether to plan work that is plainly past the budget, as a prediction must.
-    pub(crate) patient: bool,
-    pub(crate) folder: Option<&'a Folder>,
+#[derive(Clone, Copy)]
+pub(super) struct Chooser<'a> {
+    pub(super) engine: Engine,
+    pub(super) purpose: Purpose,
     /// Goes before each job's label, where several counts share a folder.
-    pub(crate) scope: &'a str,
-    pub(crate) watcher: &'a dyn Watcher,
+    pub(super) scope: &'a str,
+    pub(super) planning: Planning<'a>,
 }
 
-impl Planner<'_> {
-    pub(crate) fn first_route(&self, jobs: Jobs, squares: usize) -> Result<Stage, Error> {
+impl Chooser<'_> {
+    pub(super) fn first_route(&self, jobs: Jobs, squares: usize) -> Result<Route, Error> {
         if self.engine != Engine::Auto {
-            return self.stage(jobs, self.engine, "");
+            return self.route(jobs, self.engine, "");
         }
+        let sampling = self.purpose == Purpose::Sample;
+        let negligible = if sampling { NEGLIGIBLE_SAMPLING_SECONDS } else { NEGLIGIBLE_SECONDS };
         let mut engines = [Engine::Frontier, Engine::Dfs];
-        if squares <= FEW_SQUARES {
+        if squares <= FEW_SQUARES && !sampling {
             engines.reverse();
         }
         if let Some(engine) = engines.into_iter().find(|&engine| self.has_begun(jobs, engine)) {
-            return self.stage(jobs, engine, "");
+            return self.route(jobs, engine, "");
         }
-        let (mut stages, mut sweep_refusal) = (Vec::new(), None);
+        let mut routes = Vec::new();
+        let mut sweep_refusal = None;
         for engine in engines {
-            match self.stage(jobs, engine, "") {
-                Ok(stage) if self.affords(&stage, NEGLIGIBLE_SECONDS) => return Ok(stage),
-                Ok(stage) if self.outruns_search(&stage, jobs) => return Ok(stage),
-                Ok(stage) => stages.push(stage),
-                Err(error @ Error::TooLarge(_)) if engine == Engine::Frontier => {
-                    sweep_refusal = Some(error);
-                }
-                Err(Error::TooLarge(_)) => {}
+            match self.route(jobs, engine, "") {
+                Ok(route) if self.affords(&route, negligible) => return Ok(route),
+                Ok(route) if self.outruns_search(&route, jobs) => return Ok(route),
+                Ok(route) => routes.push(route),
+                Err(Error::Refused(why)) if engine == Engine::Frontier => sweep_refusal = Some(why),
+                Err(Error::Refused(_)) => {}
                 Err(error) => return Err(error),
             }
         }
         // That the board is too wide to sweep says more than how long a hopeless search would take.
-        stages.retain(|stage| {
-            sweep_refusal.is_none() || stage.cost().cpu_seconds <= HOPELESS_SECONDS
+        routes.retain(|route| {
+            sweep_refusal.is_none() || route.cost().cpu_seconds <= HOPELESS_SECONDS
         });
-        let seconds = |stage: &Stage| match stage.cost() {
-            cost if cost.memory <= self.budget.memory => cost.cpu_seconds,
+        let seconds = |route: &Route| match route.cost() {
+            cost if cost.memory <= self.planning.budget.memory => cost.cpu_seconds,
             cost => (cost.cpu_seconds * DETOUR_RATIO).max(DETOUR_SECONDS),
         };
-        let best = stages.into_iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
-        let hopeless =
-            || Error::TooLarge(format!("the board is too large to count; {TRY_ESTIMATE}"));
-        best.ok_or_else(|| sweep_refusal.unwrap_or_else(hopeless))
+        let best = routes.into_iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
+        Ok(best.ok_or(sweep_refusal.unwrap_or(Cause::Unplannable.into()))?)
     }
 
     /// The other engine where it reaches, and else the same one with other intermediate data.
-    pub(crate) fn second_route(&self, jobs: Jobs, first: &Stage) -> Result<Stage, Error> {
-        const CHECK: &str = "check of ";
+    pub(super) fn second_route(&self, jobs: Jobs, first: &Route) -> Result<Route, Error> {
         let seconds = CHECK_SECONDS.max(CHECK_RATIO * first.cost().cpu_seconds);
-        for other in [Engine::Dfs, Engine::Frontier].into_iter().filter(|&e| e != first.engine) {
-            match self.stage(jobs, other, CHECK) {
-                Ok(stage) if self.affords(&stage, seconds) => return Ok(stage),
-                Ok(_) | Err(Error::TooLarge(_)) => {}
+        // Only a sweep passes the rows of a table.
+        let is_table = first.tasks.iter().any(|task| task.job.prefixes.is_some());
+        let others = [Engine::Dfs, Engine::Frontier].into_iter();
+        for other in others.filter(|&other| other != first.engine && !is_table) {
+            match self.route(jobs, other, CHECK) {
+                Ok(route) if self.affords(&route, seconds) => return Ok(route),
+                Ok(_) | Err(Error::Refused(_)) => {}
                 Err(error) => return Err(error),
             }
         }
         if first.engine == Engine::Plain {
-            return self.stage(jobs, Engine::Frontier, CHECK);
+            return self.route(jobs, Engine::Frontier, CHECK);
         }
         let again = |task: &Task| {
-            let job = Job { label: format!("{CHECK}{}", task.job.label), ..task.job.clone() };
-            self.predicted(match task.sweep_plan() {
-                Some(plan) => Task::sweep(job, self.folder, |_| plan.alternative(self.watcher))?,
-                None => Task::search(Job { backwards: true, ..job })?,
-            })
+            let mut job = Job { label: format!("{CHECK}{}", task.job.label), ..task.job.clone() };
+            let plan = task.plan.alternative(&mut job, &self.planning)?;
+            self.predicted(Task::by(job, first.engine, plan), first.engine)
         };
         let tasks = first.tasks.iter().map(again).collect::<Result<_, _>>()?;
-        Ok(Stage { engine: first.engine, tasks })
+        Ok(Route { engine: first.engine, tasks })
     }
 
-    pub(crate) fn stage(&self, jobs: Jobs, engine: Engine, role: &str) -> Result<Stage, Error> {
-        let most = if self.patient { f64::INFINITY } else { self.budget.cpu_seconds * ROUGHNESS };
+    fn route(&self, jobs: Jobs, engine: Engine, role: &str) -> Result<Route, Error> {
         let plan = |job: Job| {
-            self.watcher.check()?;
+            self.planning.watcher.check()?;
             let job = Job { label: format!("{role}{}{}", self.scope, job.label), ..job };
-            self.predicted(match engine {
-                Engine::Dfs => Task::search(job)?,
-                Engine::Plain => Task::plain(job, self.watcher)?,
-                _ => Task::sweep(job, self.folder, |job| {
-                    Plan::within(&job.problem, most, self.watcher)
-                })?,
-            })
+            self.predicted(Task::new(job, engine, &self.planning)?, engine)
         };
         let tasks = jobs(engine)?.into_iter().map(plan).collect::<Result<_, _>>()?;
-        Ok(Stage { engine, tasks })
+        Ok(Route { engine, tasks })
     }
 
-    fn predicted(&self, mut task: Task) -> Result<Task, Error> {
-        task.predict(&self.budget).map(|()| task)
+    fn predicted(&self, mut task: Task, engine: Engine) -> Result<Task, Error> {
+        if self.purpose == Purpose::Sample {
+            task.effort = if engine == Engine::Dfs { LISTING_EFFORT } else { SWEEP_EFFORT };
+        }
+        task.predict(&self.planning.budget).map(|()| task)
     }
 
-    fn affords(&self, stage: &Stage, seconds: f64) -> bool {
-        self.budget.allows(stage.cost()) && stage.cost().cpu_seconds <= seconds
+    fn affords(&self, route: &Route, seconds: f64) -> bool {
+        self.planning.budget.allows(route.cost()) && route.cost().cpu_seconds <= seconds
     }
 
-    fn outruns_search(&self, stage: &Stage, jobs: Jobs) -> bool {
-        let searching = |jobs: Vec<Job>| jobs.iter().map(Task::glance_at_search).sum::<f64>();
-        stage.engine == Engine::Frontier
-            && self.affords(stage, jobs(Engine::Dfs).map_or(0.0, searching) / OUTRUN_RATIO)
+    fn outruns_search(&self, route: &Route, jobs: Jobs) -> bool {
+        let searching = |jobs: Vec<Job>| jobs.iter().map(glance_at_search).sum::<f64>();
+        route.engine == Engine::Frontier
+            && self.affords(route, jobs(Engine::Dfs).map_or(0.0, searching) / OUTRUN_RATIO)
     }
 
     /// A count goes on with the engine that began it, whichever this budget would favour.
     fn has_begun(&self, jobs: Jobs, engine: Engine) -> bool {
-        self.folder.is_some_and(|folder| {
+        self.planning.folder.is_some_and(|folder| {
             let label = |job: &Job| format!("{}{}", self.scope, job.label);
             let begun = |job: &Job| folder.saved(&label(job), engine).next().is_some();
             jobs(engine).unwrap_or_default().iter().any(begun)

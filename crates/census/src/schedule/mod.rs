@@ -1,6 +1,14 @@
-pub(crate) mod budget;
-pub(crate) mod chooser;
-pub(crate) mod portion;
-pub(crate) mod scheduler;
-pub(crate) mod strips;
-pub(crate) mod task;
+//! The one way in which counting work is done: choose an engine, predict, refuse or run, save, and
+//! check. Counts, symmetry terms, tables and samples differ only in their jobs.
+
+mod chooser;
+mod counting;
+mod portion;
+mod sampling;
+mod scheduler;
+mod tabling;
+mod task;
+mod worker;
+
+pub(crate) use chooser::Purpose;
+pub(crate) use scheduler::Scheduler;

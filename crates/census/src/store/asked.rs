@@ -1,7 +1,8 @@
 use knights_board::{Board, Square, Wrap};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Kind, Question};
+use super::sums::checksum;
+use crate::{Error, GraphQuestion, Kind, Question};
 
 /// A question as files hold it. Two ways of typing one question give the same value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +22,8 @@ pub(crate) struct Asked {
     by_start: bool,
 }
 
+/// What stands for the piece where the question is about a graph.
+const NO_PIECE: &str = "no piece";
 const WRAPS: [(Wrap, &str); 2] = [(Wrap::Cylinder, "cylinder"), (Wrap::Torus, "torus")];
 const KINDS: [(Kind, &str); 3] =
     [(Kind::Open, "open"), (Kind::StrictlyOpen, "strictly-open"), (Kind::Closed, "closed")];
@@ -53,7 +56,35 @@ impl Asked {
         }
     }
 
+    /// A graph is too long to repeat in every file, so its size and a checksum stand for it.
+    pub(crate) fn of_graph(question: &GraphQuestion) -> Asked {
+        let names: Vec<String> = (0..question.vertices()).map(|at| question.name(at)).collect();
+        let edges: Vec<_> =
+            question.graph.edges().iter().map(|it| (it.ends, it.required)).collect();
+        // Symmetries decide which tours are distinct, and which starts are counted.
+        let symmetries =
+            (question.distinct || question.by_start).then(|| question.source.generators());
+        let sum = checksum(&(&names, &edges, symmetries));
+        Asked {
+            board: format!("graph {sum} of {} vertices and {} edges", names.len(), edges.len()),
+            wrap: None,
+            holes: Vec::new(),
+            piece: NO_PIECE.to_owned(),
+            kind: name_of(&KINDS, question.kind).unwrap_or_default(),
+            directed: question.is_directed(),
+            from: question.from.map(|vertex| question.name(vertex)),
+            to: question.to.map(|vertex| question.name(vertex)),
+            require: Vec::new(),
+            forbid: Vec::new(),
+            distinct: question.distinct,
+            by_start: question.by_start,
+        }
+    }
+
     pub(crate) fn question(&self) -> Result<Question, Error> {
+        if self.piece == NO_PIECE {
+            return Err(Error::Invalid(format!("{} must be given with its shards", self.board)));
+        }
         let wrap = self.wrap.as_ref().map_or(Ok(Wrap::None), |name| value_of(&WRAPS, name))?;
         let whole = self.board.parse::<Board>()?.with_wrap(wrap);
         let square = |name: &str| whole.parse_square(name).map_err(Error::from);

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use knights_board::Watcher;
 use num_bigint::BigUint;
 
-use super::record::{Content, Decimal, Owner, Record, Split, checksum};
+use super::record::{Content, Owner, Record, Split};
 use super::sealed::{self, Payload, Reading, UNFINISHED};
-use crate::reduce::job::add_sums;
+use super::sums::{Decimal, add_sums, checksum};
 use crate::{Engine, Error};
 
 const EXTENSION: &str = "knights";
@@ -33,13 +33,13 @@ pub(crate) struct Saved {
     pub(crate) sums: Vec<BigUint>,
     pub(crate) rows: BTreeMap<usize, BigUint>,
     pub(crate) cpu_seconds: f64,
-    pub(crate) layer: Option<SavedLayer>,
+    layer: Option<SavedLayer>,
 }
 
-pub(crate) struct SavedLayer {
-    pub(crate) path: PathBuf,
-    pub(crate) place: Range<u64>,
-    pub(crate) rows: usize,
+struct SavedLayer {
+    path: PathBuf,
+    place: Range<u64>,
+    rows: usize,
 }
 
 impl Folder {
@@ -210,6 +210,11 @@ impl Saved {
             next = end;
         }
         gaps
+    }
+
+    /// The bytes of the saved layer.
+    pub(crate) fn layer(&self) -> Option<Box<dyn io::Read>> {
+        self.layer.as_ref().and_then(|layer| sealed::payload(&layer.path, &layer.place).ok())
     }
 
     /// How many rows of a table the saved layer comes after.

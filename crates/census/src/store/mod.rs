@@ -4,8 +4,13 @@
 mod asked;
 mod folder;
 mod record;
-pub(crate) mod sealed;
+mod sealed;
+mod shard_file;
+mod sums;
 
 pub(crate) use asked::Asked;
 pub(crate) use folder::Folder;
-pub(crate) use record::{Content, Decimal, Owner, Split, checksum};
+pub(crate) use record::{Content, Owner, Split};
+pub(crate) use sealed::PROMPT_BYTES;
+pub(crate) use shard_file::{Part, ShardFile, ShardSet};
+pub(crate) use sums::{Decimal, add_sums, checksum};

@@ -16,11 +16,11 @@ const VERSION: &str = "1";
 const SEAL_BYTES: u64 = "crc32 01234567\n".len() as u64;
 /// A file is finished despite a request to stop, unless it is longer than this.
 pub(crate) const PROMPT_BYTES: u64 = 64 << 20;
-pub(crate) const UNFINISHED: &str = "unfinished";
+pub(super) const UNFINISHED: &str = "unfinished";
 
 pub(crate) type Payload<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
-pub(crate) enum Reading {
+pub(super) enum Reading {
     /// The record, and where the payload lies.
     Whole(Box<Record>, Range<u64>),
     Damaged,
@@ -62,7 +62,7 @@ impl<W: Write> Write for Summing<'_, W> {
 }
 
 /// Writes aside, syncs and renames. If that fails, whatever was at `path` is still there.
-pub(crate) fn write(
+pub(super) fn write(
     path: &Path,
     record: &Record,
     payload: Payload,
@@ -86,7 +86,7 @@ pub(crate) fn write(
     Ok(())
 }
 
-pub(crate) fn read(path: &Path, watcher: &dyn Watcher) -> io::Result<Reading> {
+pub(super) fn read(path: &Path, watcher: &dyn Watcher) -> io::Result<Reading> {
     let file = File::open(path)?;
     let Some(sealed) = file.metadata()?.len().checked_sub(SEAL_BYTES) else {
         return Ok(Reading::Damaged);
@@ -110,7 +110,7 @@ pub(crate) fn read(path: &Path, watcher: &dyn Watcher) -> io::Result<Reading> {
     })
 }
 
-pub(crate) fn payload(path: &Path, place: &Range<u64>) -> io::Result<Box<dyn Read>> {
+pub(super) fn payload(path: &Path, place: &Range<u64>) -> io::Result<Box<dyn Read>> {
     let mut file = File::open(path)?;
     file.seek(SeekFrom::Start(place.start))?;
     Ok(Box::new(

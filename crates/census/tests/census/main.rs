@@ -2,6 +2,7 @@
 
 mod agreement;
 mod brute_force;
+mod graphs;
 mod sampling;
 mod tables;
 

@@ -76,7 +76,7 @@ impl Arguments {
         let sizes = self.columns.iter().chain(&self.squares).cloned();
         let question = |size: u32| {
             let board = Board::rectangle(self.rows.unwrap_or(size), size)?.with_wrap(wrap);
-            Question::check_size(&board).map_err(|error| work.failure(error))?;
+            Census::check_size(&board).map_err(|error| work.failure(error))?;
             let mut question = self.tours.resolve(board, piece.clone())?;
             question.distinct = self.counting.distinct;
             Ok(question)

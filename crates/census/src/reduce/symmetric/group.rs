@@ -2,51 +2,27 @@
 
 use std::collections::HashMap;
 
-use knights_board::{Graph, MoveGraph, Symmetry, Wrap};
+use num_integer::gcd;
 
-use super::Refusal;
-
-/// The most that a wrapped board's squares times its shifts may come to.
-const MOST_SHIFTED_SQUARES: usize = 1 << 21;
+use crate::{Error, GraphQuestion};
 
 pub(super) struct Group {
-    /// The identity comes first.
-    pub(super) symmetries: Vec<Symmetry>,
+    /// The place of each symmetry in the graph's whole group. The identity comes first.
+    pub(super) places: Vec<usize>,
     /// Where each symmetry sends each vertex. No two are alike.
     pub(super) images: Vec<Vec<usize>>,
 }
 
 impl Group {
     /// The symmetries that keep the forbidden moves, the required moves and the set of ends.
-    pub(super) fn new(moves: &MoveGraph, graph: &Graph, ends: &[usize]) -> Result<Group, Refusal> {
-        let board = moves.board();
-        let shifts = match board.wrap() {
-            Wrap::None => 0,
-            Wrap::Cylinder => board.columns() as usize,
-            _ => board.columns() as usize * board.rows() as usize,
+    pub(super) fn new(question: &GraphQuestion, ends: &[usize]) -> Result<Group, Error> {
+        let keeps = question.source.keeps(&question.graph);
+        let holds = |(_, images): &(usize, Vec<usize>)| {
+            ends.iter().all(|&end| ends.contains(&images[end])) && keeps(images)
         };
-        if shifts.saturating_mul(graph.vertex_count()) > MOST_SHIFTED_SQUARES {
-            return Err(Refusal(format!(
-                "the board has too many symmetries for a distinct count: its squares times its \
-                 shifts may come to {MOST_SHIFTED_SQUARES} at most"
-            )));
-        }
-        let status =
-            |[a, b]: [usize; 2]| graph.edge_between(a, b).map(|at| graph.edges()[at].required);
-        let all_moves = moves.graph().edges().iter().map(|edge| edge.ends);
-        let constrained: Vec<[usize; 2]> =
-            all_moves.filter(|&pair| status(pair) != Some(false)).collect();
-        let holds = |images: &[usize]| {
-            ends.iter().all(|&end| ends.contains(&images[end]))
-                && constrained
-                    .iter()
-                    .all(|&pair| status(pair.map(|end| images[end])) == status(pair))
-        };
-        let (symmetries, images) = (board.symmetries_with_shifts().into_iter())
-            .map(|symmetry| (symmetry, moves.permutation(&symmetry)))
-            .filter(|(_, images)| holds(images))
-            .unzip();
-        Ok(Group { symmetries, images })
+        let (places, images) =
+            question.source.group()?.into_iter().enumerate().filter(holds).unzip();
+        Ok(Group { places, images })
     }
 
     /// The class of each symmetry after the identity, and a member of each class. Symmetries that
@@ -98,8 +74,4 @@ impl Group {
         };
         (0..self.images[0].len()).filter(narrows).collect()
     }
-}
-
-pub(super) fn gcd(a: usize, b: usize) -> usize {
-    if b == 0 { a } else { gcd(b, a % b) }
 }

@@ -5,108 +5,77 @@
 //! none, so there are (8 + 4 + 0 + 0) / 4 = 3 classes.
 
 mod group;
-mod labelled;
 mod quotient;
-#[cfg(test)]
-mod tests;
 
-use knights_board::{Graph, MoveGraph, Stopped, Symmetry, Watcher};
-use knights_frontier::Problem;
 use num_bigint::BigUint;
+use num_integer::Integer;
 
-use crate::Error;
+use super::Job;
+use crate::model::error::inconsistent;
+use crate::{Error, GraphQuestion, Kind};
 use group::Group;
-use quotient::{Orbits, Part};
+use quotient::{Orbits, Part, Tours};
 
-/// The tours that are classified.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Tours<'a> {
-    Closed,
-    /// Tours with an end at each of `ends`; `strictly` leaves out those that could close.
-    Open {
-        ends: &'a [usize],
-        strictly: bool,
-    },
-}
-
-/// Why the symmetric tours are out of reach.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct Refusal(pub(crate) String);
-
-impl From<Refusal> for Error {
-    fn from(refusal: Refusal) -> Error {
-        Error::TooLarge(refusal.0)
-    }
-}
-
-/// The terms of Burnside's sum, as problems yet to be counted.
+/// The terms of Burnside's sum, as jobs yet to be counted. Symmetries that fix equally many tours
+/// form a *class*, and share their jobs.
 #[derive(Debug)]
 pub(crate) struct Burnside {
-    /// Each symmetry but the identity, with its class.
-    symmetries: Vec<(Symmetry, usize)>,
-    /// For each class of symmetries that fix equally many tours, the parts of that number.
-    classes: Vec<Vec<Part>>,
+    /// Each symmetry but the identity, by its place in the graph's whole group, with its class.
+    symmetries: Vec<(usize, usize)>,
+    /// For each class, the fixed tours that need no counting.
+    known: Vec<usize>,
+    /// Each job, with the class that it adds to.
+    jobs: Vec<(usize, Job)>,
 }
 
 impl Burnside {
-    /// `graph` has the allowed moves, the required ones marked, and no hub.
-    pub(crate) fn new(moves: &MoveGraph, graph: &Graph, tours: Tours) -> Result<Burnside, Refusal> {
-        let ends = if let Tours::Open { ends, .. } = tours { ends } else { &[] };
-        let group = Group::new(moves, graph, ends)?;
+    pub(crate) fn new(question: &GraphQuestion) -> Result<Burnside, Error> {
+        let closed = question.kind == Kind::Closed;
+        let ends = &if closed { Vec::new() } else { question.fixed_ends() };
+        let strictly = question.kind == Kind::StrictlyOpen;
+        let tours = if closed { Tours::Closed } else { Tours::Open { ends, strictly } };
+        let group = Group::new(question, ends)?;
         let (class_of, leaders) = group.classes();
-        let orders = moves.sweep_orders();
-        let parts = |leader: usize| {
-            let orbits =
-                Orbits::new(graph, &group.images[leader], &orders, moves.is_crossing_free());
-            orbits.parts(tours, &group.images)
-        };
-        Ok(Burnside {
-            classes: leaders.into_iter().map(parts).collect(),
-            symmetries: group.symmetries[1..].iter().copied().zip(class_of).collect(),
-        })
-    }
-
-    /// The number of symmetries that the board and the constraints share.
-    pub(crate) fn order(&self) -> usize {
-        self.symmetries.len() + 1
-    }
-
-    /// The problems that [`Burnside::fixed`] will hand out, in that order.
-    pub(crate) fn problems(&self) -> impl Iterator<Item = &Problem> {
-        self.classes.iter().flatten().filter_map(|part| match part {
-            Part::Cycles(problem) => Some(problem),
-            _ => None,
-        })
-    }
-
-    /// The tours fixed by each symmetry but the identity. `count` gives a problem's cycles.
-    pub(crate) fn fixed<E: From<Refusal> + From<Stopped>>(
-        &self,
-        watcher: &dyn Watcher,
-        count: &mut dyn FnMut(&Problem) -> Result<BigUint, E>,
-    ) -> Result<Vec<(Symmetry, BigUint)>, E> {
-        let mut totals = vec![BigUint::ZERO; self.classes.len()];
-        for (total, parts) in totals.iter_mut().zip(&self.classes) {
-            for part in parts {
-                *total += match part {
-                    Part::Known(tours) => BigUint::from(*tours),
-                    Part::Cycles(problem) => count(problem)?,
-                    Part::Labelled(problem) => problem.count::<E>(watcher)?,
-                };
+        let whole = question.cycles();
+        let mut known = vec![0; leaders.len()];
+        let mut jobs = Vec::new();
+        for (class, leader) in leaders.into_iter().enumerate() {
+            for part in Orbits::new(&whole, &group.images[leader]).parts(tours, &group.images) {
+                match part {
+                    Part::Known(tours) => known[class] += tours,
+                    Part::Cycles(job) => jobs.push((class, *job)),
+                }
             }
         }
-        let term = |&(symmetry, class): &(Symmetry, usize)| (symmetry, totals[class].clone());
-        Ok(self.symmetries.iter().map(term).collect())
+        // The files of release 0.1.0 hold only the jobs without voltages, numbered from 1.
+        jobs.sort_by_key(|(_, job)| job.voltages.is_some());
+        for (number, (_, job)) in (1..).zip(&mut jobs) {
+            job.label = format!("symmetry term {number} ({})", job.fingerprint());
+        }
+        let symmetries = group.places[1..].iter().copied().zip(class_of).collect();
+        Ok(Burnside { symmetries, known, jobs })
     }
 
-    /// The number of classes, or `None` if the sum does not divide, which shows a wrong count.
-    pub(crate) fn distinct(
-        &self,
-        undirected: &BigUint,
-        fixed: &[(Symmetry, BigUint)],
-    ) -> Option<BigUint> {
-        let sum = undirected + fixed.iter().map(|(_, tours)| tours).sum::<BigUint>();
-        (&sum % self.order() == BigUint::ZERO).then(|| sum / self.order())
+    pub(crate) fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.jobs.iter().map(|(_, job)| job)
+    }
+
+    /// The tours that each symmetry fixes, the identity first, from the counts of all undirected
+    /// tours and of the jobs.
+    pub(crate) fn fixed(&self, all: &BigUint, counts: &[BigUint]) -> Vec<(usize, BigUint)> {
+        assert_eq!(counts.len(), self.jobs.len(), "every term is counted");
+        let mut totals: Vec<BigUint> = self.known.iter().map(|&tours| tours.into()).collect();
+        self.jobs.iter().zip(counts).for_each(|(&(class, _), count)| totals[class] += count);
+        let others = self.symmetries.iter().map(|&(place, class)| (place, totals[class].clone()));
+        [(0, all.clone())].into_iter().chain(others).collect()
+    }
+
+    /// The number of distinct tours. A sum that does not divide shows a wrong count.
+    pub(crate) fn distinct(fixed: &[(usize, BigUint)]) -> Result<BigUint, Error> {
+        let sum: BigUint = fixed.iter().map(|(_, tours)| tours).sum();
+        match sum.div_rem(&fixed.len().into()) {
+            (mean, remainder) if remainder == BigUint::ZERO => Ok(mean),
+            _ => Err(inconsistent("Burnside's sum leaves a remainder")),
+        }
     }
 }

@@ -11,22 +11,29 @@
 //! An open tour can only be mirrored. It folds onto a path from its pair of ends to one pivot.
 
 use knights_board::{Edge, Graph};
-use knights_dfs::Voltages;
-use knights_frontier::Problem;
+use num_integer::gcd;
 
-use super::Tours;
-use super::group::gcd;
-use super::labelled::Labelled;
+use crate::reduce::job::{Job, Voltages};
 
 /// Engines try every hint, and gain from only a few.
 const MOST_HINTS: usize = 16;
+
+/// The tours that are classified.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Tours<'a> {
+    Closed,
+    /// Tours with an end at each of `ends`; `strictly` leaves out those that could close.
+    Open {
+        ends: &'a [usize],
+        strictly: bool,
+    },
+}
 
 /// Some of the tours that a symmetry fixes.
 #[derive(Debug)]
 pub(super) enum Part {
     Known(usize),
-    Cycles(Problem),
-    Labelled(Labelled),
+    Cycles(Box<Job>),
 }
 
 /// The orbits of a symmetry on a graph's vertices.
@@ -42,12 +49,8 @@ pub(super) struct Orbits<'a> {
 }
 
 impl<'a> Orbits<'a> {
-    pub(super) fn new(
-        graph: &'a Graph,
-        images: &'a [usize],
-        orders: &'a [Vec<usize>],
-        crossing_free: bool,
-    ) -> Orbits<'a> {
+    pub(super) fn new(whole: &'a Job, images: &'a [usize]) -> Orbits<'a> {
+        let &Job { ref graph, ref orders, crossing_free, .. } = whole;
         let (mut places, mut firsts, mut sizes) =
             (vec![None; images.len()], Vec::new(), Vec::new());
         // Firsts taken in sweep order keep the edges with a voltage together, late in the sweep.
@@ -73,8 +76,8 @@ impl<'a> Orbits<'a> {
         }
         let turned = matches!(tours, Tours::Closed).then(|| self.turned()).flatten();
         let mut parts: Vec<Part> = turned.into_iter().collect();
-        parts.extend(self.mirrored(tours, group).map(Part::Cycles));
-        parts.retain(|part| !matches!(part, Part::Cycles(problem) if is_plainly_empty(problem)));
+        parts.extend(self.mirrored(tours, group).map(Box::new).map(Part::Cycles));
+        parts.retain(|part| !matches!(part, Part::Cycles(job) if is_plainly_empty(job)));
         parts
     }
 
@@ -124,13 +127,13 @@ impl<'a> Orbits<'a> {
             return None;
         }
         let (graph, gains) = self.quotient();
-        Some(if order.is_power_of_two() {
-            let odd_edges = (0..gains.len()).filter(|&edge| gains[edge] % 2 == 1).collect();
-            Part::Cycles(Problem { odd_edges: Some(odd_edges), ..self.problem(graph) })
+        let mut job = self.job(graph);
+        if order.is_power_of_two() {
+            job.odd_edges = Some((0..gains.len()).filter(|&edge| gains[edge] % 2 == 1).collect());
         } else {
-            let voltages = Voltages { modulus: order, of_edge: gains };
-            Part::Labelled(Labelled { graph, voltages, orders: self.sweep_orders() })
-        })
+            job.voltages = Some(Voltages { modulus: order, of_edge: gains });
+        }
+        Some(Part::Cycles(Box::new(job)))
     }
 
     /// The tours of a board that is one orbit: each repeats a single move.
@@ -144,7 +147,7 @@ impl<'a> Orbits<'a> {
         links.iter().filter(is_ring).count() / 2
     }
 
-    fn mirrored(&self, tours: Tours, group: &[Vec<usize>]) -> Option<Problem> {
+    fn mirrored(&self, tours: Tours, group: &[Vec<usize>]) -> Option<Job> {
         let fixed: Vec<usize> =
             (0..self.sizes.len()).filter(|&orbit| self.sizes[orbit] == 1).collect();
         let pivots = if matches!(tours, Tours::Closed) { 2 } else { 1 };
@@ -183,12 +186,7 @@ impl<'a> Orbits<'a> {
             let is_certain = fixed.len() == 1 && to_pivots.len() == 1 || !ends.is_empty();
             odd_edges = (!is_certain).then_some(to_pivots);
         }
-        Some(Problem {
-            hub: Some(hub),
-            odd_edges,
-            symmetries: self.hints(group),
-            ..self.problem(graph)
-        })
+        Some(Job { hub: Some(hub), odd_edges, symmetries: self.hints(group), ..self.job(graph) })
     }
 
     /// How the symmetries that commute with this one move the orbits and the hub.
@@ -204,11 +202,12 @@ impl<'a> Orbits<'a> {
         hints.filter(|images| !images.is_sorted()).take(MOST_HINTS).collect()
     }
 
-    fn problem(&self, graph: Graph) -> Problem {
-        Problem {
+    fn job(&self, graph: Graph) -> Job {
+        Job {
             orders: self.sweep_orders(),
             crossing_free: self.crossing_free,
-            ..Problem::new(graph)
+            graph,
+            ..Job::default()
         }
     }
 
@@ -231,8 +230,8 @@ fn add_edge(graph: &mut Graph, [a, b]: [usize; 2], required: bool) -> usize {
     edge
 }
 
-fn is_plainly_empty(problem: &Problem) -> bool {
-    let graph = &problem.graph;
-    problem.odd_edges.as_ref().is_some_and(Vec::is_empty)
+fn is_plainly_empty(job: &Job) -> bool {
+    let graph = &job.graph;
+    job.odd_edges.as_ref().is_some_and(Vec::is_empty)
         || (0..graph.vertex_count()).any(|vertex| graph.degree(vertex) < 2)
 }

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use knights_board::{Board, Graph, Square, Unwatched, Wrap};
-use knights_dfs::{Plan, Voltages};
-use knights_frontier::{Problem, count_plainly};
 use num_bigint::BigUint;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::quotient::Part;
-use super::{Burnside, Tours};
-use crate::{Error, Kind, Question, TourGraph};
+use super::{Plan, Planning, Work};
+use crate::model::budget::Budget;
+use crate::reduce::{Burnside, Job};
+use crate::store::Split;
+use crate::{Engine, Kind, Question, Receipt, TourGraph};
 
 /// A tour as its set of moves.
 type Moves = BTreeSet<[usize; 2]>;
@@ -57,27 +57,44 @@ fn fixed_ends(tours: &TourGraph) -> Vec<usize> {
     tours.from.into_iter().chain(tours.to).filter(|_| tours.kind != Kind::Closed).collect()
 }
 
-fn burnside(tours: &TourGraph) -> Burnside {
-    let ends = &fixed_ends(tours);
-    let open = Tours::Open { ends, strictly: tours.kind == Kind::StrictlyOpen };
-    let shape = if tours.kind == Kind::Closed { Tours::Closed } else { open };
-    Burnside::new(&tours.moves, &tours.graph, shape).unwrap()
+fn burnside(question: &Question) -> Burnside {
+    Burnside::new(&question.on_graph(usize::MAX).unwrap()).unwrap()
 }
 
-fn by_search(problem: &Problem) -> Result<BigUint, Error> {
-    let plan = Plan::new(&knights_dfs::Problem {
-        hub: problem.hub,
-        symmetries: problem.symmetries.clone(),
-        voltages: problem.odd_edges.as_ref().map(|edges| Voltages::odd(&problem.graph, edges)),
-        ..knights_dfs::Problem::cycles(problem.graph.clone())
-    });
-    Ok(plan.count(&[plan.shard(0, 1)], &Unwatched)?.cycles())
+const PLANNING: Planning =
+    Planning { budget: Budget::AMPLE, patience: f64::INFINITY, folder: None, watcher: &Unwatched };
+
+fn cycles(plan: &dyn Plan) -> BigUint {
+    let all = 0..plan.units();
+    let Planning { ref budget, folder, watcher, .. } = PLANNING;
+    let work = Work {
+        units: std::slice::from_ref(&all),
+        split: &Split::default(),
+        budget,
+        folder,
+        watcher,
+    };
+    let sums = plan.run(&work, &mut Receipt::default(), &mut |_, _| Ok(())).unwrap();
+    plan.counted(&sums).unwrap().cycles
 }
 
-fn by_both_engines(problem: &Problem) -> Result<BigUint, Error> {
-    let count = by_search(problem)?;
-    assert_eq!(count_plainly(problem, 1 << 20, &Unwatched).unwrap().count, count, "{problem:?}");
-    Ok(count)
+/// The count of each term, on which the search and a hash-map sweep agree, by both their routes.
+fn terms(burnside: &Burnside) -> Vec<BigUint> {
+    let term = |job: &Job| {
+        let counts = [Engine::Dfs, Engine::Plain].map(|engine| {
+            let plan = super::plan(job, engine, &PLANNING).unwrap();
+            [cycles(&*plan), cycles(&*plan.alternative(&mut job.clone(), &PLANNING).unwrap())]
+        });
+        assert!(counts.as_flattened().iter().all(|count| *count == counts[0][0]), "{job:?}");
+        counts[0][0].clone()
+    };
+    burnside.jobs().map(term).collect()
+}
+
+/// How many terms with voltages have a cycle.
+fn with_voltages(burnside: &Burnside, terms: &[BigUint]) -> usize {
+    let counted = burnside.jobs().zip(terms);
+    counted.filter(|(job, count)| job.voltages.is_some() && **count > BigUint::ZERO).count()
 }
 
 /// Holes and constraints are often repeated by a symmetry, or hardly any would be left.
@@ -140,65 +157,54 @@ fn every_term_matches_brute_force_on_random_boards() {
         let moved =
             |tour: &Moves, to: &[usize]| as_moves(tour.iter().map(|step| step.map(|at| to[at])));
 
-        let burnside = burnside(&tours);
-        let fixed = burnside.fixed(&Unwatched, &mut by_both_engines).unwrap();
-        assert_eq!(burnside.order(), group.len(), "{question:?}");
-        for (symmetry, count) in &fixed {
-            let images = tours.moves.permutation(symmetry);
+        let burnside = burnside(&question);
+        let terms = terms(&burnside);
+        let fixed = burnside.fixed(&all.len().into(), &terms);
+        assert_eq!(fixed.len(), group.len(), "{question:?}");
+        for (place, count) in &fixed {
+            let symmetry = question.board.symmetries_with_shifts()[*place];
+            let images = tours.moves.permutation(&symmetry);
             let expected = all.iter().filter(|tour| moved(tour, &images) == **tour).count();
             assert_eq!(*count, expected.into(), "{symmetry} of {question:?}");
         }
         let forms: BTreeSet<_> =
             all.iter().map(|tour| group.iter().map(|to| moved(tour, to)).min()).collect();
-        assert_eq!(burnside.distinct(&all.len().into(), &fixed), Some(forms.len().into()));
+        assert_eq!(Burnside::distinct(&fixed), Ok(forms.len().into()));
 
-        with_symmetric_tours += usize::from(fixed.iter().any(|(_, count)| *count > BigUint::ZERO));
-        with_labels += labelled_sweeps_checked(&burnside);
+        with_symmetric_tours +=
+            usize::from(fixed[1..].iter().any(|(_, count)| *count > BigUint::ZERO));
+        with_labels += with_voltages(&burnside, &terms);
     }
     assert!(with_symmetric_tours > 200 && with_labels > 10, "{with_symmetric_tours} {with_labels}");
 }
 
-/// Compares the labelled sweep with the search, which small quotients would get in its place.
-fn labelled_sweeps_checked(burnside: &Burnside) -> usize {
-    let mut with_cycles = 0;
-    for part in burnside.classes.iter().flatten() {
-        if let Part::Labelled(problem) = part {
-            let searched = problem.count::<Error>(&Unwatched).unwrap();
-            with_cycles += usize::from(searched > BigUint::ZERO);
-            assert_eq!(problem.sweep(&Unwatched), Ok(Some(searched)), "{problem:?}");
-        }
-    }
-    with_cycles
-}
-
-fn closed(size: &str, piece: &str, wrap: Wrap) -> Burnside {
-    let board = size.parse::<Board>().unwrap().with_wrap(wrap);
-    let question = Question { kind: Kind::Closed, ..Question::new(board, piece.parse().unwrap()) };
-    burnside(&question.graph().unwrap())
+fn closed(size: &str, piece: &str, wrap: Wrap) -> Question {
+    Question::new(size.parse::<Board>().unwrap().with_wrap(wrap), piece.parse().unwrap())
+        .closed(true)
 }
 
 #[test]
 fn closed_6x6_has_its_known_symmetric_tours() {
-    let burnside = closed("6x6", "knight", Wrap::None);
-    let fixed = burnside.fixed(&Unwatched, &mut by_both_engines).unwrap();
-    let by =
-        |name: &str| &fixed.iter().find(|(symmetry, _)| symmetry.to_string() == name).unwrap().1;
+    let question = closed("6x6", "knight", Wrap::None);
+    let burnside = burnside(&question);
+    let mut fixed = burnside.fixed(&9862u32.into(), &terms(&burnside));
+    let group = question.board.symmetries();
+    let by = |name: &str| &fixed.iter().find(|(at, _)| group[*at].to_string() == name).unwrap().1;
     assert_eq!([by("half-turn"), by("quarter-turn clockwise")], [&78u8.into(), &10u8.into()]);
-    assert_eq!(burnside.distinct(&9862u32.into(), &fixed), Some(1245u32.into()));
-    assert_eq!(burnside.distinct(&9863u32.into(), &fixed), None);
+    assert_eq!(Burnside::distinct(&fixed), Ok(1245u32.into()));
+    fixed[0].1 += 1u8;
+    assert!(Burnside::distinct(&fixed).is_err());
 }
 
 #[test]
 fn the_labelled_sweep_matches_the_search_on_larger_quotients() {
     for (size, piece) in [("3x15", "knight"), ("5x9", "knight"), ("5x15", "wazir"), ("3x9", "king")]
     {
-        assert!(labelled_sweeps_checked(&closed(size, piece, Wrap::Cylinder)) > 0, "{size}");
+        let burnside = burnside(&closed(size, piece, Wrap::Cylinder));
+        for job in burnside.jobs().filter(|job| job.voltages.is_some()) {
+            let by = |engine| cycles(&*super::plan(job, engine, &PLANNING).unwrap());
+            assert_eq!(by(Engine::Frontier), by(Engine::Dfs), "{size}");
+        }
+        assert!(burnside.jobs().any(|job| job.voltages.is_some()), "{size}");
     }
-}
-
-#[test]
-fn hopeless_symmetries_are_refused() {
-    let refused =
-        closed("21x21", "knight", Wrap::Torus).fixed(&Unwatched, &mut |_| Ok(BigUint::ZERO));
-    assert!(matches!(refused, Err(Error::TooLarge(_))), "{refused:?}");
 }

@@ -1,0 +1,96 @@
+//! What the scheduler asks of every engine.
+
+use std::ops::Range;
+
+use knights_board::Watcher;
+use knights_frontier as frontier;
+use num_bigint::BigUint;
+use serde_json::Value;
+
+use crate::model::budget::{Budget, Cost};
+use crate::model::error::inconsistent;
+use crate::reduce::{Counted, Job};
+use crate::store::{Folder, Split};
+use crate::{Cause, Engine, Error, Receipt, Shard};
+
+/// Takes each row of a table, in order.
+pub(crate) type Rows<'a> = &'a mut dyn FnMut(usize, &BigUint) -> Result<(), Error>;
+
+/// How an engine would count a job: as a sum over numbered *units*, which are the same on every
+/// machine.
+pub(crate) trait Plan {
+    fn units(&self) -> u64;
+
+    /// What a checkpoint stores in order to know this plan again.
+    fn scheme(&self) -> Value;
+
+    /// The plan in words.
+    fn layout(&self) -> String;
+
+    /// The units of a shard. Work that cannot be divided falls to the first.
+    fn shard(&self, shard: Shard) -> Range<u64> {
+        if shard.index() == 0 { 0..self.units() } else { 0..0 }
+    }
+
+    /// The cost of some units within a budget or, if they cannot fit, in the memory that they need.
+    fn cost(&self, units: &[Range<u64>], budget: &Budget) -> Result<Cost, Error>;
+
+    /// The sums over the units of `work`. A table's sweep gives `rows` its counts instead.
+    fn run(&self, work: &Work, receipt: &mut Receipt, rows: Rows) -> Result<Vec<BigUint>, Error>;
+
+    /// The job's result, from the sums over all its units.
+    fn counted(&self, sums: &[BigUint]) -> Result<Counted, Error> {
+        Ok(Counted { cycles: sums.iter().sum(), by_end: None })
+    }
+
+    /// A plan with other intermediate data, to check this one by. It may change the job's hints.
+    fn alternative(&self, job: &mut Job, planning: &Planning) -> Result<Box<dyn Plan>, Error>;
+
+    /// Uniformly random cycles, each as its edges; none if there is no cycle.
+    fn draw(&self, _how_many: usize, _seed: u64, _work: &Work) -> Result<Vec<Vec<usize>>, Error> {
+        Err(inconsistent("this engine was asked for samples"))
+    }
+}
+
+/// The circumstances in which a plan is made.
+#[derive(Clone, Copy)]
+pub(crate) struct Planning<'a> {
+    pub(crate) budget: Budget,
+    /// A sweep whose first rough estimate is past these seconds is refused without a full plan.
+    pub(crate) patience: f64,
+    pub(crate) folder: Option<&'a Folder>,
+    pub(crate) watcher: &'a dyn Watcher,
+}
+
+/// Some units to count, and the means to do it.
+#[derive(Clone, Copy)]
+pub(crate) struct Work<'a> {
+    pub(crate) units: &'a [Range<u64>],
+    pub(crate) split: &'a Split,
+    pub(crate) budget: &'a Budget,
+    pub(crate) folder: Option<&'a Folder>,
+    pub(crate) watcher: &'a dyn Watcher,
+}
+
+impl Budget {
+    pub(super) fn limits(&self) -> frontier::Limits {
+        frontier::Limits { memory: self.memory, slice_seconds: self.slice_seconds }
+    }
+
+    /// A sweep's failure under this budget, in the terms of this crate.
+    pub(super) fn failure(&self, error: frontier::Error) -> Error {
+        let cause = match error {
+            frontier::Error::Stopped => return Error::Stopped,
+            frontier::Error::Unfit(problem) => return Error::Storage(problem),
+            frontier::Error::Memory { needed } => {
+                Cause::Memory { needed, budget: self.memory, cpu_seconds: None }
+            }
+            frontier::Error::TooWide { width, limit } => Cause::Width { width, limit },
+            frontier::Error::TooSlow { seconds } => {
+                Cause::Time { cpu_seconds: seconds as f64, limit: self.cpu_seconds, rough: true }
+            }
+            frontier::Error::Unplannable => Cause::Unplannable,
+        };
+        cause.met_by(Engine::Frontier).into()
+    }
+}

@@ -1,0 +1,122 @@
+//! The frontier sweep, which counts tours without visiting them.
+
+use std::ops::Range;
+
+use knights_frontier::{self as frontier, Forecast, Limits};
+use num_bigint::BigUint;
+use serde_json::{Value, json};
+
+use super::journal::Journal;
+use super::plan::{Plan, Planning, Rows, Work};
+use crate::model::budget::{Budget, Cost};
+use crate::reduce::Job;
+use crate::{Engine, Error, Receipt, Shard};
+
+struct Sweep {
+    plan: frontier::Plan,
+    /// As it was stored, if it was: a later release might write the same scheme differently.
+    scheme: Value,
+}
+
+pub(super) fn plan(job: &Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
+    resumed_or(job, planning, |problem| {
+        frontier::Plan::within(problem, planning.patience, planning.watcher)
+    })
+}
+
+/// A sweep by the scheme that the folder has work on, or else by a `fresh` plan.
+fn resumed_or(
+    job: &Job,
+    planning: &Planning,
+    fresh: impl FnOnce(&frontier::Problem) -> Result<frontier::Plan, frontier::Error>,
+) -> Result<Box<dyn Plan>, Error> {
+    let problem = problem(job);
+    let graph = job.fingerprint();
+    let saved = planning.folder.into_iter().flat_map(|it| it.saved(&job.label, Engine::Frontier));
+    for split in saved.map(|saved| &saved.split).filter(|split| split.graph == graph) {
+        if let Ok(scheme) = serde_json::from_value(split.scheme.clone())
+            && let Ok(plan) = frontier::Plan::from_scheme(&problem, &scheme)
+            && plan.units() == split.units
+        {
+            return Ok(Box::new(Sweep { plan, scheme: split.scheme.clone() }));
+        }
+    }
+    let plan = fresh(&problem).map_err(|error| planning.budget.failure(error))?;
+    Ok(Box::new(Sweep { scheme: json!(plan.scheme()), plan }))
+}
+
+pub(super) fn problem(job: &Job) -> frontier::Problem {
+    let mut problem = frontier::Problem::new(job.graph.clone());
+    problem.hub = job.hub;
+    problem.odd_edges.clone_from(&job.odd_edges);
+    problem.symmetries.clone_from(&job.symmetries);
+    problem.orders.clone_from(&job.orders);
+    problem.crossing_free = job.crossing_free;
+    problem
+}
+
+/// The cost of a sweep within a budget or, if it cannot fit, in the memory that it needs.
+pub(super) fn cost(
+    budget: &Budget,
+    forecast: impl Fn(Limits) -> Result<Forecast, frontier::Error>,
+) -> Result<Cost, Error> {
+    let mut memory = budget.memory;
+    loop {
+        match forecast(Budget { memory, ..*budget }.limits()) {
+            Ok(Forecast { cpu_seconds, memory: used, slices, .. }) => {
+                let memory = if memory > budget.memory { memory.max(used) } else { used };
+                return Ok(Cost { cpu_seconds, memory, slices });
+            }
+            // A larger budget buys larger buffers too, so the bare need would fall short again.
+            Err(frontier::Error::Memory { needed }) if memory < Budget::AMPLE.memory => {
+                memory = needed.max(memory).min(Budget::AMPLE.memory) / 4 * 5 + 4;
+            }
+            Err(error) => return Err(budget.failure(error)),
+        }
+    }
+}
+
+/// Puts a sweep's work on the receipt, and gives its one sum.
+pub(super) fn book(tally: frontier::Tally, receipt: &mut Receipt) -> Vec<BigUint> {
+    receipt.add(&Receipt { states: tally.states, slices: tally.slices, ..Receipt::default() });
+    vec![tally.count]
+}
+
+impl Plan for Sweep {
+    fn units(&self) -> u64 {
+        self.plan.units()
+    }
+
+    fn scheme(&self) -> Value {
+        self.scheme.clone()
+    }
+
+    fn layout(&self) -> String {
+        self.plan.summary().to_string()
+    }
+
+    fn shard(&self, shard: Shard) -> Range<u64> {
+        self.plan.shard(shard.index(), shard.of())
+    }
+
+    fn cost(&self, units: &[Range<u64>], budget: &Budget) -> Result<Cost, Error> {
+        cost(budget, |limits| self.plan.forecast(units, limits))
+    }
+
+    fn run(&self, work: &Work, receipt: &mut Receipt, _: Rows) -> Result<Vec<BigUint>, Error> {
+        let journal = Journal::new(work);
+        let tally = journal.attend(receipt, |layers, watcher| {
+            self.plan.count(work.units, work.budget.limits(), layers, watcher)
+        })?;
+        Ok(book(tally, receipt))
+    }
+
+    fn alternative(&self, job: &mut Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
+        resumed_or(job, planning, |_| self.plan.alternative(planning.watcher))
+    }
+
+    fn draw(&self, how_many: usize, seed: u64, work: &Work) -> Result<Vec<Vec<usize>>, Error> {
+        let cycles = self.plan.sample(how_many, seed, work.budget.limits(), work.watcher);
+        cycles.map_err(|error| work.budget.failure(error))
+    }
+}

@@ -1,0 +1,184 @@
+//! The work of a table: its first rows one by one, and the rest from one sweep where that is cheaper.
+
+use num_bigint::BigUint;
+
+use super::chooser::Purpose;
+use super::scheduler::Scheduler;
+use super::task::{Route, Schedule};
+use super::worker::{Worker, agree};
+use crate::engines::Rows;
+use crate::model::budget::Cost;
+use crate::reduce::{Reduction, StripReduction};
+use crate::{Engine, Error, Prediction, Question, Receipt, Refusal};
+
+/// A sweep of the strip that is predicted to take less than this is not compared with anything.
+const NEGLIGIBLE_SECONDS: f64 = 0.5;
+
+/// The last rows of a table, which share their sweeps.
+struct Shared {
+    first_row: usize,
+    strip: StripReduction,
+    schedule: Schedule,
+}
+
+impl Scheduler<'_> {
+    pub(crate) fn table(&self, questions: &[Question], row: Rows) -> Result<Receipt, Error> {
+        let shared = self.share_sweeps(questions)?;
+        let mut receipt = Receipt::default();
+        let mut routes = Vec::new();
+        let mut book = |part: Receipt| {
+            receipt.add(&part);
+            if part.engine.is_some() {
+                receipt.plan.extend(part.plan);
+                routes.extend(part.checked_by);
+            }
+        };
+        for (index, question) in alone(questions, shared.as_ref()) {
+            let scoped = self.within(format!("row {} ({}): ", index + 1, question.board));
+            let report = reduce(question).and_then(|reduction| scoped.count(reduction));
+            let report = report.map_err(|error| about(index, question, error))?;
+            row(index, &report.count)?;
+            book(report.receipt);
+        }
+        if let Some(shared) = &shared {
+            let mut worker = self.start(&shared.schedule)?;
+            let mut counts = Vec::new();
+            shared.follow(&shared.schedule.main.first, &mut worker, &mut |index, count| {
+                counts.extend(self.check.then(|| count.clone()));
+                row(index, count)
+            })?;
+            if let Some(second) = &shared.schedule.main.second {
+                shared.follow(second, &mut worker, &mut |index, count| {
+                    let what = format!("tours of {}", questions[index].board);
+                    agree(&what, &counts[index - shared.first_row], count)
+                })?;
+                worker.receipt.checked_by = Some("a sweep in another order".to_owned());
+            }
+            book(worker.receipt);
+        }
+        routes.sort();
+        routes.dedup();
+        receipt.checked_by = (!routes.is_empty()).then(|| routes.join(" or "));
+        Ok(receipt)
+    }
+
+    pub(crate) fn predict_table(&self, questions: &[Question]) -> Result<Prediction, Error> {
+        let shared = self.share_sweeps(questions)?;
+        let mut parts = Vec::new();
+        for (index, question) in alone(questions, shared.as_ref()) {
+            let scoped = self.within(format!("{}: ", question.board));
+            let part = reduce(question).and_then(|reduction| scoped.predict(&reduction));
+            let mut part = part.map_err(|error| about(index, question, error))?;
+            part.refused = part.refused.map(|refusal| in_row(index, question, refusal));
+            parts.extend(Some(part).filter(|part| part.engine.is_some()));
+        }
+        parts.extend(shared.map(|shared| self.prediction(&shared.schedule)));
+        let cost =
+            |&Prediction { cpu_seconds, memory, slices, .. }| Cost { cpu_seconds, memory, slices };
+        let Cost { cpu_seconds, memory, slices } = parts.iter().map(cost).sum();
+        let refused = parts.iter().find_map(|part| part.refused.clone());
+        let whole = Prediction {
+            engine: parts.last().and_then(|part| part.engine),
+            plan: parts.into_iter().flat_map(|part| part.plan).collect(),
+            budget: self.budget.memory,
+            cpu_seconds,
+            memory,
+            slices,
+            ..Prediction::default()
+        };
+        Ok(whole.with_refusal(refused))
+    }
+
+    fn within(&self, scope: String) -> Self {
+        let mut scoped = self.clone();
+        scoped.scope = scope;
+        scoped
+    }
+
+    fn share_sweeps(&self, questions: &[Question]) -> Result<Option<Shared>, Error> {
+        // Boards of one or two squares follow rules of their own.
+        let first_row = questions.iter().take_while(|row| row.board.square_count() < 3).count();
+        let rows = &questions[first_row..];
+        let plan = || {
+            let sweeps = matches!(self.engine, Engine::Auto | Engine::Frontier);
+            let strip =
+                StripReduction::new(if sweeps { rows } else { &[] }, 1 + usize::from(self.check))?;
+            let Some(strip) = strip else { return Ok(None) };
+            let main = self.routes(&|_| Ok(strip.jobs()), 0, Engine::Frontier, Purpose::Count)?;
+            let schedule = self.schedule(Vec::new(), main, Purpose::Count)?;
+            Ok(Some(Shared { first_row, strip, schedule }))
+        };
+        let has_begun = |schedule: &Schedule| {
+            schedule
+                .tasks()
+                .any(|task| self.folder.is_some_and(|it| it.saved_on(&task.split).is_some()))
+        };
+        match plan() {
+            Ok(shared) => Ok(shared.filter(|Shared { schedule, .. }| {
+                has_begun(schedule) || !self.are_cheaper_alone(rows, schedule.cost())
+            })),
+            Err(Error::Refused(_)) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// A board by itself is swept along its longer side, in slices, and only to its middle. That can
+    /// beat one sweep for all while the boards are nearly square.
+    fn are_cheaper_alone(&self, questions: &[Question], together: Cost) -> bool {
+        let longest = &questions[questions.len() - 1].board;
+        if !self.budget.allows(together) {
+            return longest.columns() <= 4 * longest.rows();
+        }
+        let mut left = together.cpu_seconds;
+        if left < NEGLIGIBLE_SECONDS || longest.columns() > 2 * longest.rows() {
+            return false;
+        }
+        questions.iter().rev().all(|question| {
+            let alone = reduce(question).and_then(|reduction| self.predict(&reduction));
+            left -= alone.map_or(f64::INFINITY, |alone| alone.cpu_seconds);
+            left > 0.0
+        })
+    }
+}
+
+impl Shared {
+    /// Runs a route, and hands on each row as its last sweep passes it.
+    fn follow(&self, route: &Route, worker: &mut Worker, rows: Rows) -> Result<(), Error> {
+        let (main, before) = route.tasks.split_last().expect("a table has a job");
+        let mut closed: Vec<BigUint> = Vec::new();
+        for task in before {
+            worker.run_rows(task, &mut |_, count| {
+                closed.push(count.clone());
+                Ok(())
+            })?;
+        }
+        let mut pass = |index: usize, cycles: &BigUint| {
+            rows(self.first_row + index, &self.strip.row(index, cycles, closed.get(index))?)
+        };
+        worker.run_rows(main, &mut pass).map(drop)
+    }
+}
+
+/// The rows that share no sweep.
+fn alone<'a>(
+    questions: &'a [Question],
+    shared: Option<&Shared>,
+) -> impl Iterator<Item = (usize, &'a Question)> {
+    questions[..shared.map_or(questions.len(), |shared| shared.first_row)].iter().enumerate()
+}
+
+fn reduce(question: &Question) -> Result<Reduction, Error> {
+    question.on_graph(Question::MAX_SQUARES).map(Reduction::new)
+}
+
+fn in_row(index: usize, question: &Question, refusal: Refusal) -> Refusal {
+    Refusal { row: Some((index, question.board.to_string())), ..refusal }
+}
+
+fn about(index: usize, question: &Question, error: Error) -> Error {
+    match error {
+        Error::Refused(refusal) => in_row(index, question, refusal).into(),
+        Error::Disagreement(fault) => Error::Disagreement(format!("{}: {fault}", question.board)),
+        other => other,
+    }
+}

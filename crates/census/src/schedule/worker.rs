@@ -1,0 +1,65 @@
+//! Works through a schedule, under one progress bar and onto one receipt.
+
+use num_bigint::BigUint;
+
+use super::portion::Portion;
+use super::task::{Route, Routes, Task};
+use crate::engines::{Rows, Work};
+use crate::model::budget::Budget;
+use crate::reduce::Counted;
+use crate::store::{Folder, add_sums};
+use crate::{Error, Receipt};
+
+pub(crate) struct Worker<'a> {
+    pub(super) budget: Budget,
+    pub(super) folder: Option<&'a Folder>,
+    pub(super) portion: Portion<'a>,
+    pub(super) total_seconds: f64,
+    pub(crate) receipt: Receipt,
+}
+
+impl Worker<'_> {
+    /// The sums over a task's units, saved ones included.
+    pub(crate) fn run(&mut self, task: &Task) -> Result<Vec<BigUint>, Error> {
+        self.run_rows(task, &mut |_, _| Ok(()))
+    }
+
+    pub(super) fn run_rows(&mut self, task: &Task, rows: Rows) -> Result<Vec<BigUint>, Error> {
+        let Worker { ref budget, folder, .. } = *self;
+        let watcher = self.portion.next(task.cost.cpu_seconds, self.total_seconds);
+        let work = Work { units: &task.unfinished, split: &task.split, budget, folder, watcher };
+        work.watcher.check()?;
+        let mut sums = Vec::new();
+        if let Some(saved) = folder.and_then(|folder| folder.saved_on(&task.split)) {
+            sums.clone_from(&saved.sums);
+            self.receipt.resumed |= !sums.is_empty();
+            self.receipt.earlier_cpu_seconds += saved.cpu_seconds;
+        }
+        if !work.units.is_empty() {
+            add_sums(&mut sums, &task.plan.run(&work, &mut self.receipt, rows)?);
+        }
+        Ok(sums)
+    }
+
+    pub(super) fn run_route(&mut self, route: &Route) -> Result<Vec<Counted>, Error> {
+        route.tasks.iter().map(|task| task.plan.counted(&self.run(task)?)).collect()
+    }
+
+    /// The cycles of a single job, on which its routes agree.
+    pub(super) fn run_term(&mut self, Routes { first, second }: &Routes) -> Result<BigUint, Error> {
+        let cycles = self.run_route(first)?.remove(0).cycles;
+        if let Some(second) = second {
+            agree(&first.tasks[0].job.label, &cycles, &self.run_route(second)?[0].cycles)?;
+        }
+        Ok(cycles)
+    }
+}
+
+pub(super) fn agree(what: &str, first: &BigUint, second: &BigUint) -> Result<(), Error> {
+    if first == second {
+        return Ok(());
+    }
+    Err(Error::Disagreement(format!(
+        "the check failed: one route counts {first} {what} and the other {second}"
+    )))
+}
