@@ -28,6 +28,11 @@ pub fn default_memory() -> u64 {
     free.map_or(UNKNOWN_MEMORY, |bytes| bytes / 20 * 17)
 }
 
+/// The bytes that the process has resident now, where the system tells.
+pub fn resident_memory() -> Option<u64> {
+    field(&read("/proc/self/status"), "VmRSS:").map(|kib| kib << 10)
+}
+
 /// The least room in the process's cgroups and their ancestors: schedulers limit a job, not the root.
 fn cgroup_room(memberships: &str, mount: &Path) -> Option<u64> {
     let mut rooms = Vec::new();

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use knights_board::{Graph, MoveGraph, Square};
+use knights_board::{Graph, MoveGraph, Square, Unwatched, Watcher};
 
 use super::question::check_squares;
 use super::source::Source;
@@ -26,8 +26,13 @@ pub struct TourGraph {
 impl Question {
     /// Validates the question and builds its graph.
     pub fn graph(&self) -> Result<TourGraph, Error> {
+        self.graph_watched(&Unwatched)
+    }
+
+    /// [`Question::graph`], unless the watcher stops it: the largest graphs take seconds to build.
+    pub fn graph_watched(&self, watcher: &dyn Watcher) -> Result<TourGraph, Error> {
         self.validate()?;
-        let moves = MoveGraph::new(&self.board, &self.piece)?;
+        let moves = MoveGraph::new_checking(&self.board, &self.piece, || watcher.check().map_err(Error::from))?;
         let vertex = |square: Square| moves.vertex(square).expect("the squares were validated");
         let ends = |&[a, b]: &[Square; 2]| [a.min(b), a.max(b)].map(vertex);
         let forbidden: HashSet<_> = self.forbidden.iter().map(ends).collect();
