@@ -21,19 +21,24 @@ impl MoveGraph {
     }
 
     /// [`MoveGraph::new`], which gives up as soon as `check` fails. It is called often.
-    pub fn new_checking<E: From<BoardError>>(board: &Board, piece: &Piece, check: impl Fn() -> Result<(), E>) -> Result<MoveGraph, E> {
+    pub fn new_checking<E: From<BoardError>>(
+        board: &Board,
+        piece: &Piece,
+        check: impl Fn() -> Result<(), E>,
+    ) -> Result<MoveGraph, E> {
         if board.square_count() > MoveGraph::MAX_SQUARES {
             return Err(BoardError::GraphTooLarge {
                 what: "squares",
                 limit: MoveGraph::MAX_SQUARES,
-            }.into());
+            }
+            .into());
         }
         let squares: Vec<Square> = board.squares().collect();
         let mut graph = Graph::new(squares.len());
         for (vertex, &square) in squares.iter().enumerate() {
             if vertex % 4096 == 4095 {
- check()?;
- }
+                check()?;
+            }
             for later in board.moves(piece, square).into_iter().filter(|&other| other > square) {
                 graph.add_edge(vertex, vertex_of(board, later));
             }
@@ -41,7 +46,8 @@ impl MoveGraph {
                 return Err(BoardError::GraphTooLarge {
                     what: "moves",
                     limit: MoveGraph::MAX_MOVES,
-                }.into());
+                }
+                .into());
             }
         }
         Ok(MoveGraph { board: board.clone(), piece: piece.clone(), squares, graph })

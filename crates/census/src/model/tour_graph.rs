@@ -32,7 +32,9 @@ impl Question {
     /// [`Question::graph`], unless the watcher stops it: the largest graphs take seconds to build.
     pub fn graph_watched(&self, watcher: &dyn Watcher) -> Result<TourGraph, Error> {
         self.validate()?;
-        let moves = MoveGraph::new_checking(&self.board, &self.piece, || watcher.check().map_err(Error::from))?;
+        let moves = MoveGraph::new_checking(&self.board, &self.piece, || {
+            watcher.check().map_err(Error::from)
+        })?;
         let vertex = |square: Square| moves.vertex(square).expect("the squares were validated");
         let ends = |&[a, b]: &[Square; 2]| [a.min(b), a.max(b)].map(vertex);
         let forbidden: HashSet<_> = self.forbidden.iter().map(ends).collect();
