@@ -19,7 +19,7 @@ const MOST_SLOTS: usize = 24;
 const MOST_PATTERNS: usize = 1 << 17;
 /// A state in a hash map that may be half empty and about to grow, with its count.
 const STATE_BYTES: f64 = 200.0;
-const STATE_SECONDS: f64 = 250e-9;
+const STATE_SECONDS: f64 = 500e-9;
 const PROGRAM_BYTES: f64 = 12e6;
 /// States between two looks at the watcher.
 const PATIENCE: usize = 1 << 14;
@@ -71,20 +71,24 @@ impl Labelled {
         Ok(Labelled { forecast: forecast(&decisions, modulus, watcher)?, modulus, decisions })
     }
 
-    /// The cost of [`Labelled::count`], from an upper bound on its states.
+    /// The cost of [`Labelled::count`].
     pub fn forecast(&self) -> Forecast {
         self.forecast
     }
 
-    /// Counts, on one thread.
-    pub fn count(&self, watcher: &dyn Watcher) -> Result<Tally, Error> {
+    /// Counts on one thread, within so many bytes.
+    pub fn count(&self, memory: u64, watcher: &dyn Watcher) -> Result<Tally, Error> {
         let mut layer = HashMap::from([([BARE; MOST_SLOTS], BigUint::from(1u8))]);
         let mut tally = Tally { slices: 1, ..Tally::default() };
         for (done, decision) in self.decisions.iter().enumerate() {
             let mut next: HashMap<State, BigUint> = HashMap::new();
+            let sources = layer.len();
             for (at, (state, ways)) in layer.into_iter().enumerate() {
                 if at % PATIENCE == 0 {
                     watcher.check()?;
+                    if bytes((sources + next.len()) as f64) > memory {
+                        return Err(Error::Memory { needed: memory.saturating_mul(2) });
+                    }
                 }
                 if self.closes(&state, decision) {
                     tally.count += &ways;
@@ -157,20 +161,25 @@ fn retire(mut state: State, decision: &Decision) -> Option<State> {
     Some(state)
 }
 
+fn bytes(states: f64) -> u64 {
+    (PROGRAM_BYTES + states * STATE_BYTES) as u64
+}
+
 fn width(decisions: &[Decision]) -> usize {
     decisions.iter().flat_map(|decision| decision.slots).max().map_or(0, |last| last + 1)
 }
 
 /// Sweeps the degrees alone. A pattern has no more states than lead to it, nor than the ways to
-/// pair and label its loose ends.
+/// pair and label its loose ends. Voltages lie along one seam, so a pairing has few labellings:
+/// about as many as the modulus.
 fn forecast(
     decisions: &[Decision],
     modulus: usize,
     watcher: &dyn Watcher,
 ) -> Result<Forecast, Error> {
-    let mut capacities = [1.0; MOST_SLOTS / 2 + 1];
+    let mut capacities = [modulus as f64; MOST_SLOTS / 2 + 1];
     for pairs in 1..capacities.len() {
-        capacities[pairs] = capacities[pairs - 1] * ((2 * pairs - 1) * modulus) as f64;
+        capacities[pairs] = capacities[pairs - 1] * (2 * pairs - 1) as f64;
     }
     let mut layer: HashMap<u64, f64> = HashMap::from([(0, 1.0)]);
     let mut sizes = vec![1.0];
@@ -194,8 +203,7 @@ fn forecast(
     }
     let states: f64 = sizes.iter().sum();
     let held = sizes.windows(2).map(|pair| pair[0] + pair[1]).fold(0.0, f64::max);
-    let memory = (PROGRAM_BYTES + held * STATE_BYTES) as u64;
-    Ok(Forecast { slices: 1, memory, cpu_seconds: states * STATE_SECONDS, states })
+    Ok(Forecast { slices: 1, memory: bytes(held), cpu_seconds: states * STATE_SECONDS, states })
 }
 
 /// The degrees, two bits a slot, after a decision that adds `taken` edges; as [`retire`] has it.

@@ -69,7 +69,7 @@ impl Plan for OnePiece {
                     let states = usize::try_from(work.budget.memory / PLAIN_STATE_BYTES);
                     frontier::count_plainly(problem, states.unwrap_or(usize::MAX), watcher)?
                 }
-                OnePiece::Labelled(sweep) => sweep.count(watcher)?,
+                OnePiece::Labelled(sweep) => sweep.count(work.budget.memory, watcher)?,
             };
             journal.slice_done(0..1, &tally.count)?;
             Ok(tally)
