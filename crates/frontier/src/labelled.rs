@@ -101,7 +101,7 @@ impl Labelled {
                 }
             }
             layer = next;
-            tally.note_layer(layer.len() as u64);
+            tally.states += layer.len() as u64;
             watcher.progress((done + 1) as f64 / self.decisions.len() as f64);
         }
         Ok(tally)
@@ -203,7 +203,13 @@ fn forecast(
     }
     let states: f64 = sizes.iter().sum();
     let held = sizes.windows(2).map(|pair| pair[0] + pair[1]).fold(0.0, f64::max);
-    Ok(Forecast { slices: 1, memory: bytes(held), cpu_seconds: states * STATE_SECONDS, states })
+    Ok(Forecast {
+        slices: 1,
+        memory: bytes(held),
+        disk: 0,
+        cpu_seconds: states * STATE_SECONDS,
+        states,
+    })
 }
 
 /// The degrees, two bits a slot, after a decision that adds `taken` edges; as [`retire`] has it.

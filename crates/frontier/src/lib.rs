@@ -19,7 +19,7 @@
 //!     ring.add_edge(vertex, (vertex + 1) % 4);
 //! }
 //! let plan = Plan::new(&Problem::new(ring), &Unwatched)?;
-//! let limits = Limits { memory: 1 << 30, slice_seconds: None };
+//! let limits = Limits::memory(1 << 30);
 //! let tally = plan.count(&[0..plan.units()], limits, &mut (), &Unwatched)?;
 //! assert_eq!(tally.count, 1u8.into());
 //! # Ok::<(), knights_frontier::Error>(())
@@ -38,10 +38,10 @@ mod plan;
 mod problem;
 mod run;
 
-pub use job::{Error, Forecast, Journal, Limits, Tally};
+pub use job::{Error, Forecast, Journal, Limits, Part, PartFault, Shelf, Tally};
 pub use labelled::Labelled;
 pub use plain::count_plainly;
 pub use plan::scheme::Scheme;
+pub use plan::strip::Strip;
 pub use plan::whole::{Plan, Summary};
 pub use problem::Problem;
-pub use run::strip::Strip;

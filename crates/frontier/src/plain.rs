@@ -105,7 +105,7 @@ pub fn count_plainly(
             (state.degrees.remove(place) == Degree::Inner).then_some((state, count))
         };
         layer = layer.into_iter().filter_map(leave).collect();
-        tally.note_layer(layer.len() as u64);
+        tally.states += layer.len() as u64;
         watcher.progress((done + 1) as f64 / order.len() as f64);
     }
     let wanted = State { degrees: Vec::new(), odd: problem.odd_edges.is_some(), closed: true };

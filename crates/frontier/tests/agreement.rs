@@ -12,7 +12,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const ROOMY: Limits = Limits { memory: 4 << 30, slice_seconds: None };
+const ROOMY: Limits = Limits::memory(4 << 30);
 
 /// Every cycle, as its sorted edges.
 fn brute_force(problem: &Problem) -> Vec<Vec<usize>> {

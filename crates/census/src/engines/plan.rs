@@ -74,7 +74,10 @@ pub(crate) struct Work<'a> {
 
 impl Budget {
     pub(super) fn limits(&self) -> frontier::Limits {
-        frontier::Limits { memory: self.memory, slice_seconds: self.slice_seconds }
+        frontier::Limits {
+            slice_seconds: self.slice_seconds,
+            ..frontier::Limits::memory(self.memory)
+        }
     }
 
     /// A sweep's failure under this budget, in the terms of this crate.
@@ -82,6 +85,9 @@ impl Budget {
         let cause = match error {
             frontier::Error::Stopped => return Error::Stopped,
             frontier::Error::Unfit(problem) => return Error::Storage(problem),
+            frontier::Error::Disk { .. } | frontier::Error::Shelf(_) | frontier::Error::Part(_) => {
+                return Error::Storage(error.to_string());
+            }
             frontier::Error::Memory { needed } => {
                 Cause::Memory { needed, budget: self.memory, cpu_seconds: None }
             }

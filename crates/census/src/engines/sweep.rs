@@ -100,7 +100,7 @@ impl Plan for Sweep {
     }
 
     fn cost(&self, units: &[Range<u64>], budget: &Budget) -> Result<Cost, Error> {
-        cost(budget, |limits| self.plan.forecast(units, limits))
+        cost(budget, |limits| self.plan.forecast(units, limits, &knights_board::Unwatched))
     }
 
     fn run(&self, work: &Work, receipt: &mut Receipt, _: Rows) -> Result<Vec<BigUint>, Error> {

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use crate::Problem;
 use crate::cost::growth::{fill, mass_bits, words_each};
 use crate::counts::pairing::{MAX_PAIRS, PAIRINGS, TABLED_PAIRS};
 use crate::counts::vector::MAX_DENSE_PAIRS;
 use crate::patterns::pass::address;
 use crate::patterns::set::{Branch, PatternSet, Spread};
 use crate::patterns::step::{OUTER, Step};
+use crate::{Forecast, Problem};
 
 // Measured on one core of the machine described in docs/performance.md.
 const PATTERN_SECONDS: f64 = 100e-9;
@@ -27,6 +27,13 @@ const NODE_SECONDS: f64 = 1e-6;
 pub(crate) const PATTERN_WORK: f64 = PATTERN_SECONDS / WORD_SECONDS;
 
 const PATTERN_BYTES: f64 = 20.0;
+/// A packed pattern with its lengths, and the bits that a packed state takes beyond its mean count's.
+const PACKED_PATTERN_BYTES: f64 = 17.0;
+const PACKED_STATE_BITS: f64 = 11.0;
+const INDEX_BYTES: f64 = 40.0;
+/// Packing, dealing and unpacking.
+const DEALT_PATTERN_SECONDS: f64 = 200e-9;
+const DEALT_WORD_SECONDS: f64 = 2e-9;
 /// The program itself, its plan and its stacks.
 const PROGRAM_BYTES: u64 = 20 << 20;
 /// The graph and plan of a long strip, for each step.
@@ -34,7 +41,7 @@ const STEP_BYTES: u64 = 1536;
 const TABLE_BYTES: u64 = 14 << 20;
 const WORKER_BYTES: u64 = 4 << 20;
 /// The share of the memory for layers that is left after the allocator's waste.
-const USABLE: f64 = 0.85;
+pub(crate) const USABLE: f64 = 0.85;
 /// The share of the smaller of two layers that is held beside the larger. A source is freed as it is read.
 const OVERLAP: f64 = 0.5;
 
@@ -97,10 +104,14 @@ pub(crate) struct Size {
     words: f64,
     most_pairs: usize,
     nodes: f64,
+    /// The logarithm of the sum of the counts, and of that sum for each state that there is room for.
+    mass_bits: f64,
+    excess_bits: f64,
 }
 
 impl Size {
-    fn of(set: &PatternSet, weights: &Weights) -> Size {
+    /// The room that a set has.
+    pub(crate) fn of(set: &PatternSet, weights: &Weights) -> Size {
         let spreads = set.spreads();
         let mut size = Size { nodes: set.size() as f64, ..Size::default() };
         for (ends, &patterns) in
@@ -129,8 +140,38 @@ impl Size {
             scattered: self.scattered * share * share,
             limbs,
             words,
+            mass_bits,
+            excess_bits: excess,
             ..self
         }
+    }
+
+    /// This much room, filled by counts as large as those of `other`.
+    pub(crate) fn filled_like(self, other: &Size) -> Size {
+        self.filled(other.excess_bits + libm::log2(self.states.max(1.0)))
+    }
+
+    /// The work on a pattern of `set`, which has this size, by its number of outer vertices.
+    pub(crate) fn work_by_ends(&self, set: &PatternSet, weights: &Weights) -> Spread {
+        let filled = weights.filled(set, self.mass_bits);
+        std::array::from_fn(|ends| filled.work(ends))
+    }
+
+    pub(crate) fn packed_bytes(&self) -> f64 {
+        let mean_bits = self.mass_bits - libm::log2(self.states.max(1.0));
+        self.patterns * PACKED_PATTERN_BYTES
+            + self.states * (mean_bits.max(0.0) + PACKED_STATE_BITS) / 8.0
+            + self.scattered * 4.0
+    }
+
+    /// What sorting the packed patterns into tiles takes.
+    pub(crate) fn index_bytes(&self) -> f64 {
+        self.patterns * INDEX_BYTES
+    }
+
+    /// The time to pass this layer from one stage to the next.
+    pub(crate) fn dealing_seconds(&self) -> f64 {
+        self.patterns * DEALT_PATTERN_SECONDS + self.words * DEALT_WORD_SECONDS
     }
 
     pub(crate) fn bytes(&self) -> f64 {
@@ -175,6 +216,8 @@ pub(crate) fn sizes(steps: &[Arc<Step>], live: &[Arc<PatternSet>], weights: &Wei
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
     pub(crate) seconds: f64,
+    /// The part of that time which the join takes.
+    pub(crate) join_seconds: f64,
     pub(crate) states: f64,
     pub(crate) layer_bytes: f64,
     scratch_bytes: f64,
@@ -204,20 +247,30 @@ impl Cost {
         }
     }
 
-    fn overhead(&self, workers: usize) -> u64 {
+    /// The bytes that the process needs beside its layers.
+    pub(crate) fn overhead(&self, workers: usize) -> u64 {
         let tables = if self.most_pairs >= TABLED_PAIRS { TABLE_BYTES } else { 0 };
         (PROGRAM_BYTES + self.steps * STEP_BYTES + tables)
             .saturating_add((WORKER_BYTES as f64 + self.scratch_bytes) as u64 * workers as u64)
     }
 
-    /// Threads are left idle where their working space would take over a quarter of the budget.
+    /// Threads are left idle where their working space would take over a quarter of the budget, or
+    /// leave too little for the layers.
     pub(crate) fn room(&self, budget: u64) -> Room {
-        let affordable = (budget / 4) as f64 / (WORKER_BYTES as f64 + self.scratch_bytes);
+        let spare = budget as f64 - self.overhead(0) as f64 - self.layer_bytes / USABLE;
+        let affordable =
+            spare.min((budget / 4) as f64) / (WORKER_BYTES as f64 + self.scratch_bytes);
         let workers = (affordable as usize).clamp(1, rayon::current_num_threads());
         Room {
             workers,
             layer_bytes: (budget.saturating_sub(self.overhead(workers)) as f64 * USABLE) as u64,
         }
+    }
+
+    /// The cost of sweeping whole layers.
+    pub(crate) fn forecast(&self, budget: u64) -> Forecast {
+        let (memory, cpu_seconds) = (self.memory(budget), self.seconds);
+        Forecast { slices: 1, memory, disk: 0, cpu_seconds, states: self.states }
     }
 
     /// The process's peak under this budget, or what it would need if that is more.

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::counts::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS};
+use crate::counts::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS, in_rest, offset_at_front};
 use crate::counts::vector::Vector;
 
 /// A running sum of limbs. Only the spare rank, which nobody reads, can wrap.
@@ -52,6 +52,9 @@ impl<Limb: Copy + Into<u64>> Vector<'_, Limb> {
             (Op::Move(from, 0), _) if self.is_dense() => {
                 self.pull(Op::Move(0, from), self.pairs, 0, offset, cells)
             }
+            (Op::Move(from, 0), _) if self.pairs == TABLED_PAIRS + 1 => self
+                .blocks()
+                .for_each(|(mate, block)| block.add_at_front(from, mate, offset, cells)),
             (Op::Move(_, 0), _) => {
                 let image =
                     |at| op.image(self.pairs, self.rank(at)).unwrap_or(LOOP.into()) as usize;
@@ -65,6 +68,29 @@ impl<Limb: Copy + Into<u64>> Vector<'_, Limb> {
                 }
             }
         }
+    }
+
+    /// A sparse block of the most pairs that are tabled, under a move to the front of its whole vector.
+    fn add_at_front(
+        &self,
+        from: u8,
+        mate: u8,
+        offset: usize,
+        cells: &mut Cells<impl Cell<Limb>, impl Marks>,
+    ) {
+        const TAILS: u32 = PAIRINGS[TABLED_PAIRS - 1] as u32;
+        if from == mate {
+            return self.add_tabled(Op::Keep, offset, cells);
+        }
+        let table = Op::moving(in_rest(from, mate), 0).table(TABLED_PAIRS);
+        let leads: [u32; 16] = std::array::from_fn(|digit| {
+            offset_at_front(TABLED_PAIRS + 1, from, mate, digit as u64) as u32
+        });
+        let image = |&rank: &u32| {
+            let moved = table[(rank - self.base as u32) as usize];
+            (leads[(moved / TAILS) as usize % 16] + moved % TAILS) as usize
+        };
+        cells.add(offset, self.stored_ranks().iter().map(image), self);
     }
 
     /// A move to the front does not split into blocks, but its inverse does: each target rank from

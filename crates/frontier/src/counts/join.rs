@@ -73,17 +73,23 @@ impl Total {
     }
 }
 
-/// One limb of a far vector in a lane, waiting for its product with `near`.
-struct Waiting<'a> {
-    near: Vector<'a>,
+/// One limb of a far vector in a lane, waiting for its product with a near vector. That is copied, so
+/// that lanes can fill across tiles.
+#[derive(Default)]
+struct Waiting {
+    /// None if the near vector is dense.
+    ranks: Vec<u16>,
+    counts: Vec<u32>,
+    near_limbs: usize,
     limb: usize,
     weight: u8,
 }
 
 #[derive(Default)]
-struct Batch<'a> {
+struct Batch {
     far: Vec<Lanes>,
-    waiting: Vec<Waiting<'a>>,
+    waiting: [Waiting; LANES],
+    filled: usize,
 }
 
 /// One thread's share of a join.
@@ -91,8 +97,8 @@ struct Batch<'a> {
 /// Cells cannot overflow. Linking never raises the sum of a vector's cells, which starts below 2^32
 /// counts times 2^32; and a cell of [`partners`] is a sum of some of them.
 #[derive(Default)]
-pub(crate) struct Joiner<'a> {
-    batches: [Batch<'a>; TABLED_PAIRS + 1],
+pub(crate) struct Joiner {
+    batches: [Batch; TABLED_PAIRS + 1],
     partners: Vec<Lanes>,
     linked: Vec<Lanes>,
     /// A renumbering only exchanges neighbours, so a few hundred occur.
@@ -100,11 +106,11 @@ pub(crate) struct Joiner<'a> {
     total: Total,
 }
 
-impl<'a> Joiner<'a> {
+impl Joiner {
     /// Adds `weight` times the number of ways in which `near` and `far` form one loop.
     pub(crate) fn join<Limb: Copy + Into<u64>>(
         &mut self,
-        near: Vector<'a>,
+        near: Vector,
         far: Vector<Limb>,
         ends: &Renumbering,
         weight: u8,
@@ -141,9 +147,10 @@ impl<'a> Joiner<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self) -> BigUint {
+    /// The sum so far; the joiner then starts again from zero.
+    pub(crate) fn finish(&mut self) -> BigUint {
         (0..=TABLED_PAIRS).for_each(|pairs| self.flush(pairs));
-        self.total.0.iter().rev().fold(BigUint::ZERO, |high, &amount| (high << 32) + amount)
+        self.total.0.drain(..).rev().fold(BigUint::ZERO, |high, amount| (high << 32) + amount)
     }
 
     fn try_each<Limb: Copy + Into<u64>>(
@@ -171,7 +178,7 @@ impl<'a> Joiner<'a> {
 
     fn enqueue<Limb: Copy + Into<u64>>(
         &mut self,
-        near: Vector<'a>,
+        near: Vector,
         far: Vector<Limb>,
         ends: &Renumbering,
         weight: u8,
@@ -180,7 +187,7 @@ impl<'a> Joiner<'a> {
         for limb in 0..far.limbs {
             let batch = &mut self.batches[near.pairs];
             batch.far.resize(near_ranks.len(), Lanes::default());
-            let lane = batch.waiting.len() % LANES;
+            let lane = batch.filled % LANES;
             if far.is_dense() && far.limbs == 1 {
                 for (&rank, &count) in near_ranks.iter().zip(far.counts) {
                     batch.far[usize::from(rank)].0[lane] = count.into();
@@ -191,8 +198,18 @@ impl<'a> Joiner<'a> {
                     batch.far[usize::from(rank)].0[lane] = far.counts[at * far.limbs + limb].into();
                 }
             }
-            batch.waiting.push(Waiting { near, limb, weight });
-            if batch.waiting.len() == LANES {
+            let waiting = &mut batch.waiting[lane];
+            (waiting.near_limbs, waiting.limb, waiting.weight) = (near.limbs, limb, weight);
+            near.counts.clone_into(&mut waiting.counts);
+            waiting.ranks.clear();
+            let ranks = near.stored_ranks();
+            if ranks.len() > near.len {
+                waiting.ranks.extend((0..near.len).map(|at| near.rank(at) as u16));
+            } else {
+                waiting.ranks.extend(ranks.iter().map(|rank| (rank - near.base as u32) as u16));
+            }
+            batch.filled += 1;
+            if batch.filled == LANES {
                 self.flush(near.pairs);
             }
         }
@@ -218,7 +235,7 @@ impl<'a> Joiner<'a> {
 
     fn flush(&mut self, pairs: usize) {
         let batch = &mut self.batches[pairs];
-        if batch.waiting.is_empty() {
+        if batch.filled == 0 {
             return;
         }
         let size = batch.far.len();
@@ -227,16 +244,21 @@ impl<'a> Joiner<'a> {
         }
         let ways = &mut self.partners[..size];
         partners(pairs, &batch.far, ways, &mut self.linked);
-        for (lane, Waiting { near, limb, weight }) in (0..LANES).zip(batch.waiting.drain(..)) {
-            let product = |count: u32, ways: &Lanes| u128::from(count) * u128::from(ways.0[lane]);
-            for near_limb in 0..near.limbs {
-                let sum: u128 = if near.is_dense() && near.limbs == 1 {
-                    near.counts.iter().zip(&*ways).map(|(&count, ways)| product(count, ways)).sum()
-                } else {
-                    let count = |at| near.counts[at * near.limbs + near_limb];
-                    (0..near.len).map(|at| product(count(at), &ways[near.rank(at) as usize])).sum()
+        let filled = std::mem::take(&mut batch.filled);
+        for (lane, waiting) in (0..LANES).zip(&batch.waiting[..filled]) {
+            let Waiting { ranks, counts, near_limbs, limb, weight } = waiting;
+            let product =
+                |(&count, ways): (&u32, &Lanes)| u128::from(count) * u128::from(ways.0[lane]);
+            let ranked = || ranks.iter().map(|&rank| &ways[usize::from(rank)]);
+            for near_limb in 0..*near_limbs {
+                let column = || counts[near_limb..].iter().step_by(*near_limbs);
+                let sum: u128 = match (ranks.is_empty(), near_limbs) {
+                    (true, 1) => counts.iter().zip(&*ways).map(product).sum(),
+                    (false, 1) => counts.iter().zip(ranked()).map(product).sum(),
+                    (true, _) => column().zip(&*ways).map(product).sum(),
+                    (false, _) => column().zip(ranked()).map(product).sum(),
                 };
-                self.total.add(limb + near_limb, sum * u128::from(weight));
+                self.total.add(limb + near_limb, sum * u128::from(*weight));
             }
         }
         batch.far.fill(Lanes::default());

@@ -3,6 +3,7 @@
 mod cells;
 pub(crate) mod join;
 pub(crate) mod one_limb;
+pub(crate) mod packing;
 pub(crate) mod pairing;
 pub(crate) mod sums;
 pub(crate) mod vector;

@@ -67,13 +67,32 @@ pub(crate) enum Op {
     Link(u8, u8),
 }
 
+/// A vertex that a step connects to another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tip {
+    pub(crate) was_loose: bool,
+    /// Its number among the loose ends: before the step if it was one, and otherwise after.
+    pub(crate) number: u8,
+}
+
 /// The number of `end` once the first end and its mate are gone.
 #[inline]
-fn in_rest(end: u8, mate: u8) -> u8 {
+pub(crate) fn in_rest(end: u8, mate: u8) -> u8 {
     end - 1 - u8::from(end > mate)
 }
 
 impl Op {
+    #[inline]
+    pub(crate) fn joining([a, b]: [Tip; 2]) -> Op {
+        match (a.was_loose, b.was_loose) {
+            (true, true) => Op::link(a.number, b.number),
+            _ if a.number == b.number => Op::Keep,
+            (true, false) => Op::Move(a.number, b.number),
+            (false, true) => Op::Move(b.number, a.number),
+            (false, false) => Op::start(a.number, b.number),
+        }
+    }
+
     #[inline]
     pub(crate) fn start(a: u8, b: u8) -> Op {
         Op::Start(a.min(b), a.max(b))
@@ -153,13 +172,7 @@ impl Op {
                 // The moved end's pair leads, and the pair that led comes second.
                 let moved = Op::moving(in_rest(from, mate), 0).image(pairs - 1, rest)?;
                 let (digit, tail) = (moved / PAIRINGS[pairs - 2], moved % PAIRINGS[pairs - 2]);
-                let old = u64::from(in_rest(mate, from));
-                let new = digit + u64::from(digit >= old);
-                Some(
-                    (new + 1) * PAIRINGS[pairs - 1]
-                        + (old - u64::from(old > new)) * PAIRINGS[pairs - 2]
-                        + tail,
-                )
+                Some(offset_at_front(pairs, from, mate, digit) + tail)
             }
             _ => {
                 let (offset, op) = self.on_block(pairs, mate)?;
@@ -240,6 +253,15 @@ impl Op {
             }
         }
     }
+}
+
+/// The two leading digits of a rank after end `from` moves to the front, where the first end had this
+/// mate, and `digit` leads the other pairs' rank once that end is at their front.
+#[inline]
+pub(crate) fn offset_at_front(pairs: usize, from: u8, mate: u8, digit: u64) -> u64 {
+    let old = u64::from(in_rest(mate, from));
+    let new = digit + u64::from(digit >= old);
+    (new + 1) * PAIRINGS[pairs - 1] + (old - u64::from(old > new)) * PAIRINGS[pairs - 2]
 }
 
 fn rank(mates: &[u8]) -> u64 {

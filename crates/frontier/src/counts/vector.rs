@@ -29,7 +29,7 @@ pub(crate) const MAX_DENSE_PAIRS: usize = 9;
 /// dense vectors, which are quicker to add, and keeps a sparse one smaller than its dense form.
 #[inline]
 pub(crate) fn is_sparse(len: usize, pairs: usize, limbs: usize) -> bool {
-    pairs > MAX_DENSE_PAIRS || len * (limbs + 3) < PAIRINGS[pairs] as usize * limbs
+    pairs > MAX_DENSE_PAIRS || len * (limbs + 2) < PAIRINGS[pairs] as usize * limbs
 }
 
 /// What was appended for one pattern.

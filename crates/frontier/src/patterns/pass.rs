@@ -99,12 +99,18 @@ impl Pass {
     }
 
     /// For each layer, the reachable patterns that lead into `goal`.
-    pub(crate) fn live(&mut self, route: &Route, goal: &PatternSet) -> Vec<Arc<PatternSet>> {
+    pub(crate) fn live(
+        &mut self,
+        route: &Route,
+        goal: &PatternSet,
+        watcher: &dyn Watcher,
+    ) -> Result<Vec<Arc<PatternSet>>, Error> {
         let mut live = vec![self.set(goal.intersection(&route.reachable[route.steps.len()]))];
         for (later, at) in (0..route.steps.len()).rev().enumerate() {
+            watcher.check()?;
             live.push(self.back(route, at, &live[later]));
         }
         live.reverse();
-        live
+        Ok(live)
     }
 }

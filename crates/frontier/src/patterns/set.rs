@@ -41,6 +41,50 @@ impl Branch {
     }
 }
 
+/// The working space of [`PatternSet::append_matching`].
+#[derive(Default)]
+pub(crate) struct DeadEnds {
+    walk: u64,
+    /// For each node, the last walk that found no match below it.
+    seen_in: Vec<u64>,
+}
+
+struct Walk<'a> {
+    set: &'a PatternSet,
+    mask: u64,
+    value: u64,
+    dead_ends: &'a mut DeadEnds,
+    patterns: &'a mut Vec<u64>,
+}
+
+impl Walk<'_> {
+    /// `bit` is the low bit of the slot that `node` reads.
+    fn below(&mut self, mut node: Node, mut prefix: u64, mut bit: u64) {
+        let nodes = &self.set.diagram.nodes;
+        while self.mask & bit != 0 {
+            let degree = self.value & (3 * bit);
+            node = nodes[node as usize][(degree >> bit.trailing_zeros()) as usize];
+            (prefix, bit) = (prefix + degree, bit >> 2);
+        }
+        if node == NONE || self.dead_ends.seen_in[node as usize] == self.dead_ends.walk {
+            return;
+        }
+        if node == END {
+            return self.patterns.push(prefix);
+        }
+        if self.mask & (bit - 1) == 0 {
+            return self.set.append_below(node, prefix, bit, self.patterns);
+        }
+        let before = self.patterns.len();
+        for (degree, &child) in (0..).zip(&nodes[node as usize]) {
+            self.below(child, prefix + degree * bit, bit >> 2);
+        }
+        if self.patterns.len() == before {
+            self.dead_ends.seen_in[node as usize] = self.dead_ends.walk;
+        }
+    }
+}
+
 impl PatternSet {
     /// The patterns that match one of `listed`, which is sorted, in all but the `free` lowest slots.
     pub(crate) fn listing(slots: usize, free: usize, listed: &[u64]) -> PatternSet {
@@ -48,6 +92,10 @@ impl PatternSet {
         let anything = (0..free).fold(END, |below, _| builder.node([below; 3]));
         let root = builder.list(slots, free, anything, listed);
         PatternSet { slots, diagram: builder.finish(root) }
+    }
+
+    pub(crate) fn slots(&self) -> usize {
+        self.slots
     }
 
     pub(crate) fn size(&self) -> usize {
@@ -97,6 +145,57 @@ impl PatternSet {
                 _ => self.append_below(child, prefix + degree * bit, bit >> 2, patterns),
             }
         }
+    }
+
+    /// Appends the patterns that have the degrees of `value` in the slots of `mask`, in order.
+    pub(crate) fn append_matching(
+        &self,
+        mask: u64,
+        value: u64,
+        dead_ends: &mut DeadEnds,
+        patterns: &mut Vec<u64>,
+    ) {
+        if self.is_empty() || self.slots == 0 {
+            return self.append(self.root(), patterns);
+        }
+        dead_ends.walk += 1;
+        dead_ends.seen_in.resize(dead_ends.seen_in.len().max(self.size()), 0);
+        let mut walk = Walk { set: self, mask, value, dead_ends, patterns };
+        walk.below(self.diagram.root, 0, bit(self.slots - 1));
+    }
+
+    /// For each slot, the share of the set's weight that its commonest degree has. A pattern weighs
+    /// `by_ends[its number of outer vertices]`.
+    pub(crate) fn commonest_shares(&self, by_ends: &Spread) -> [f64; MAX_SLOTS] {
+        let Diagram { nodes, root } = &self.diagram;
+        let ends = |degree: usize, above: usize| (above + usize::from(degree == 1)).min(MAX_SLOTS);
+        // For each node and each number of outer vertices above it: the weight below, the paths above.
+        let mut below = vec![[0.0; MAX_SLOTS + 1]; nodes.len()];
+        let mut paths = below.clone();
+        below[END as usize] = *by_ends;
+        for (node, children) in nodes.iter().enumerate().skip(2) {
+            below[node] = std::array::from_fn(|above| {
+                (0..3).map(|degree| below[children[degree] as usize][ends(degree, above)]).sum()
+            });
+        }
+        let mut heights = vec![self.slots; nodes.len()];
+        let mut weights = [[0.0; 3]; MAX_SLOTS];
+        paths[*root as usize][0] = 1.0;
+        for (node, children) in nodes.iter().enumerate().skip(2).rev() {
+            let slot = heights[node] - 1;
+            for (degree, child) in children.map(|child| child as usize).into_iter().enumerate() {
+                heights[child] = slot;
+                for above in 0..self.slots - slot {
+                    let ways = paths[node][above];
+                    paths[child][ends(degree, above)] += ways;
+                    weights[slot][degree] += ways * below[child][ends(degree, above)];
+                }
+            }
+        }
+        weights.map(|[bare, outer, inner]| {
+            let all = bare + outer + inner;
+            if all > 0.0 { bare.max(outer).max(inner) / all } else { 1.0 }
+        })
     }
 
     /// For each node, the spread of the slots below it.

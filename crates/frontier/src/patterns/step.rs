@@ -7,10 +7,12 @@
 //! four choices. With the slots written (b, a, v), no edge takes (b, a, 2) to (b, a, 0), the edge to
 //! a takes (b, a, 1) to (b, a + 1, 0), and likewise for b; both take (b, a, 0) to (b + 1, a + 1, 0).
 
+use std::hint::select_unpredictable;
+
 use hashbrown::HashMap;
 use knights_board::Graph;
 
-use crate::counts::pairing::Op;
+use crate::counts::pairing::{Op, Tip};
 use crate::{Error, Problem};
 
 /// Patterns stay below 2^62, so that their differences fit an `i64`.
@@ -68,7 +70,7 @@ impl Star {
 }
 
 /// A vertex that a choice connects, as the low bit of its slot before and after; 0 for no slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 struct End {
     before: u64,
     after: u64,
@@ -83,7 +85,8 @@ pub(crate) struct Choice {
     pub(crate) to: u64,
     /// Low bits of the slots whose degree goes up by one.
     pub(crate) raised: u64,
-    ends: Option<[End; 2]>,
+    /// The two vertices that it connects; without slots if it takes no edge.
+    ends: [End; 2],
     /// The edges taken, as places among the star's links.
     pub(crate) taken: [Option<u8>; 2],
 }
@@ -98,8 +101,18 @@ impl Choice {
     /// The pattern from which this choice leads to `target`.
     #[inline]
     pub(crate) fn source(&self, target: u64) -> Option<u64> {
-        let misfit = (target & self.exact ^ self.to) | (self.raised & !(target | target >> 1));
-        (misfit == 0).then(|| target.wrapping_sub(self.delta() as u64))
+        self.leads_to(target).then(|| self.undone(target))
+    }
+
+    #[inline]
+    pub(crate) fn leads_to(&self, target: u64) -> bool {
+        (target & self.exact ^ self.to) | (self.raised & !(target | target >> 1)) == 0
+    }
+
+    /// The source of a target that this choice leads to.
+    #[inline]
+    pub(crate) fn undone(&self, target: u64) -> u64 {
+        target.wrapping_sub(self.delta() as u64)
     }
 
     /// The pattern to which this choice leads from `source`.
@@ -118,14 +131,23 @@ impl Choice {
     /// What the choice does to the pairings of `source`.
     #[inline]
     pub(crate) fn op(&self, source: u64, target: u64) -> Op {
-        let Some([a, b]) = self.ends else { return Op::Keep };
-        let number = |pattern: u64, bit: u64| (pattern & OUTER & (bit - 1)).count_ones() as u8;
-        match (source & a.before != 0, source & b.before != 0) {
-            (true, true) => Op::link(number(source, a.before), number(source, b.before)),
-            (true, false) => Op::moving(number(source, a.before), number(target, b.after)),
-            (false, true) => Op::moving(number(source, b.before), number(target, a.after)),
-            (false, false) => Op::start(number(target, a.after), number(target, b.after)),
-        }
+        // Without loose ends the cycle is whole, and the link that closed it is welcome.
+        if target & OUTER == 0 { Op::Keep } else { Op::joining(self.tips(source, target)) }
+    }
+
+    /// The two vertices that the choice connects. No branch is taken, as none could be predicted.
+    #[inline(always)]
+    pub(crate) fn tips(&self, source: u64, target: u64) -> [Tip; 2] {
+        let tip = |end: End| {
+            let was_loose = source & end.before != 0;
+            let below = select_unpredictable(
+                was_loose,
+                source & end.before.wrapping_sub(1),
+                target & end.after.wrapping_sub(1),
+            );
+            Tip { was_loose, number: (below & OUTER).count_ones() as u8 }
+        };
+        [tip(self.ends[0]), tip(self.ends[1])]
     }
 }
 
@@ -134,6 +156,13 @@ pub(crate) struct Step {
     pub(crate) choices: Vec<Choice>,
     /// The pattern after this step of a cycle that is already whole, if there can be one.
     pub(crate) whole: Option<u64>,
+}
+
+impl Step {
+    /// Both bits of every slot that the step reads or changes.
+    pub(crate) fn touched(&self) -> u64 {
+        self.choices.iter().fold(0, |slots, choice| slots | choice.exact | (3 * choice.raised))
+    }
 }
 
 /// Turns stars into steps, keeping track of who holds which slot.
@@ -225,7 +254,7 @@ impl<'a> Stepper<'a> {
             [Some(a), None] => Some([star.centre, a]),
             _ => None,
         };
-        choice.ends = connected.map(|vertices| vertices.map(end));
+        choice.ends = connected.map(|vertices| vertices.map(end)).unwrap_or_default();
 
         let edges = others.iter().flatten().count() as u64;
         if star.finishes || edges == 2 {

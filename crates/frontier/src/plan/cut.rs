@@ -90,11 +90,17 @@ impl<'a> Cut<'a> {
         })
     }
 
-    /// Classes of the cut's edges, each edge with whether it goes to the other half than the first.
-    fn edge_orbits(&self, [swap, mirror]: [Symmetry; 2]) -> Option<Vec<Vec<(usize, bool)>>> {
-        let mut orbits: Vec<Vec<(usize, bool)>> = Vec::new();
+    /// Whether this swap and mirror leave no joint edges.
+    pub(crate) fn shares_evenly(&self, group: [Symmetry; 2]) -> bool {
+        self.edge_orbits(group).1.is_empty()
+    }
+
+    /// Classes of the cut's edges, each edge with whether it goes to the other half than the first;
+    /// and the joint edges, which would have to go to both.
+    fn edge_orbits(&self, [swap, mirror]: [Symmetry; 2]) -> (Vec<Vec<(usize, bool)>>, Vec<usize>) {
+        let (mut orbits, mut joint): (Vec<Vec<(usize, bool)>>, _) = (Vec::new(), Vec::new());
         for &edge in &self.edges {
-            if orbits.iter().flatten().any(|&(known, _)| known == edge) {
+            if joint.contains(&edge) || orbits.iter().flatten().any(|&(known, _)| known == edge) {
                 continue;
             }
             let mut orbit = vec![(edge, false)];
@@ -110,34 +116,39 @@ impl<'a> Cut<'a> {
             orbit.sort_unstable();
             orbit.dedup();
             if orbit.windows(2).any(|pair| pair[0].0 == pair[1].0) {
-                return None;
+                joint.extend(orbit.iter().filter(|&&(_, far)| far).map(|&(edge, _)| edge));
+            } else {
+                orbits.push(orbit);
             }
-            orbits.push(orbit);
         }
-        Some(orbits)
+        (orbits, joint)
     }
 
-    /// Each half's edges when these orbits are flipped, in stars, the largest last.
+    /// Each half's edges when these orbits are flipped.
     fn share_out(&self, orbits: &[Vec<(usize, bool)>], flipped: &[bool]) -> [Vec<usize>; 2] {
-        let ends = |edge: usize| self.problem.graph.edges()[edge].ends;
         [false, true].map(|far| {
             let owned = orbits
                 .iter()
                 .zip(flipped)
                 .flat_map(|(orbit, &flip)| orbit.iter().filter(move |e| (e.1 != flip) == far));
-            let (mut left, mut ordered): (Vec<usize>, _) =
-                (owned.map(|&(edge, _)| edge).collect(), Vec::new());
-            let edges_at = |left: &[usize], vertex: usize| {
-                left.iter().filter(|&&e| ends(e).contains(&vertex)).count()
-            };
-            while let Some(centre) =
-                left.iter().flat_map(|&edge| ends(edge)).max_by_key(|&v| edges_at(&left, v))
-            {
-                ordered.extend(left.extract_if(.., |&mut edge| ends(edge).contains(&centre)));
-            }
-            ordered.reverse();
-            ordered
+            self.in_stars(owned.map(|&(edge, _)| edge).collect())
         })
+    }
+
+    /// The edges in stars, the largest last.
+    fn in_stars(&self, mut left: Vec<usize>) -> Vec<usize> {
+        let ends = |edge: usize| self.problem.graph.edges()[edge].ends;
+        let edges_at = |left: &[usize], vertex: usize| {
+            left.iter().filter(|&&e| ends(e).contains(&vertex)).count()
+        };
+        let mut ordered = Vec::new();
+        while let Some(centre) =
+            left.iter().flat_map(|&edge| ends(edge)).max_by_key(|&v| edges_at(&left, v))
+        {
+            ordered.extend(left.extract_if(.., |&mut edge| ends(edge).contains(&centre)));
+        }
+        ordered.reverse();
+        ordered
     }
 
     /// The cost of each layer that a half's cut edges make, and of the last layer.
@@ -156,19 +167,21 @@ impl<'a> Cut<'a> {
         (costs, judge.cost(shape))
     }
 
-    /// The best scheme with this swap and mirror, if the cut's edges can be shared out to suit them.
+    /// The best scheme with this swap and mirror.
     pub(crate) fn propose(
         &self,
         judge: &mut Judge,
         source: &str,
         group @ [swap, mirror]: [Symmetry; 2],
-    ) -> Option<Proposal> {
-        let orbits = self.edge_orbits(group)?;
+    ) -> Proposal {
+        let (orbits, joint_edges) = self.edge_orbits(group);
+        let joint_edges = self.in_stars(joint_edges);
         let sweeps = if swap.is_some() { 1 } else { 2 };
         let mut cost_of = |flipped: &[bool]| {
             let edges = self.share_out(&orbits, flipped);
             let half_cost = |half: usize| {
-                let (layers, last) = self.tail(judge, half, &edges[half]);
+                let (layers, last) =
+                    self.tail(judge, half, &[&edges[half][..], &joint_edges].concat());
                 let late = layers.iter().sum::<f64>() + last * JOIN_LAYERS / 2.0;
                 self.progress[half].cost
                     + late * if mirror.is_some() { MIRRORED_SHARE } else { 1.0 }
@@ -195,18 +208,19 @@ impl<'a> Cut<'a> {
         }
 
         let cut_edges = self.share_out(&orbits, &flipped);
-        let (cut, key) = self.slots_and_key(judge, &cut_edges, group, cost);
+        let (cut, key) = self.slots_and_key(judge, &cut_edges, &joint_edges, group, cost);
         let (order, halves) = (source.to_owned(), self.halves.clone());
         let scheme = Scheme {
             order,
             halves,
             cut,
             cut_edges,
+            joint_edges,
             key,
             swap: swap.cloned(),
             mirror: mirror.cloned(),
         };
-        Some(Proposal { cost, scheme })
+        Proposal { cost, scheme }
     }
 
     /// How much of a half's work comes after the degree of `vertex` is settled, or nearly: the work that
@@ -236,6 +250,7 @@ impl<'a> Cut<'a> {
         &self,
         judge: &mut Judge,
         edges: &[Vec<usize>; 2],
+        joint_edges: &[usize],
         group: [Symmetry; 2],
         cost: f64,
     ) -> (Vec<usize>, Vec<usize>) {
@@ -250,7 +265,10 @@ impl<'a> Cut<'a> {
         };
         let mut ranked: Vec<(f64, usize)> =
             self.vertices.iter().map(|&vertex| (worth(vertex), vertex)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let is_joint = |vertex: usize| {
+            joint_edges.iter().any(|&edge| self.problem.graph.edges()[edge].ends.contains(&vertex))
+        };
+        ranked.sort_by(|a, b| is_joint(a.1).cmp(&is_joint(b.1)).then(b.0.total_cmp(&a.0)));
 
         // Each threefold growth of the work earns a key vertex.
         let wanted = ((cost / 1e6) as u64).max(1).ilog(3).clamp(4, 12) as usize;
@@ -264,7 +282,8 @@ impl<'a> Cut<'a> {
                     slots.push(member);
                 }
             }
-            if key_len == before && key_len < wanted && slots.len() <= MAX_KEY {
+            if key_len == before && key_len < wanted && slots.len() <= MAX_KEY && !is_joint(vertex)
+            {
                 key_len = slots.len();
             }
         }

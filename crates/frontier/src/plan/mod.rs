@@ -1,9 +1,14 @@
-//! What to do, as data: orders, cuts, schemes, units and slices.
+//! What to do, as data: orders, cuts, schemes, units, slices and stages.
 
-mod cut;
+pub(crate) mod course;
+pub(crate) mod cut;
+pub(crate) mod layout;
+pub(crate) mod method;
 pub(crate) mod order;
 mod proposals;
 pub(crate) mod scheme;
 pub(crate) mod slices;
+pub(crate) mod staging;
+pub(crate) mod strip;
 pub(crate) mod units;
 pub(crate) mod whole;

@@ -20,6 +20,8 @@ const ONE_WAY_PENALTY: f64 = 1.3;
 /// Nor can it be sliced, sharded or pruned from the far end, which tells from this much work on.
 const SLICED_WORK: f64 = 2e8;
 const UNSLICED_PENALTY: f64 = 10.0;
+/// Joint edges gain next to nothing on a smaller sweep than this.
+const JOINT_WORK: f64 = 1e10;
 
 struct Planner<'a> {
     problem: &'a Problem,
@@ -100,7 +102,8 @@ impl Planner<'_> {
             {
                 proposals.extend(
                     cut.groups(&self.symmetries)
-                        .filter_map(|group| cut.propose(&mut judge, source, group)),
+                        .filter(|&group| progress.cost >= JOINT_WORK || cut.shares_evenly(group))
+                        .map(|group| cut.propose(&mut judge, source, group)),
                 );
             }
         }
@@ -122,18 +125,19 @@ impl Planner<'_> {
         let cut = Cut::between(self.problem, &mut judge, [near, far]);
         let proposal =
             cut.propose(&mut judge, "searched", [scheme.swap.as_ref(), scheme.mirror.as_ref()]);
-        Ok(proposal.filter(|proposal| cut.widest() <= self.limit && proposal.cost < stake))
+        Ok(Some(proposal).filter(|proposal| cut.widest() <= self.limit && proposal.cost < stake))
     }
 
     fn one_way(&self, source: &str, mut order: Vec<usize>, cost: f64) -> Proposal {
         order.extend(self.problem.hub);
-        let (cut, cut_edges, key) = Default::default();
+        let (cut, cut_edges, joint_edges, key) = Default::default();
         let halves = [order, Vec::new()];
         let scheme = Scheme {
             order: source.to_owned(),
             halves,
             cut,
             cut_edges,
+            joint_edges,
             key,
             swap: None,
             mirror: None,

@@ -20,6 +20,10 @@ pub struct Scheme {
     pub(crate) cut: Vec<usize>,
     /// The edges within the cut that each half then decides, in order.
     pub(crate) cut_edges: [Vec<usize>; 2],
+    /// The edges within the cut that a swap keeps in place, so that neither half can have them. The
+    /// near half decides them last, after a copy of it has been set aside as the far one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) joint_edges: Vec<usize>,
     /// The vertices whose degrees, read in base 3, number the units. They hold the cut's highest slots.
     pub(crate) key: Vec<usize>,
     /// A symmetry that exchanges the halves, so that only one is swept.
@@ -49,6 +53,7 @@ impl Scheme {
             .iter()
             .map(finish)
             .chain(cut_stars(problem, &self.cut_edges[half]))
+            .chain(cut_stars(problem, if half == 0 { &self.joint_edges } else { &[] }))
             .collect()
     }
 
@@ -78,7 +83,9 @@ impl Scheme {
         (0..2)
             .for_each(|half| self.halves[half].iter().for_each(|&vertex| group_of[vertex] = half));
         let mut owners = vec![None; problem.graph.edges().len()];
-        for (half, edges) in self.cut_edges.iter().enumerate() {
+        for (half, edges) in
+            [&self.cut_edges[0], &self.cut_edges[1], &self.joint_edges].into_iter().enumerate()
+        {
             for &edge in edges {
                 demand(
                     owners.get_mut(edge).is_some_and(|owner| owner.replace(half).is_none()),
@@ -100,6 +107,11 @@ impl Scheme {
             key_on_top && self.key.len() <= MAX_KEY.min(self.cut.len()),
             "its key is not atop its cut",
         )?;
+        let clear_of_key = |&edge: &usize| {
+            problem.graph.edges()[edge].ends.iter().all(|end| !self.key.contains(end))
+        };
+        demand(self.joint_edges.iter().all(clear_of_key), "a joint move touches its key")?;
+        demand(self.joint_edges.is_empty() || self.swap.is_some(), "its joint moves have no swap")?;
         for (images, flip) in [(&self.swap, 1), (&self.mirror, 0)] {
             let Some(images) = images else { continue };
             demand(problem.has_involution(images), "the board lacks its symmetry")?;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use knights_board::Watcher;
 use rayon::prelude::*;
 
-use crate::cost::model::Cost;
+use crate::plan::method::{Method, least_that_fits};
 use crate::plan::whole::Slice;
 use crate::{Error, Forecast, Limits, Plan};
 
@@ -18,7 +19,7 @@ const GROWTH: (f64, f64) = (1.3, 8.0);
 const FINEST_SHARE: f64 = 1.0 / 16.0;
 
 /// What a slice costs in a given use.
-pub(crate) type Pricing<'a> = &'a (dyn Fn(&Slice) -> Cost + Sync);
+pub(crate) type Pricing<'a> = &'a (dyn Fn(&Slice, Limits) -> Forecast + Sync);
 
 /// A run cut into `parts` of equal work, and its cost. Parts that a heavy unit leaves empty are no slices.
 struct Division {
@@ -29,16 +30,29 @@ struct Division {
 impl Plan {
     /// The predicted cost of [`Plan::count`]. If that cannot keep to the limit on memory, this is its
     /// cost in about the least memory that would do.
-    pub fn forecast(&self, units: &[Range<u64>], limits: Limits) -> Result<Forecast, Error> {
-        let mut total = Forecast { slices: 0, memory: 0, cpu_seconds: 0.0, states: 0.0 };
+    pub fn forecast(
+        &self,
+        units: &[Range<u64>],
+        limits: Limits,
+        watcher: &dyn Watcher,
+    ) -> Result<Forecast, Error> {
+        let mut total = Forecast::default();
         for run in units {
-            let forecast = self.fit(run, limits, &|slice| slice.cost)?.cost;
-            total.slices += forecast.slices;
-            total.memory = total.memory.max(forecast.memory);
-            total.cpu_seconds += forecast.cpu_seconds;
-            total.states += forecast.states;
+            total.add(
+                self.fit(run, limits, &|slice, limits| self.price(slice, limits), watcher)?.cost,
+                1.0,
+            );
         }
         Ok(total)
+    }
+
+    pub(crate) fn method(&self, slice: &Slice, limits: Limits) -> Method {
+        Method::choose(&slice.cost, || self.course(slice), limits)
+    }
+
+    /// The cost of counting a slice.
+    pub(crate) fn price(&self, slice: &Slice, limits: Limits) -> Forecast {
+        self.method(slice, limits).forecast
     }
 
     /// `run` in slices that are predicted to fit.
@@ -47,8 +61,9 @@ impl Plan {
         run: &Range<u64>,
         limits: Limits,
         pricing: Pricing,
+        watcher: &dyn Watcher,
     ) -> Result<Vec<Range<u64>>, Error> {
-        let Division { parts, cost } = self.fit(run, limits, pricing)?;
+        let Division { parts, cost } = self.fit(run, limits, pricing, watcher)?;
         if cost.memory > limits.memory {
             return Err(Error::Memory { needed: cost.memory });
         }
@@ -68,7 +83,13 @@ impl Plan {
         Some([slice.start..middle, middle..slice.end])
     }
 
-    fn fit(&self, run: &Range<u64>, limits: Limits, pricing: Pricing) -> Result<Division, Error> {
+    fn fit(
+        &self,
+        run: &Range<u64>,
+        limits: Limits,
+        pricing: Pricing,
+        watcher: &dyn Watcher,
+    ) -> Result<Division, Error> {
         if run.end > self.units() || run.start > run.end {
             return Err(Error::Unfit(format!(
                 "the plan has no units {} to {}",
@@ -76,23 +97,24 @@ impl Plan {
             )));
         }
         let most = self.units.counted(run).count().max(1) as u64;
-        let divided = |parts: u64| self.divided(run, parts.clamp(1, most), limits, pricing);
-        let mut fitted = divided(1);
+        let divided =
+            |parts: u64| self.divided(run, parts.clamp(1, most), limits, pricing, watcher);
+        let mut fitted = divided(1)?;
         if fitted.cost.memory > limits.memory {
+            let whole = self.slice(run.clone(), watcher)?;
             let heaviest = self.units.counted(run).map(|unit| unit..unit + 1);
             let heaviest =
                 heaviest.max_by(|a, b| self.units.work(a).total_cmp(&self.units.work(b)));
             let heaviest = heaviest.unwrap_or(run.clone());
-            let cost = pricing(&self.slice(heaviest.clone()));
-            if cost.memory(limits.memory) > limits.memory {
-                let whole = pricing(&self.slice(run.clone()));
+            let slice = self.slice(heaviest.clone(), watcher)?;
+            if pricing(&slice, limits).memory > limits.memory {
                 // On a long strip slices multiply the time, and save next to no memory.
-                if cost.layer_bytes < whole.layer_bytes / 2.0 {
+                if slice.cost.layer_bytes < whole.cost.layer_bytes / 2.0 {
                     let work = self.units.work(&heaviest) * FINEST_SHARE;
-                    fitted = divided((self.units.work(run) / work) as u64);
+                    fitted = divided((self.units.work(run) / work) as u64)?;
                 }
-                // A budget that is large enough leaves no thread idle, and each needs its own space.
-                fitted.cost.memory = fitted.cost.memory.max(cost.memory(u64::MAX));
+                let least = least_that_fits(limits, |limits| pricing(&slice, limits));
+                fitted.cost.memory = fitted.cost.memory.max(least.memory);
                 return Ok(fitted);
             }
         }
@@ -100,15 +122,19 @@ impl Plan {
             // A slice's memory falls about as the square root of its share.
             let excess = fitted.cost.memory as f64 / limits.memory as f64;
             let growth = (excess * excess).clamp(GROWTH.0, GROWTH.1);
-            fitted = divided((fitted.parts as f64 * growth).ceil() as u64);
+            fitted = divided((fitted.parts as f64 * growth).ceil() as u64)?;
         }
         fitted.cost.memory = fitted.cost.memory.min(limits.memory);
         let tolerable = fitted.cost.cpu_seconds * TOLERABLE_SLOWDOWN;
         let too_long = |cost: &Forecast| {
-            limits.slice_seconds.is_some_and(|most| cost.cpu_seconds > most * cost.slices as f64)
+            // Stage files are a finer checkpoint than slices.
+            !(limits.durable && cost.disk > 0)
+                && limits
+                    .slice_seconds
+                    .is_some_and(|most| cost.cpu_seconds > most * cost.slices as f64)
         };
         while too_long(&fitted.cost) && 2 * fitted.parts <= most {
-            let finer = divided(2 * fitted.parts);
+            let finer = divided(2 * fitted.parts)?;
             if finer.cost.cpu_seconds > tolerable || finer.cost.memory > limits.memory {
                 break;
             }
@@ -117,7 +143,14 @@ impl Plan {
         Ok(fitted)
     }
 
-    fn divided(&self, run: &Range<u64>, parts: u64, limits: Limits, pricing: Pricing) -> Division {
+    fn divided(
+        &self,
+        run: &Range<u64>,
+        parts: u64,
+        limits: Limits,
+        pricing: Pricing,
+        watcher: &dyn Watcher,
+    ) -> Result<Division, Error> {
         let all: Vec<_> = self.parts(run, parts).collect();
         let slices = all.len() as u64;
         let samples = if slices > SAMPLED_SLICES {
@@ -125,14 +158,16 @@ impl Plan {
         } else {
             all.into_iter().map(|slice| (slice, 1.0)).collect()
         };
-        let price = |(slice, like_it): (Range<u64>, f64)| (pricing(&self.slice(slice)), like_it);
-        let mut cost = Forecast { slices, memory: 0, cpu_seconds: 0.0, states: 0.0 };
-        for (sample, like_it) in samples.into_par_iter().map(price).collect::<Vec<_>>() {
-            cost.memory = cost.memory.max(sample.memory(limits.memory));
-            cost.cpu_seconds += sample.seconds * like_it;
-            cost.states += sample.states * like_it;
+        let price =
+            |(slice, like_it)| Ok((pricing(&*self.slice(slice, watcher)?, limits), like_it));
+        let mut cost = Forecast::default();
+        for (sample, like_it) in
+            samples.into_par_iter().map(price).collect::<Result<Vec<_>, Error>>()?
+        {
+            cost.add(sample, like_it);
         }
-        Division { parts, cost }
+        cost.slices = slices;
+        Ok(Division { parts, cost })
     }
 
     /// The slices at evenly spaced points of the work, each with the number of slices that it stands for.

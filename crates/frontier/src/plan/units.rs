@@ -34,6 +34,8 @@ pub(crate) struct Units {
     /// The slots in use at the cut.
     pub(crate) used: usize,
     pub(crate) swap: Option<SlotMap>,
+    /// Whether the two sides of the join are one layer, so that a meeting and its partner are equal.
+    pub(crate) meets_itself: bool,
     /// For each unit, how many units it stands for; 0 if another stands for it.
     multiples: Vec<u8>,
     /// For each unit, the predicted work on the units before it; last, that on all.
@@ -58,6 +60,7 @@ impl Units {
             key: scheme.key.iter().map(|&vertex| slot(vertex)).collect(),
             used: first_slot + scheme.cut.len(),
             swap: scheme.swap.as_ref().map(slot_map),
+            meets_itself: scheme.swap.is_some() && scheme.joint_edges.is_empty(),
             multiples: vec![0; 3usize.pow(scheme.key.len() as u32)],
             work_before: vec![0.0],
         };
@@ -81,9 +84,10 @@ impl Units {
             orbit.dedup();
             if orbit[0] == units.unit(branch.prefix) {
                 units.multiples[orbit[0]] = orbit.len() as u8;
-                let alone = units
-                    .partner(branch.prefix)
-                    .is_some_and(|partner| units.unit(partner) == orbit[0]);
+                let alone = units.meets_itself
+                    && units
+                        .partner(branch.prefix)
+                        .is_some_and(|partner| units.unit(partner) == orbit[0]);
                 work[orbit[0]] = weights.of(branch, &spreads) * if alone { 0.5 } else { 1.0 };
             }
         }
@@ -119,8 +123,14 @@ impl Units {
         self.swap.as_ref().map(|swap| swap.apply(self.complement(pattern)))
     }
 
-    /// The near half's patterns that a slice reads, live or not.
-    pub(crate) fn patterns(&self, slice: &Range<u64>, slots: usize) -> PatternSet {
+    /// The pattern that a near one is joined with, in the layer that serves as the far half.
+    #[inline]
+    pub(crate) fn opposite(&self, pattern: u64) -> u64 {
+        self.partner(pattern).unwrap_or_else(|| self.complement(pattern))
+    }
+
+    /// The patterns of a slice's counted units, live or not, and perhaps those of their partners.
+    pub(crate) fn patterns(&self, slice: &Range<u64>, slots: usize, partners: bool) -> PatternSet {
         let free = self.used - self.key.len();
         let mut listed = Vec::new();
         for unit in self.counted(slice) {
@@ -129,11 +139,9 @@ impl Units {
                     Some(std::mem::replace(rest, *rest / 3) % 3 * bit(slot))
                 });
             let pattern: u64 = digits.sum();
-            listed.extend(
-                [pattern]
-                    .into_iter()
-                    .chain(self.partner(pattern).map(|partner| partner & !(bit(free) - 1))),
-            );
+            let partner = self.partner(pattern).filter(|_| partners);
+            listed.push(pattern);
+            listed.extend(partner.map(|partner| partner & !(bit(free) - 1)));
         }
         listed.sort_unstable();
         PatternSet::listing(slots, free, &listed)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
 use knights_board::Watcher;
@@ -14,8 +14,10 @@ use crate::cost::model::{self, Cost, Size, Weights};
 use crate::patterns::pass::{Pass, Route};
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::{Star, Stepper, slots_ending_in};
+use crate::plan::course::{Course, Ending, Leg};
 use crate::plan::cut::Proposal;
 use crate::plan::proposals::proposals;
+use crate::plan::scheme::cut_stars;
 use crate::plan::units::Units;
 use crate::{Error, Problem, Scheme};
 
@@ -46,6 +48,8 @@ pub struct Plan {
 pub(crate) struct Half {
     pub(crate) stars: Vec<Star>,
     pub(crate) route: Route,
+    /// How many of the steps come before those of the joint edges.
+    pub(crate) shared: usize,
 }
 
 /// A run of units, and for each half that is swept, its layers' live patterns and predicted sizes.
@@ -53,7 +57,9 @@ pub(crate) struct Slice {
     pub(crate) units: Range<u64>,
     pub(crate) live: Vec<Vec<Arc<PatternSet>>>,
     pub(crate) sizes: Vec<Vec<Size>>,
+    /// The cost of sweeping whole layers.
     pub(crate) cost: Cost,
+    course: OnceLock<Course>,
 }
 
 /// A plan in brief.
@@ -140,7 +146,7 @@ impl Plan {
         proposals.truncate(((least / STATES_PER_FINALIST) as usize).clamp(1, most));
         let judged = |proposal: Proposal| {
             let plan = Plan::build(problem, proposal.scheme, watcher)?;
-            Ok((plan.slice(0..plan.units()).cost.seconds, plan))
+            Ok((plan.slice(0..plan.units(), watcher)?.cost.seconds, plan))
         };
         let plans: Vec<Result<(f64, Plan), Error>> =
             proposals.into_par_iter().map(judged).collect();
@@ -171,7 +177,7 @@ impl Plan {
 
         let explore = |(steps, stars, mut pass): (_, Vec<Star>, Pass)| {
             let start = pass.set(PatternSet::listing(slots, 0, &[0]));
-            Ok(Half { route: pass.forward(start, steps, watcher)?, stars })
+            Ok(Half { route: pass.forward(start, steps, watcher)?, shared: stars.len(), stars })
         };
         let mut halves = stepped.into_par_iter().map(explore).collect::<Result<Vec<_>, Error>>()?;
         let last = |half: &Half| half.route.reachable[half.stars.len()].clone();
@@ -180,6 +186,7 @@ impl Plan {
             _ => last(&halves[0]).intersection(&last(&halves[1]).complement(used)),
         };
         halves.truncate(scheme.sweeps());
+        halves[0].shared -= cut_stars(problem, &scheme.joint_edges).len();
         let weights = Weights::new(problem);
         let units = Units::new(
             &scheme,
@@ -225,25 +232,59 @@ impl Plan {
         self.units.part(&(0..self.units()), index, of)
     }
 
-    pub(crate) fn slice(&self, units: Range<u64>) -> Arc<Slice> {
+    pub(crate) fn slice(
+        &self,
+        units: Range<u64>,
+        watcher: &dyn Watcher,
+    ) -> Result<Arc<Slice>, Error> {
         let latest = || self.latest.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         if let Some(slice) = latest().as_ref().filter(|slice| slice.units == units) {
-            return slice.clone();
+            return Ok(slice.clone());
         }
-        let near = self.goal.intersection(&self.units.patterns(&units, self.slots));
+        let near = self.goal.intersection(&self.units.patterns(&units, self.slots, true));
         let goals = [&near, &near.complement(self.units.used)];
         let pruned = self.halves.par_iter().zip(goals).map(|(half, goal)| {
-            let live = Pass::default().live(&half.route, goal);
-            let sizes = model::sizes(&half.route.steps, &live, &self.weights);
-            (live, sizes)
+            let mut live = Pass::default().live(&half.route, goal, watcher)?;
+            let mut sizes = model::sizes(&half.route.steps, &live, &self.weights);
+            // The partners of the counted units are read before the joint edges.
+            for (live, size) in live.iter_mut().zip(&mut sizes).skip(half.shared + 1) {
+                *live = live.intersection(&self.units.patterns(&units, self.slots, false)).into();
+                *size = Size::of(live, &self.weights).filled_like(size);
+            }
+            Ok((live, sizes))
         });
-        let (live, sizes): (Vec<_>, Vec<Vec<Size>>) = pruned.unzip();
+        let (live, sizes): (Vec<_>, Vec<Vec<Size>>) = pruned.collect::<Result<_, Error>>()?;
         let (mut cost, mut held) = (Cost::default(), 0.0);
-        for sizes in &sizes {
-            cost.add_sweep(sizes, held);
-            held = sizes[sizes.len() - 1].bytes();
-            cost.seconds += sizes[sizes.len() - 1].join_seconds() / 2.0;
+        for (half, sizes) in self.halves.iter().zip(&sizes) {
+            cost.add_sweep(&sizes[..=half.shared], held);
+            held = sizes[half.shared].bytes();
+            cost.add_sweep(&sizes[half.shared..], held);
+            for last in [sizes[half.shared], sizes[sizes.len() - 1]] {
+                cost.join_seconds += last.join_seconds() / 4.0;
+            }
         }
-        latest().insert(Arc::new(Slice { units, live, sizes, cost })).clone()
+        cost.seconds += cost.join_seconds;
+        let slice = Slice { units, live, sizes, cost, course: OnceLock::new() };
+        Ok(latest().insert(Arc::new(slice)).clone())
+    }
+
+    /// The slice as a course: the far half, if it is swept, and then the near one.
+    pub(crate) fn course<'a>(&self, slice: &'a Slice) -> &'a Course {
+        slice.course.get_or_init(|| {
+            let leg = |at: usize| {
+                let Half { route, shared, .. } = &self.halves[at];
+                let ending = match at {
+                    0 => Ending::Join {
+                        far: (self.halves.len() > 1).then_some(0),
+                        joint_steps: route.steps.len() - shared,
+                        swap: self.units.swap.clone(),
+                    },
+                    _ => Ending::Onward,
+                };
+                let (live, sizes) = (slice.live[at].clone(), slice.sizes[at].clone());
+                Leg { steps: route.steps.clone(), live, sizes, after: None, ending }
+            };
+            Course::new((0..self.halves.len()).rev().map(leg).collect(), slice.cost, &self.weights)
+        })
     }
 }

@@ -3,26 +3,30 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use knights_board::Watcher;
+use knights_board::{Unwatched, Watcher};
 use num_bigint::BigUint;
 
-use crate::counts::join::{Joiner, Renumbering};
-use crate::counts::pairing::MAX_PAIRS;
-use crate::counts::vector::Vector;
-use crate::patterns::step::{OUTER, bit, pairs_in};
+use crate::counts::join::Joiner;
 use crate::plan::whole::Slice;
 use crate::run::layer::{Contents, Layer};
+use crate::run::meeting::meetings;
 use crate::run::snapshot::Snapshot;
 use crate::run::sweep::Sweeper;
+use crate::run::tiles::{Files, Staged, StoredLayout};
 use crate::run::workers;
-use crate::{Error, Journal, Limits, Plan, Tally};
+use crate::{Error, Journal, Limits, Part, Plan, Shelf, Tally};
 
-/// A pattern of the near half, and the counts that complete it.
-pub(crate) struct Meeting<'a> {
-    pub(crate) patterns: [u64; 2],
-    pub(crate) vectors: [Vector<'a>; 2],
-    /// How many meetings, alike by symmetry, it stands for.
-    pub(crate) weight: u8,
+/// A count under way.
+struct Counting<'a> {
+    plan: &'a Plan,
+    limits: Limits,
+    journal: &'a mut dyn Journal,
+    files: Option<Files<'a>>,
+    watcher: &'a dyn Watcher,
+    /// What an earlier run saved of its last slice: stages, or else a whole layer.
+    layouts: Vec<StoredLayout>,
+    snapshot: Option<Snapshot>,
+    tally: Tally,
 }
 
 impl Plan {
@@ -34,106 +38,105 @@ impl Plan {
         journal: &mut dyn Journal,
         watcher: &dyn Watcher,
     ) -> Result<Tally, Error> {
+        let shelf = journal.shelf();
+        let files = shelf.as_deref().map(|shelf| Files { shelf, watcher });
+        let limits = limits.with_shelf(files.is_some());
         let within =
             |run: &Range<u64>, saved: &Range<u64>| run.start <= saved.start && saved.end <= run.end;
-        let mut saved = Snapshot::open(journal)?
-            .filter(|saved| units.iter().any(|run| within(run, &saved.units)));
-        let (mut waiting, mut runs) = (Vec::new(), Vec::new());
+        let is_wanted =
+            |saved: &Range<u64>| !saved.is_empty() && units.iter().any(|run| within(run, saved));
+        let mut layouts =
+            files.filter(|_| limits.durable).map_or(Ok(Vec::new()), |files| files.layouts())?;
+        layouts.retain(|layout| is_wanted(&layout.units));
+        let snapshot =
+            Snapshot::open(journal)?.filter(|saved| layouts.is_empty() && is_wanted(&saved.units));
+        let begun = layouts
+            .first()
+            .map(|layout| &layout.units)
+            .or(snapshot.as_ref().map(|saved| &saved.units));
+
+        let mut waiting = Vec::new();
         for run in units {
-            match &saved {
-                Some(Snapshot { units, .. }) if within(run, units) => {
-                    runs.extend([run.start..units.start, units.end..run.end])
+            let rest = match begun {
+                Some(begun) if within(run, begun) => {
+                    vec![run.start..begun.start, begun.end..run.end]
                 }
-                _ => runs.push(run.clone()),
+                _ => vec![run.clone()],
+            };
+            for run in rest.iter().filter(|run| !run.is_empty()) {
+                waiting.extend(self.slices(
+                    run,
+                    limits,
+                    &|slice, limits| self.price(slice, limits),
+                    watcher,
+                )?);
             }
         }
-        for run in runs.iter().filter(|run| !run.is_empty()) {
-            waiting.extend(self.slices(run, limits, &|slice| slice.cost)?);
-        }
         waiting.reverse();
-        waiting.extend(saved.as_ref().map(|saved| saved.units.clone()));
+        waiting.extend(begun.cloned());
 
         let total: f64 = units.iter().map(|run| self.units.work(run)).sum();
-        let (mut tally, mut done) = (Tally::default(), 0.0);
+        let tally = Tally::default();
+        let mut counting =
+            Counting { plan: self, limits, journal, files, watcher, layouts, snapshot, tally };
+        let mut done = 0.0;
         while let Some(units) = waiting.pop() {
             let work = self.units.work(&units);
             let report = |share: f64| watcher.progress((done + share * work) / total.max(1.0));
-            let slice = self.slice(units);
-            let counted = self.sweep_slice(
-                &slice,
-                saved.take(),
-                limits,
-                journal,
-                watcher,
-                &report,
-                &mut tally,
-            );
-            match counted.and_then(|layers| self.join(&slice, &layers, limits, watcher, &report)) {
+            let slice = self.slice(units, watcher)?;
+            match counting.slice(&slice, &report) {
                 Ok(count) => {
-                    journal.slice_done(slice.units.clone(), &count)?;
-                    tally.count += count;
-                    tally.slices += 1;
+                    counting.journal.slice_done(slice.units.clone(), &count)?;
+                    files.inspect(|files| files.clear());
+                    counting.tally.count += count;
+                    counting.tally.slices += 1;
                     done += work;
                 }
                 Err(Error::Memory { needed }) => {
-                    let needed = slice
-                        .cost
-                        .memory(limits.memory)
-                        .max(needed.saturating_add(limits.memory / 2));
-                    waiting.extend(
-                        self.halved(&slice.units)
-                            .ok_or(Error::Memory { needed })?
-                            .into_iter()
-                            .rev(),
-                    );
+                    let needed =
+                        needed.saturating_add(limits.memory / 2).max(limits.memory / 4 * 5);
+                    let halves = self.halved(&slice.units).ok_or(Error::Memory { needed })?;
+                    waiting.extend(halves.into_iter().rev());
                 }
                 Err(error) => return Err(error),
             }
         }
-        Ok(tally)
+        Ok(counting.tally)
     }
 
-    /// The last layer of each half that is swept.
-    #[allow(clippy::too_many_arguments)]
-    fn sweep_slice(
+    /// The number of stages in which [`Plan::count_part`] counts.
+    pub fn stages(&self, limits: Limits) -> u64 {
+        let slice = self.slice(0..self.units(), &Unwatched).expect("only a watcher stops it");
+        self.staged(&slice, limits, None, &Unwatched, &|_| ()).layout_for_parts().stages.len()
+            as u64
+    }
+
+    /// Does one part of one stage. When all are done, [`Plan::count`] finds the count on the shelf.
+    pub fn count_part(
         &self,
-        slice: &Slice,
-        saved: Option<Snapshot>,
+        part: Part,
         limits: Limits,
-        journal: &mut dyn Journal,
+        shelf: &dyn Shelf,
         watcher: &dyn Watcher,
-        report: &(dyn Fn(f64) + Sync),
-        tally: &mut Tally,
-    ) -> Result<Vec<Layer>, Error> {
-        let mut sweeper = Sweeper::new(slice.cost.room(limits.memory), &self.weights, watcher);
-        let (resumed_at, mut layers) = match saved {
-            Some(saved) => (saved.steps, saved.layers(&sweeper.meter)?),
-            None => (0, Vec::new()),
-        };
-        let (mut steps, mut seconds) = (0, 0.0);
-        for (at, half) in self.halves.iter().enumerate() {
-            if layers.len() == at {
-                layers.push(Layer::start(&sweeper.meter)?);
-            }
-            for (step, (live, size)) in
-                half.route.steps.iter().zip(slice.live[at].iter().zip(&slice.sizes[at]).skip(1))
-            {
-                steps += 1;
-                if steps > resumed_at {
-                    let report = |share: f64| {
-                        report((seconds + share * size.seconds()) / slice.cost.seconds)
-                    };
-                    layers[at] =
-                        sweeper.advance(std::mem::take(&mut layers[at]), step, live, &report)?;
-                    tally.note_layer(layers[at].states());
-                    Snapshot::offer(journal, &slice.units, steps, &layers)?;
-                }
-                seconds += size.seconds();
-            }
-        }
-        Ok(layers)
+    ) -> Result<Tally, Error> {
+        let (slice, files) = (self.slice(0..self.units(), watcher)?, Files { shelf, watcher });
+        self.staged(&slice, limits, Some(files), watcher, &|done| watcher.progress(done))
+            .count_part(part, files)
     }
 
+    pub(super) fn staged<'a>(
+        &'a self,
+        slice: &'a Slice,
+        limits: Limits,
+        files: Option<Files<'a>>,
+        watcher: &'a dyn Watcher,
+        report: &'a (dyn Fn(f64) + Sync),
+    ) -> Staged<'a> {
+        let (course, units) = (self.course(slice), Some(&self.units));
+        Staged { course, units, slice: &slice.units, limits, files, watcher, report }
+    }
+
+    /// Joins the first of `layers` with the last.
     pub(crate) fn join(
         &self,
         slice: &Slice,
@@ -142,61 +145,76 @@ impl Plan {
         watcher: &dyn Watcher,
         report: &(dyn Fn(f64) + Sync),
     ) -> Result<BigUint, Error> {
-        let swept: f64 = slice.sizes.iter().flatten().map(|size| size.seconds()).sum::<f64>()
-            / slice.cost.seconds;
-        let chunks = layers[0].chunks.iter().map(|chunk| &chunk.contents);
-        let tasks: Vec<&Contents> = chunks.collect();
+        let swept = 1.0 - slice.cost.join_seconds / slice.cost.seconds;
+        let tasks: Vec<&Contents> = layers[0].chunks.iter().map(|chunk| &chunk.contents).collect();
         let (total, done) = (tasks.len() as f64, AtomicUsize::new(0));
         let mut joiners: Vec<Joiner> = workers::spaces(slice.cost.room(limits.memory).workers);
-        workers::run_in_order(tasks, &mut joiners, |joiner, contents| {
-            for meeting in self.meetings(&slice.units, contents, layers) {
-                let [near, far] = meeting.vectors;
-                joiner.join(near, far, &self.renumbering(meeting.patterns), meeting.weight);
-            }
+        workers::run_in_order(tasks, &mut joiners, |joiner, near| {
+            let far = |pattern| layers[layers.len() - 1].vector(pattern);
+            meetings(&self.units, &slice.units, near, far)
+                .for_each(|meeting| meeting.add_to(joiner, &self.units));
             report(
                 swept + (1.0 - swept) * (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / total,
             );
             Ok(watcher.check()?)
         })?;
-        Ok(joiners.into_iter().map(Joiner::finish).sum())
+        Ok(joiners.iter_mut().map(Joiner::finish).sum())
+    }
+}
+
+impl Counting<'_> {
+    fn slice(&mut self, slice: &Slice, report: &(dyn Fn(f64) + Sync)) -> Result<BigUint, Error> {
+        let Counting { plan, limits, files, watcher, .. } = *self;
+        let staged = || plan.staged(slice, limits, files, watcher, report);
+        let layouts = std::mem::take(&mut self.layouts);
+        let stored = if layouts.is_empty() { None } else { staged().stored(&layouts) };
+        let is_stored = stored.is_some();
+        let fresh = || self.snapshot.is_none().then(|| plan.method(slice, limits).layout)?;
+        let Some(layout) = stored.or_else(fresh) else {
+            let layers = self.sweep_whole(slice, report)?;
+            return plan.join(slice, &layers, limits, watcher, report);
+        };
+        let mut count = BigUint::ZERO;
+        staged().count(&layout, is_stored, &mut self.tally, &mut |result| {
+            count = result;
+            Ok(())
+        })?;
+        Ok(count)
     }
 
-    /// The meetings that a slice counts, among some of the near layer's patterns.
-    pub(crate) fn meetings<'a>(
-        &self,
-        units: &Range<u64>,
-        near: &'a Contents,
-        layers: &'a [Layer],
-    ) -> impl Iterator<Item = Meeting<'a>> {
-        near.patterns.iter().enumerate().filter_map(move |(at, &pattern)| {
-            let unit = self.units.unit(pattern);
-            let mut weight = self.units.multiple(unit);
-            if weight == 0 || !units.contains(&(unit as u64)) {
-                return None;
+    /// The near half's last layer and then, unless that serves for both, the far half's.
+    fn sweep_whole(
+        &mut self,
+        slice: &Slice,
+        report: &(dyn Fn(f64) + Sync),
+    ) -> Result<Vec<Layer>, Error> {
+        let room = slice.cost.room(self.limits.memory);
+        let mut sweeper = Sweeper::new(room, &self.plan.weights, self.watcher);
+        let (resumed_at, mut layers) = match self.snapshot.take() {
+            Some(saved) => (saved.steps, saved.layers(&sweeper.meter)?),
+            None => (0, Vec::new()),
+        };
+        let (mut steps, mut seconds) = (0, 0.0);
+        for (side, half) in self.plan.halves.iter().enumerate() {
+            if layers.len() == side {
+                layers.push(Layer::start(&sweeper.meter)?);
             }
-            let partner = self.units.partner(pattern);
-            // Within a unit that is its own partner, the lower of two partners stands for both.
-            if let Some(partner) =
-                partner.filter(|&partner| partner != pattern && self.units.unit(partner) == unit)
-            {
-                weight = (pattern < partner).then_some(2 * weight)?;
+            for (at, step) in half.route.steps.iter().enumerate() {
+                let own_seconds = slice.sizes[side][at + 1].seconds();
+                steps += 1;
+                if steps > resumed_at {
+                    layers.extend((at == half.shared).then(|| layers[side].clone()));
+                    let report =
+                        |share: f64| report((seconds + share * own_seconds) / slice.cost.seconds);
+                    let source = std::mem::take(&mut layers[side]);
+                    layers[side] =
+                        sweeper.advance(source, step, &slice.live[side][at + 1], &report)?;
+                    self.tally.states += layers[side].states();
+                    Snapshot::offer(self.journal, &slice.units, steps, &layers)?;
+                }
+                seconds += own_seconds;
             }
-            let far = partner.unwrap_or_else(|| self.units.complement(pattern));
-            let vectors = [near.vector(at), layers[layers.len() - 1].vector(far)?];
-            Some(Meeting { patterns: [pattern, far], vectors, weight })
-        })
-    }
-
-    pub(crate) fn renumbering(&self, patterns: [u64; 2]) -> Renumbering {
-        let [near, far] = patterns.map(|pattern| pattern & OUTER);
-        let mut ends = Renumbering { pairs: pairs_in(near), near: [0; 2 * MAX_PAIRS] };
-        let mut left = far;
-        for number in &mut ends.near[..2 * ends.pairs] {
-            let slot = left.trailing_zeros() as usize / 2;
-            let slot = self.units.swap.as_ref().map_or(slot, |swap| swap.0[slot]);
-            *number = (near & (bit(slot) - 1)).count_ones() as u8;
-            left &= left - 1;
         }
-        ends
+        Ok(layers)
     }
 }

@@ -2,8 +2,11 @@
 
 mod count;
 mod layer;
+mod meeting;
+mod pull;
 mod sample;
 mod snapshot;
-pub(crate) mod strip;
+mod strip;
 mod sweep;
+mod tiles;
 mod workers;

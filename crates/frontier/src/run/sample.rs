@@ -12,12 +12,12 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use crate::cost::model::Cost;
-use crate::counts::pairing::{Op, form_one_loop, unrank};
+use crate::counts::pairing::{form_one_loop, unrank};
 use crate::counts::vector::Vector;
-use crate::patterns::step::{Star, Step, pairs_in};
+use crate::patterns::step::{Star, Step};
 use crate::plan::whole::Slice;
-use crate::run::count::Meeting;
 use crate::run::layer::Layer;
+use crate::run::meeting::{Meeting, meetings, renumbering};
 use crate::run::sweep::Sweeper;
 use crate::{Error, Limits, Plan};
 
@@ -42,8 +42,10 @@ impl Plan {
         limits: Limits,
         watcher: &dyn Watcher,
     ) -> Result<Vec<Vec<usize>>, Error> {
-        let pricing = |slice: &Slice| keeping(slice, sparing_stride(slice));
-        let mut slices = self.slices(&(0..self.units()), limits, &pricing)?;
+        let pricing = |slice: &Slice, limits: Limits| {
+            keeping(slice, sparing_stride(slice)).forecast(limits.memory)
+        };
+        let mut slices = self.slices(&(0..self.units()), limits, &pricing, watcher)?;
         loop {
             match self.sample_slices(&slices, how_many, seed, limits, watcher) {
                 Err(Error::Memory { needed }) => {
@@ -91,7 +93,12 @@ impl Plan {
             let mut chosen: Vec<&mut Walker> =
                 walkers.iter_mut().filter(|walker| walker.slice == at).collect();
             if !chosen.is_empty()
-                && !self.walk_slice(&self.slice(units.clone()), &mut chosen, limits, watcher)?
+                && !self.walk_slice(
+                    &*self.slice(units.clone(), watcher)?,
+                    &mut chosen,
+                    limits,
+                    watcher,
+                )?
             {
                 return Ok(Vec::new());
             }
@@ -109,7 +116,8 @@ impl Plan {
     ) -> Result<bool, Error> {
         let roomy = keeping(slice, 1).memory(limits.memory) <= limits.memory;
         let stride = if roomy { 1 } else { sparing_stride(slice) };
-        let mut sweeper = Sweeper::new(slice.cost.room(limits.memory), &self.weights, watcher);
+        let mut sweeper =
+            Sweeper::new(keeping(slice, stride).room(limits.memory), &self.weights, watcher);
         let start = Layer::start(&sweeper.meter)?;
         let mut advance = |half: usize, at: usize, layer: &Layer| {
             sweeper.advance(
@@ -124,12 +132,13 @@ impl Plan {
             let (mut layer, mut milestones) = (start.clone(), Vec::new());
             for (at, size) in sizes[1..].iter().enumerate() {
                 milestones.extend((at % stride == 0).then(|| layer.clone()));
+                last.extend((at == self.halves[half].shared).then(|| layer.clone()));
                 layer = advance(half, at, &layer)?;
                 seconds += size.seconds();
                 watcher.progress(seconds / slice.cost.seconds);
             }
             kept.push(milestones);
-            last.push(layer);
+            last.insert(half, layer);
         }
         if !self.meet(slice, &last, walkers, limits, watcher)? {
             return Ok(false);
@@ -147,7 +156,8 @@ impl Plan {
                 }
                 walkers.par_iter_mut().try_for_each(|walker| {
                     for (at, layer) in layers.iter().enumerate().rev() {
-                        sides.clone().for_each(|side| {
+                        let shared = first + at < self.halves[half].shared;
+                        sides.clone().filter(|&side| side == 0 || shared).for_each(|side| {
                             walker.step_back(side, &stars[first + at], &steps[first + at], layer)
                         });
                     }
@@ -180,10 +190,10 @@ impl Plan {
                 total(meeting.vectors[0]) * total(meeting.vectors[1]) * meeting.weight,
             )
         };
-        let by_chunk = last[0]
-            .chunks
-            .par_iter()
-            .flat_map_iter(|chunk| self.meetings(&slice.units, &chunk.contents, last).map(mass));
+        let by_chunk = last[0].chunks.par_iter().flat_map_iter(|chunk| {
+            let far = |pattern| last[last.len() - 1].vector(pattern);
+            meetings(&self.units, &slice.units, &chunk.contents, far).map(mass)
+        });
         let masses: Vec<_> =
             by_chunk.collect::<Vec<_>>().into_iter().scan(BigUint::ZERO, running).collect();
         let whole = &masses[masses.len() - 1].1;
@@ -196,7 +206,7 @@ impl Plan {
                 let vectors = [0, 1]
                     .map(|side| layers[side].vector(patterns[side]).expect("a meeting has counts"));
                 let ranks = vectors.map(|vector| draw_rank(vector, &mut walker.random));
-                let ends = self.renumbering(patterns);
+                let ends = renumbering(&self.units, patterns);
                 if form_one_loop(ends.pairs, &unrank(ends.pairs, ranks[0]), &ends.mates(ranks[1])) {
                     walker.states = [(patterns[0], ranks[0]), (patterns[1], ranks[1])];
                     return Ok::<_, Error>(());
@@ -232,7 +242,7 @@ impl Walker {
         for choice in &step.choices {
             let Some(source) = choice.source(target) else { continue };
             let Some(vector) = layer.vector(source) else { continue };
-            let op = if pairs_in(target) == 0 { Op::Keep } else { choice.op(source, target) };
+            let op = choice.op(source, target);
             for from in op.sources(vector.pairs, rank) {
                 options.push((choice, source, from));
                 counts.push(vector.count(from));

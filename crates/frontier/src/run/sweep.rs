@@ -5,18 +5,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use knights_board::Watcher;
-use multiversion::multiversion;
 use rayon::prelude::*;
 
 use crate::Error;
 use crate::cost::model::{Room, Weights};
-use crate::counts::one_limb::most_added;
-use crate::counts::pairing::Op;
-use crate::counts::sums::Sums;
-use crate::counts::vector::Vector;
 use crate::patterns::set::{Branch, PatternSet, Spread};
-use crate::patterns::step::{Step, pairs_in};
-use crate::run::layer::{Chunk, Contents, Layer, Meter, Span};
+use crate::patterns::step::Step;
+use crate::run::layer::{Chunk, Contents, Layer, Meter};
+use crate::run::pull::Puller;
 use crate::run::workers;
 
 /// A chunk of about this size is built within the cache.
@@ -28,7 +24,7 @@ const ENOUGH_TASKS: u64 = 128;
 
 #[derive(Default)]
 struct Space {
-    sums: Sums,
+    puller: Puller,
     targets: Vec<u64>,
     built: Contents,
 }
@@ -80,12 +76,11 @@ impl<'a> Sweeper<'a> {
             self.watcher.check()?;
             space.targets.clear();
             task.branches.iter().for_each(|&branch| live.append(branch, &mut space.targets));
-            pull(step, &task.sources, space);
+            let sources: Vec<&Contents> =
+                task.sources.iter().map(|chunk| &chunk.contents).collect();
+            space.puller.pull(step, &sources, &space.targets, &mut space.built)?;
             drop(task);
             report((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / total);
-            if u32::try_from(space.built.words.len()).is_err() {
-                return Err(Error::Memory { needed: space.built.bytes() });
-            }
             let empty = space.built.patterns.is_empty();
             (!empty).then(|| Chunk::new(space.built.clone(), &self.meter)).transpose()
         })?;
@@ -139,76 +134,4 @@ fn sources_of(branches: &[Branch], step: &Step, source: &Layer) -> Vec<Arc<Chunk
     needed.sort_unstable();
     needed.dedup();
     needed.into_iter().map(|at| source.chunks[at].clone()).collect()
-}
-
-/// Finds ascending patterns. One choice's sources ascend with its targets, so each has a cursor.
-#[derive(Clone, Copy)]
-struct Cursor<'a> {
-    chunks: &'a [Arc<Chunk>],
-    at: usize,
-}
-
-impl<'a> Cursor<'a> {
-    #[inline(always)]
-    fn find(&mut self, pattern: u64) -> Option<(Vector<'a>, u32)> {
-        let mut chunk = self.chunks.first()?;
-        while chunk.last < pattern {
-            (self.chunks, self.at) = (&self.chunks[1..], 0);
-            chunk = self.chunks.first()?;
-        }
-        let patterns = &chunk.contents.patterns[..];
-        while patterns.get(self.at + 8).is_some_and(|&ahead| ahead <= pattern) {
-            self.at += 8;
-        }
-        while patterns[self.at] < pattern {
-            self.at += 1;
-        }
-        if patterns[self.at] != pattern {
-            return None;
-        }
-        self.at += 1;
-        Some((chunk.contents.vector(self.at - 1), chunk.contents.spans[self.at - 1].bound))
-    }
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn pull(step: &Step, chunks: &[Arc<Chunk>], space: &mut Space) {
-    let Space { sums, targets, built } = space;
-    built.clear();
-    let mut cursors = vec![Cursor { chunks, at: 0 }; step.choices.len()];
-    let mut sources = Vec::new();
-    for &target in targets.iter() {
-        let pairs = pairs_in(target);
-        if pairs == 0 && Some(target) != step.whole {
-            continue;
-        }
-        sources.clear();
-        let mut bound = 0;
-        for (choice, cursor) in step.choices.iter().zip(&mut cursors) {
-            if let Some(source) = choice.source(target)
-                && let Some((vector, own_bound)) = cursor.find(source)
-            {
-                // Without loose ends the cycle is whole, and the link that closed it is welcome.
-                let op = if pairs == 0 { Op::Keep } else { choice.op(source, target) };
-                bound += most_added(op, vector.pairs, own_bound);
-                sources.push((op, vector));
-            }
-        }
-        if sources.is_empty() {
-            continue;
-        }
-        let start = built.words.len();
-        let packed = sums.pack(&sources, bound, pairs, &mut built.words);
-        if packed.states == 0 {
-            built.words.truncate(start);
-            continue;
-        }
-        built.patterns.push(target);
-        built.spans.push(Span {
-            end: built.words.len() as u32,
-            len: packed.len as u32,
-            bound: packed.bound,
-        });
-        built.states += packed.states as u64;
-    }
 }

@@ -1,0 +1,168 @@
+//! Chooses the stages and their keys: a shortest path over each leg's steps.
+//!
+//! A longer stage packs fewer layers, but leaves fewer slots for its key, and so has heavier tiles.
+//! Those fall out of the cache, keep threads waiting, and at last do not fit.
+
+use std::ops::Range;
+
+use crate::Limits;
+use crate::cost::model::USABLE;
+use crate::plan::course::{Course, Ending};
+use crate::plan::layout::{Layout, MOST_BINS, Stage, digits, slots_of};
+
+/// A tile larger than this is split, while its key has digits left.
+pub(crate) const TILE_BYTES: f64 = 1e6;
+/// Bins are about this large, within these numbers of them.
+const BIN_BYTES: f64 = 4e6;
+const BINS: (f64, f64) = (32.0, 512.0);
+/// Files are at least about this large, and a layer is freed in at most so many instalments.
+const FILE_BYTES: f64 = 1e6;
+const MOST_GROUPS: f64 = 16.0;
+/// A bin, and the output that a thread gathers before it is stored, each get this share of the budget.
+const BIN_SHARE: f64 = 1.0 / 32.0;
+const LONGEST_STAGE: usize = 32;
+const STAGE_SECONDS: f64 = 1e-3;
+/// Stages must not depend on the machine, so they are chosen for this many threads.
+const USUAL_THREADS: f64 = 4.0;
+/// How much slower a tile runs for each doubling past [`TILE_BYTES`].
+const SLOWDOWN_PER_DOUBLING: f64 = 0.02;
+/// Slots are not quite independent, so the heaviest tile is taken to be this much above their product.
+const TILE_MARGIN: f64 = 1.25;
+
+/// The bytes of output that a thread gathers before it stores them.
+pub(crate) fn outbox_bytes(budget: u64) -> f64 {
+    (budget as f64 * BIN_SHARE).clamp(1e6, 256e6)
+}
+
+/// The stages that are predicted to be quickest within the limits, or else to need least.
+pub(crate) fn lay_out(course: &Course, limits: Limits) -> Layout {
+    let stages = (0..course.legs.len()).flat_map(|leg| stages_of(course, leg, limits)).collect();
+    Layout::new(course, stages).expect("the planner's stages are sound")
+}
+
+fn stages_of(course: &Course, number: usize, limits: Limits) -> Vec<Stage> {
+    let leg = &course.legs[number];
+    let len = leg.steps.len();
+    let room = limits.memory.saturating_sub(course.cost.overhead(2)).max(1 << 20) as f64 * USABLE;
+    let too_much = |bytes: f64, allowed: f64| {
+        let excess = (bytes / allowed).max(1.0);
+        course.cost.seconds * (libm::pow(excess, 8.0) - 1.0)
+    };
+    let price = |stage: &Stage, ending: &Ending| {
+        let load = Load::of(course, stage, ending, limits.memory);
+        let waiting = leg.sizes[stage.steps.start].packed_bytes();
+        load.seconds * (1.0 + USUAL_THREADS * load.heaviest_share)
+            + too_much(2.0 * load.worker_bytes, room)
+            + too_much(2.0 * load.worker_bytes + waiting, room + limits.disk as f64)
+    };
+    let candidate = |steps: Range<usize>, ending: &Ending, before: f64| {
+        let stage = keyed(course, number, steps, ending, limits.memory);
+        (before + price(&stage, ending), stage)
+    };
+    // For each number of steps, the least cost of getting there, and the last stage on the way.
+    let mut best: Vec<(f64, Option<Stage>)> = vec![(0.0, None)];
+    let cheapest = |best: &[(f64, Option<Stage>)], last_start: usize, end: usize, ending| {
+        let starts = last_start.saturating_sub(LONGEST_STAGE)..=last_start;
+        let options = starts.map(|start| candidate(start..end, ending, best[start].0));
+        options.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(cost, stage)| (cost, Some(stage)))
+    };
+    let last_start = match leg.ending {
+        Ending::Join { joint_steps, .. } => len - joint_steps,
+        _ => len.saturating_sub(1),
+    };
+    for end in 1..=last_start {
+        best.extend(cheapest(&best, end - 1, end, &Ending::Onward));
+    }
+    let last = cheapest(&best, last_start, len, &leg.ending).and_then(|(_, stage)| stage);
+    let mut stages: Vec<Stage> =
+        std::iter::successors(last, |stage| best[stage.steps.start].1.clone()).collect();
+    stages.reverse();
+    stages
+}
+
+fn keyed(
+    course: &Course,
+    number: usize,
+    steps: Range<usize>,
+    ending: &Ending,
+    budget: u64,
+) -> Stage {
+    let leg = &course.legs[number];
+    let mut stage = Stage { leg: number, steps, digits: Vec::new(), hashed: 0, bins: 1, groups: 1 };
+    if stage.steps.start == 0 && leg.after.is_none() {
+        return stage;
+    }
+    let fattest = fattest(course, &stage);
+    let share = |digit: u64| share(course, number, fattest, digit);
+    let touched = leg.steps[stage.steps.clone()].iter().fold(0, |all, step| all | step.touched());
+    stage.digits = digits(leg, touched, ending);
+    stage.digits.retain(|&digit| share(digit) < 0.99);
+    stage.digits.sort_by(|&a, &b| share(a).total_cmp(&share(b)));
+
+    let packed = [stage.steps.start, stage.steps.end].map(|at| leg.sizes[at].packed_bytes());
+    let packed = packed[0].max(packed[1]);
+    let bins = (packed / BIN_BYTES).clamp(BINS.0, BINS.1).max(packed / (budget as f64 * BIN_SHARE));
+    let bins = bins.min(MOST_BINS.into());
+    let bytes = leg.sizes[fattest].bytes();
+    let wanted = (0.5 / bins).max((TILE_BYTES / bytes).min(1.0 / (2.0 * USUAL_THREADS)));
+    let fine_enough = |&hashed: &usize| share(stage.mask(hashed)) <= wanted;
+    stage.hashed = (0..stage.digits.len()).find(fine_enough).unwrap_or(stage.digits.len());
+    stage.bins = bins.min(libm::pow(3.0, slots_of(stage.mask(stage.hashed)).count() as f64)) as u32;
+    let groups = (packed / f64::from(stage.bins) / FILE_BYTES).clamp(1.0, MOST_GROUPS);
+    stage.groups = stage.bins.min(groups as u32);
+    stage
+}
+
+/// The largest layer of a stage.
+pub(crate) fn fattest(course: &Course, stage: &Stage) -> usize {
+    let bytes = |at: &usize| course.legs[stage.leg].sizes[*at].bytes();
+    let layers = stage.steps.start..=stage.steps.end;
+    layers.max_by(|a, b| bytes(a).total_cmp(&bytes(b))).unwrap_or(stage.steps.start)
+}
+
+/// The share of a layer that its heaviest tile has, under a key of these slots.
+fn share(course: &Course, leg: usize, layer: usize, mask: u64) -> f64 {
+    let shares = course.shares(leg, layer);
+    slots_of(mask).map(|slot| shares[slot]).product()
+}
+
+/// The predicted cost of one stage.
+pub(crate) struct Load {
+    pub(crate) seconds: f64,
+    /// What one thread holds at most: a bin, a tile's layers and its output.
+    pub(crate) worker_bytes: f64,
+    heaviest_share: f64,
+}
+
+impl Load {
+    pub(crate) fn of(course: &Course, stage: &Stage, ending: &Ending, budget: u64) -> Load {
+        let sizes = &course.legs[stage.leg].sizes;
+        let (first, last) = (&sizes[stage.steps.start], &sizes[stage.steps.end]);
+        let fattest = fattest(course, stage);
+        let share = |layer: usize, digits: usize| {
+            (share(course, stage.leg, layer, stage.mask(digits)) * TILE_MARGIN).min(1.0)
+        };
+        let bin_share = |layer| (share(layer, stage.hashed) + 1.0 / f64::from(stage.bins)).min(1.0);
+        let bytes = sizes[fattest].bytes();
+        let tile = (bytes * share(fattest, stage.digits.len())).max(TILE_BYTES.min(bytes));
+        let bin = bin_share(stage.steps.start) * (first.packed_bytes() + first.index_bytes());
+        let outbox = (bin_share(stage.steps.end) * last.packed_bytes()).min(outbox_bytes(budget));
+        let sweeping: f64 = sizes[stage.steps.clone()]
+            .iter()
+            .chain([last])
+            .skip(1)
+            .map(|size| size.seconds())
+            .sum();
+        let slowdown = 1.0 + SLOWDOWN_PER_DOUBLING * libm::log2(tile / TILE_BYTES).max(0.0);
+        let seconds = STAGE_SECONDS + first.dealing_seconds() + sweeping * slowdown;
+        let heaviest_share = share(fattest, stage.hashed);
+        match ending {
+            Ending::Join { joint_steps, .. } => Load {
+                seconds: seconds + course.cost.join_seconds,
+                worker_bytes: 2.0 * bin + tile * if *joint_steps > 0 { 4.0 } else { 3.0 },
+                heaviest_share: (2.0 * heaviest_share).min(1.0),
+            },
+            _ => Load { seconds, worker_bytes: bin + 2.0 * tile + 1.5 * outbox, heaviest_share },
+        }
+    }
+}

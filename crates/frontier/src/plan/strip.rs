@@ -1,0 +1,204 @@
+//! Every length of a strip from one sweep. Where a shorter board ends, a few steps branch off and
+//! close it; so few patterns can close that a branch costs next to nothing.
+
+use std::sync::{Arc, OnceLock};
+
+use hashbrown::HashMap;
+use knights_board::{Unwatched, Watcher};
+
+use crate::cost::model::{self, Cost, Size, Weights};
+use crate::patterns::pass::{Pass, address};
+use crate::patterns::set::PatternSet;
+use crate::patterns::step::{MAX_SLOTS, PARITY_SLOT, Star, Step, Stepper, bit};
+use crate::plan::course::{Course, Ending, Leg};
+use crate::plan::method::{Method, least_that_fits};
+use crate::plan::order::{self, Judge};
+use crate::{Error, Forecast, Limits, Problem};
+
+/// A trunk with more states than this in one layer is refused before its patterns are worked out.
+const UNTHINKABLE_STATES: f64 = 1e15;
+
+/// Steps, each with the live patterns after it.
+type Run = Vec<(Arc<Step>, Arc<PatternSet>)>;
+
+/// The cycles of the subgraphs on the first so many vertices of an order, and the hub.
+pub struct Strip {
+    order: Vec<usize>,
+    pub(crate) weights: Weights,
+    /// The live patterns before the trunk's first step.
+    start: Arc<PatternSet>,
+    pub(crate) trunk: Run,
+    pub(crate) sizes: Vec<Size>,
+    pub(crate) branches: Vec<Branch>,
+    /// The last pattern of a whole cycle.
+    pub(crate) whole: u64,
+    pub(crate) cost: Cost,
+    course: OnceLock<Course>,
+}
+
+/// The steps that close one subgraph.
+pub(crate) struct Branch {
+    /// How many of the trunk's steps come before them.
+    pub(crate) shared: usize,
+    /// The patterns at that point which can close.
+    start: Arc<PatternSet>,
+    pub(crate) steps: Run,
+}
+
+impl Strip {
+    /// Plans the counts for these ascending numbers of vertices, along the best suggested order.
+    pub fn new(problem: &Problem, sizes: &[usize], watcher: &dyn Watcher) -> Result<Strip, Error> {
+        Strip::build(problem, sizes, order::cheapest(problem, problem.usable_orders()), watcher)
+    }
+
+    /// Plans them along a stored order.
+    pub fn from_order(problem: &Problem, sizes: &[usize], order: &[usize]) -> Result<Strip, Error> {
+        Strip::build(problem, sizes, order.to_vec(), &Unwatched)
+    }
+
+    /// The order, to be stored with a checkpoint.
+    pub fn order(&self) -> &[usize] {
+        &self.order
+    }
+
+    fn build(
+        problem: &Problem,
+        sizes: &[usize],
+        order: Vec<usize>,
+        watcher: &dyn Watcher,
+    ) -> Result<Strip, Error> {
+        if !problem.is_order(&order)
+            || !sizes.is_sorted()
+            || sizes.iter().any(|size| !(1..=order.len()).contains(size))
+        {
+            return Err(Error::Unfit("the order or the lengths do not fit the board".to_owned()));
+        }
+        let mut judge = Judge::new(problem);
+        for shape in judge.sweep(&order).shapes {
+            if shape.width() > MAX_SLOTS {
+                return Err(Error::TooWide { width: shape.width(), limit: MAX_SLOTS });
+            } else if judge.cost(shape) > UNTHINKABLE_STATES {
+                return Err(Error::Memory { needed: judge.cost(shape) as u64 });
+            }
+        }
+        let graph = &problem.graph;
+        let mut places = vec![usize::MAX; graph.vertex_count()];
+        order.iter().enumerate().for_each(|(at, &vertex)| places[vertex] = at);
+        let is_hub = |vertex| Some(vertex) == problem.hub;
+        let star = |at: usize, size| {
+            Star::finishing(graph, order[at], |v| is_hub(v) || (at + 1..size).contains(&places[v]))
+        };
+
+        let (odd, unassigned, mut pass) = (problem.odd_flags(), HashMap::new(), Pass::default());
+        let mut stepper = Stepper::new(problem, &odd, &unassigned);
+        let (mut steps, mut closings, mut slots) = (Vec::new(), Vec::new(), 0);
+        let (mut met, mut last_arrival) = (0, 0);
+        for &size in sizes {
+            watcher.check()?;
+            // The trunk knows no whole cycles, so a branch leaves it before its last vertex arrives.
+            for &vertex in &order[std::mem::replace(&mut met, size)..size] {
+                last_arrival = last_arrival.max(
+                    graph.neighbours(vertex).map(|v| places[v]).fold(places[vertex], usize::min),
+                );
+            }
+            while steps.len() < last_arrival
+                && graph.neighbours(order[steps.len()]).all(|v| is_hub(v) || places[v] < size)
+            {
+                steps.push(pass.step(stepper.step(&star(steps.len(), order.len()), None)?));
+            }
+            let (mut closer, whole_size) =
+                (stepper.clone(), size + usize::from(problem.hub.is_some()));
+            let hub = problem.hub.map(|hub| Star::finishing(graph, hub, |_| false));
+            let own = (steps.len()..size).map(|at| star(at, size)).chain(hub);
+            let own = own.map(|star| Ok(pass.step(closer.step(&star, Some(whole_size))?)));
+            closings.push((steps.len(), own.collect::<Result<Vec<_>, Error>>()?));
+            slots = closer.slots.max(slots);
+        }
+
+        let whole = if problem.odd_edges.is_some() { 2 * bit(PARITY_SLOT) } else { 0 };
+        let [start, goal, nothing] =
+            [&[0][..], &[whole], &[]].map(|listed| pass.set(PatternSet::listing(slots, 0, listed)));
+        let trunk = pass.forward(start, steps, watcher)?;
+        let mut live = vec![nothing; trunk.reachable.len()];
+        let mut branches = Vec::new();
+        for (shared, steps) in closings {
+            let route = pass.forward(trunk.reachable[shared].clone(), steps, watcher)?;
+            let own = pass.live(&route, &goal, watcher)?;
+            live[shared] = pass.union(&live[shared], &own[0]);
+            let start = own[0].clone();
+            let steps = route.steps.into_iter().zip(own.into_iter().skip(1)).collect();
+            branches.push(Branch { shared, start, steps });
+        }
+        for at in (0..trunk.steps.len()).rev() {
+            watcher.check()?;
+            let onward = pass.back(&trunk, at, &live[at + 1]);
+            live[at] = pass.union(&live[at], &onward);
+        }
+
+        let (weights, mut cost) = (Weights::new(problem), Cost::default());
+        let sizes = model::sizes(&trunk.steps, &live, &weights);
+        cost.add_sweep(&sizes, 0.0);
+        let start = live[0].clone();
+        let trunk = trunk.steps.into_iter().zip(live.into_iter().skip(1)).collect();
+        Ok(Strip {
+            order,
+            weights,
+            start,
+            trunk,
+            sizes,
+            branches,
+            whole,
+            cost,
+            course: OnceLock::new(),
+        })
+    }
+
+    /// The predicted cost of [`Strip::count`]. If that cannot keep to the limit on memory, this is its
+    /// cost in about the least memory that would do.
+    pub fn forecast(&self, limits: Limits) -> Result<Forecast, Error> {
+        Ok(least_that_fits(limits, |limits| self.method(limits).forecast))
+    }
+
+    pub(crate) fn method(&self, limits: Limits) -> Method {
+        Method::choose(&self.cost, || self.course(), limits)
+    }
+
+    /// The trunk in legs, each followed by the branches that leave at its end.
+    pub(crate) fn course(&self) -> &Course {
+        self.course.get_or_init(|| {
+            let (mut legs, mut after, mut done) = (Vec::new(), None, 0);
+            let mut cost = self.cost;
+            let live_at =
+                |at: usize| at.checked_sub(1).map_or(&self.start, |at| &self.trunk[at].1).clone();
+            let unzip = |first, run: &[(Arc<Step>, Arc<PatternSet>)]| {
+                let (steps, live): (Vec<_>, Vec<_>) = run.iter().cloned().unzip();
+                (steps, [vec![first], live].concat())
+            };
+            let mut rooms = HashMap::new();
+            for Branch { shared, start, steps } in &self.branches {
+                if *shared > done {
+                    let (steps, live) = unzip(live_at(done), &self.trunk[done..*shared]);
+                    let sizes = self.sizes[done..=*shared].to_vec();
+                    legs.push(Leg { steps, live, sizes, after, ending: Ending::Onward });
+                    (after, done) = (Some(legs.len() - 1), *shared);
+                }
+                let (steps, live) = unzip(start.clone(), steps);
+                let size = |set: &Arc<PatternSet>| {
+                    let room =
+                        rooms.entry(address(set)).or_insert_with(|| Size::of(set, &self.weights));
+                    room.filled_like(&self.sizes[done])
+                };
+                let sizes: Vec<Size> = live.iter().map(size).collect();
+                cost.states += sizes[1..].iter().map(|size| size.states).sum::<f64>();
+                legs.push(Leg {
+                    steps,
+                    live,
+                    sizes,
+                    after,
+                    ending: Ending::Row { whole: self.whole },
+                });
+            }
+            Course::new(legs, cost, &self.weights)
+        })
+    }
+}

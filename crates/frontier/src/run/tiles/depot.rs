@@ -1,0 +1,108 @@
+//! Where packed layers wait: in memory while they fit, and in files when they do not.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::files::{Files, Held, Kind, Name, Piece, Place, Record};
+use super::ledger::{Bin, Ledger, Parcel, file_of};
+use crate::Error;
+use crate::plan::layout::Layout;
+use crate::run::layer::Meter;
+
+pub(super) struct Depot<'a> {
+    pub(super) layout: &'a Layout,
+    pub(super) id: u32,
+    pub(super) ledger: Mutex<Ledger<'a>>,
+    pub(super) files: Option<Files<'a>>,
+    pub(super) durable: bool,
+    pub(super) disk: u64,
+    /// Waiting layers and working space together, and waiting layers alone.
+    pub(super) meter: Arc<Meter>,
+    pub(super) waiting: Arc<Meter>,
+}
+
+impl<'a> Depot<'a> {
+    pub(super) fn ledger(&self) -> MutexGuard<'_, Ledger<'a>> {
+        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn name(&self, kind: Kind) -> Name {
+        Name { layout: self.id, kind }
+    }
+
+    /// Empties `outbox`, which has the bytes for each bin of stage `reader`, into pieces.
+    pub(super) fn store(
+        &self,
+        maker: Bin,
+        batch: u32,
+        reader: usize,
+        outbox: &mut [Vec<u8>],
+        pieces: &mut Vec<Piece>,
+    ) -> Result<(), Error> {
+        let stage = &self.layout.stages[reader];
+        for group in 0..stage.groups {
+            let (mut filed, mut offset) = (Vec::new(), 0);
+            let bins = stage.part(group.into(), stage.groups.into());
+            for bin in bins.clone() {
+                let mut bytes = std::mem::take(&mut outbox[bin as usize]);
+                let len = bytes.len() as u64;
+                if len == 0 {
+                    continue;
+                }
+                let charges =
+                    self.waiting.charge(len).and_then(|own| Ok([own, self.meter.charge(len)?]));
+                let place = match charges {
+                    Ok(_charges) => {
+                        bytes.shrink_to_fit();
+                        Place::Memory(Arc::new(Held { bytes, _charges }))
+                    }
+                    Err(error) if self.disk == 0 => return Err(error),
+                    Err(_) => {
+                        let checksum = crc32fast::hash(&bytes);
+                        filed.push(bytes);
+                        offset += len;
+                        Place::File { batch, offset: offset - len, len, checksum }
+                    }
+                };
+                pieces.push(Piece { stage: reader, bin, place });
+            }
+            // Work that is redone after damage need not serve the bins that are already done.
+            if let Some(files) = self.files.filter(|_| offset > 0)
+                && !self.ledger().is_group_done(reader, group)
+            {
+                let file = file_of(self.layout, maker, (reader, bins.start), batch);
+                self.ledger().reserve(file, offset, self.disk)?;
+                files.put(
+                    self.name(Kind::Bulk(file)),
+                    &Vec::from_iter(filed.iter().map(Vec::as_slice)),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Appends a parcel's bytes if they are in a file, and says whether the parcel is whole.
+    pub(super) fn fetch(
+        &self,
+        reader: Bin,
+        parcel: &Parcel,
+        into: &mut Vec<u8>,
+    ) -> Result<bool, Error> {
+        let (&Place::File { batch, offset, len, checksum }, Some(files)) =
+            (&parcel.place, self.files)
+        else {
+            return Ok(matches!(parcel.place, Place::Memory(_)));
+        };
+        let (file, start) = (file_of(self.layout, parcel.maker, reader, batch), into.len());
+        files.read(self.name(Kind::Bulk(file)), offset, len, into)?;
+        Ok((into.len() - start) as u64 == len && crc32fast::hash(&into[start..]) == checksum)
+    }
+
+    pub(super) fn commit(&self, (stage, bin): Bin, mut record: Record) -> Result<(), Error> {
+        record.pieces.sort_by_key(|piece| (piece.stage, piece.bin));
+        if let Some(files) = self.files.filter(|_| self.durable) {
+            files.save(self.name(Kind::Record { stage, bin }), &record.numbers())?;
+        }
+        self.ledger().enter((stage, bin), record);
+        Ok(())
+    }
+}
