@@ -1,8 +1,9 @@
 //! Builds the `knights` binary and runs it as a user would.
 
+use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::sync::OnceLock;
 
 use serde_json::Value;
@@ -17,7 +18,7 @@ pub fn workspace() -> &'static Path {
 pub fn binary() -> &'static Path {
     static BINARY: OnceLock<PathBuf> = OnceLock::new();
     BINARY.get_or_init(|| {
-        if let Some(path) = std::env::var_os("KNIGHTS_BINARY") {
+        if let Some(path) = env::var_os("KNIGHTS_BINARY") {
             return workspace().join(path);
         }
         // One package alone would select other features of the dependencies, and build them again.
@@ -45,6 +46,16 @@ pub struct Run {
     pub stdout: String,
     /// Standard error.
     pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Run {
+        Run {
+            code: output.status.code().unwrap_or(-1),
+            stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
+            stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+        }
+    }
 }
 
 impl Run {
@@ -75,11 +86,16 @@ pub fn knights_with(arguments: &[&str], input: &[u8]) -> Run {
         scope.spawn(move || stdin.write_all(input).ok());
         child.wait_with_output().unwrap()
     });
-    Run {
-        code: output.status.code().unwrap_or(-1),
-        stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
-        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
-    }
+    output.into()
+}
+
+/// Runs a bash script in `folder`, with `knights` on its path and nothing to read.
+pub fn shell(script: &str, folder: &Path) -> Run {
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let path = [binary().parent().unwrap().into()].into_iter().chain(env::split_paths(&inherited));
+    let mut bash = Command::new("bash");
+    bash.args(["-c", script]).env("PATH", env::join_paths(path).unwrap()).current_dir(folder);
+    bash.stdin(Stdio::null()).output().unwrap().into()
 }
 
 /// Demands that `line` ends with `code`, no output and one line of error that holds `cause`.

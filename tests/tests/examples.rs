@@ -1,10 +1,10 @@
-//! Runs the `console` blocks of the manual. docs/development.md gives the convention.
+//! Runs the `console` blocks of the manual, and the examples in `--help`.
+//! docs/development.md gives the convention.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::{env, fs};
 
-use knights_tests::{binary, workspace};
+use knights_tests::{knights, shell, workspace};
 
 const WILDCARD: &str = "...";
 
@@ -80,9 +80,6 @@ fn copy_folder(from: &Path, to: &Path) {
 fn faults(name: &str, examples: &[Example]) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     copy_folder(&workspace().join("data"), &folder.path().join("data"));
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let path = [binary().parent().unwrap().into()].into_iter().chain(env::split_paths(&inherited));
-    let path = env::join_paths(path).unwrap();
     let (mut faults, mut last_code) = (Vec::new(), 0);
     for Example { line, command, expected } in examples {
         let expected = expected.join("\n");
@@ -92,15 +89,9 @@ fn faults(name: &str, examples: &[Example]) -> Vec<String> {
             fs::write(file, format!("{}\n", expected.trim_end())).unwrap();
             continue;
         }
-        let run = Command::new("bash")
-            .args(["-c", &format!("exec 2>&1; (exit {last_code}); {command}")])
-            .env("PATH", &path)
-            .current_dir(&folder)
-            .stdin(Stdio::null())
-            .output()
-            .unwrap();
-        last_code = run.status.code().unwrap_or(255);
-        let output = String::from_utf8_lossy(&run.stdout);
+        let run = shell(&format!("exec 2>&1; (exit {last_code}); {command}"), folder.path());
+        last_code = run.code;
+        let output = run.stdout;
         if !output_matches(&expected, &output) {
             faults.push(format!(
                 "{name}:{line}: $ {command}\n--- the page shows\n{expected}\n--- it printed\n{output}"
@@ -128,6 +119,25 @@ fn the_manual_shows_what_the_program_prints() {
     }
     assert!(ran > 0, "no page has an example");
     assert!(all_faults.is_empty(), "\n{}", all_faults.join("\n"));
+}
+
+#[test]
+fn every_command_has_examples_that_work() {
+    let help = knights("--help").stdout;
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+    let names = listed.take_while(|line| !line.is_empty()).filter_map(|line| {
+        line.strip_prefix("  ")?.split(' ').next().filter(|name| !["", "help"].contains(name))
+    });
+    let names: Vec<&str> = names.collect();
+    assert!(names.contains(&"count") && names.contains(&"swap"), "{help}");
+    for name in names {
+        let help = knights(&format!("{name} --help")).stdout;
+        let (_, script) = help.split_once("\nExamples:").expect(name);
+        assert!(script.contains(&format!("knights {name} ")), "{name} has no example");
+        let folder = tempfile::tempdir().unwrap();
+        let run = shell(&format!("set -eo pipefail{script}"), folder.path());
+        assert_eq!(run.code, 0, "{script}{}", run.stderr);
+    }
 }
 
 #[test]

@@ -34,7 +34,11 @@ enum Task {
     /// Time a fixed set of counts beside the plain sweep and Graphillion
     Bench(bench::Arguments),
     /// Run everything that CI runs
-    Ci,
+    Ci {
+        /// Run the slow, ignored tests too
+        #[arg(long)]
+        full: bool,
+    },
     /// Make an archive with the binary, man pages, shell completions and licences
     Dist,
     /// Install from git and from the packaged crates, and count with each
@@ -49,7 +53,10 @@ fn main() -> ExitCode {
         Task::Count { options } => count(&options),
         Task::Regress(arguments) => regress::run(&arguments),
         Task::Bench(arguments) => bench::run(&arguments),
-        Task::Ci => project::run(Command::new("bash").arg(project::root().join(".ci/run"))),
+        Task::Ci { full } => {
+            let script = project::root().join(".ci/run");
+            project::run(Command::new("bash").arg(script).args(full.then_some("--full")))
+        }
         Task::Dist => dist::run(),
         Task::CheckInstall(arguments) => install::run(&arguments),
         #[cfg(unix)]

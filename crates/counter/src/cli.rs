@@ -5,12 +5,14 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::args::{General, words};
 use crate::commands::Command;
 use crate::failure::{Ending, Failure, Outcome};
 
+/// A section for each command. The end-to-end tests run them.
+const EXAMPLES: &str = include_str!("args/examples.txt");
 const WITHOUT_COMMAND: &str = "With no command, knights counts: knights 6x6 --closed\n\
                                For a command's own options: knights COMMAND --help";
 
@@ -26,7 +28,16 @@ struct Cli {
 
 /// The command line's definition, for man pages and shell completions.
 pub fn command() -> clap::Command {
-    Cli::command()
+    Cli::command().mut_subcommands(with_examples)
+}
+
+fn with_examples(command: clap::Command) -> clap::Command {
+    let heading = format!("[{}]", command.get_name());
+    let section = EXAMPLES.lines().skip_while(|&line| line != heading).skip(1);
+    let mut help = command.get_after_help().map_or(String::new(), |notes| format!("{notes}\n\n"));
+    help += "Examples:";
+    help.extend(section.take_while(|line| !line.starts_with('[')).flat_map(|line| ["\n  ", line]));
+    command.after_help(help)
 }
 
 /// Runs the program on the process's arguments.
@@ -45,7 +56,8 @@ pub fn run() -> ExitCode {
 
 fn execute() -> Outcome {
     let words = words::arrange(env::args_os().skip(1).collect(), &command())?;
-    let cli = match Cli::try_parse_from(["knights".into()].into_iter().chain(words)) {
+    let matches = command().try_get_matches_from(["knights".into()].into_iter().chain(words));
+    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli,
         Err(error) if error.use_stderr() => return Err(Failure::BadInput(one_line(error))),
         Err(help) => return Ok(help.print().map(|()| Ending::Answer)?),
