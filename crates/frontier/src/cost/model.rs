@@ -29,11 +29,11 @@ pub(crate) const PATTERN_WORK: f64 = PATTERN_SECONDS / WORD_SECONDS;
 const PATTERN_BYTES: f64 = 20.0;
 /// A packed pattern with its lengths, and the bits that a packed state takes beyond its mean count's.
 const PACKED_PATTERN_BYTES: f64 = 17.0;
-const PACKED_STATE_BITS: f64 = 11.0;
+const PACKED_STATE_BITS: f64 = 7.0;
 const INDEX_BYTES: f64 = 40.0;
 /// Packing, dealing and unpacking.
-const DEALT_PATTERN_SECONDS: f64 = 200e-9;
-const DEALT_WORD_SECONDS: f64 = 2e-9;
+const DEALT_PATTERN_SECONDS: f64 = 300e-9;
+const DEALT_WORD_SECONDS: f64 = 3e-9;
 /// The program itself, its plan and its stacks.
 const PROGRAM_BYTES: u64 = 20 << 20;
 /// The graph and plan of a long strip, for each step.

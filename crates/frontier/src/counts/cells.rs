@@ -8,6 +8,9 @@ use std::hint::select_unpredictable;
 use crate::counts::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS, in_rest, offset_at_front};
 use crate::counts::vector::Vector;
 
+/// With this many cells to spare, no 16-bit rank is out of bounds, so none is checked.
+pub(crate) const WINDOW: usize = 1 << 16;
+
 /// A running sum of limbs. Only the spare rank, which nobody reads, can wrap.
 pub(crate) trait Cell<Limb>: Copy {
     fn plus(self, limb: Limb) -> Self;
@@ -131,26 +134,65 @@ impl<Limb: Copy + Into<u64>> Vector<'_, Limb> {
     }
 
     #[inline(always)]
-    fn add_tabled(&self, op: Op, offset: usize, cells: &mut Cells<impl Cell<Limb>, impl Marks>) {
-        match (self.is_dense(), op.as_offset(self.pairs)) {
-            (true, Some(shift)) => cells.add_run(offset + shift as usize, self),
-            (true, None) => {
-                cells.add(offset, op.table(self.pairs).iter().map(|&image| image as usize), self)
+    fn add_tabled<M: Marks>(&self, op: Op, offset: usize, cells: &mut Cells<impl Cell<Limb>, M>) {
+        if self.is_dense()
+            && let Some(shift) = op.as_offset(self.pairs)
+        {
+            return cells.add_run(offset + shift as usize, self);
+        }
+        if cells.limbs == 1
+            && M::ARE_IGNORED
+            && let Some(window) = cells.sums[offset..].first_chunk_mut()
+            && let Some(table) = op.short_table(self.pairs)
+        {
+            // Loops fall on a cell that may belong to the next block.
+            let spare = PAIRINGS[self.pairs.saturating_sub(1)] as usize;
+            let kept = window[spare];
+            self.scatter(table, window);
+            if matches!(op, Op::Link(..)) {
+                window[spare] = kept;
             }
-            (false, _) => {
-                let (table, base) = (op.table(self.pairs), self.base as u32);
-                cells.add(
-                    offset,
-                    self.stored_ranks().iter().map(|&rank| table[(rank - base) as usize] as usize),
-                    self,
-                );
+            return;
+        }
+        let (table, base) = (op.table(self.pairs), self.base as u32);
+        if self.is_dense() {
+            cells.add(offset, table.iter().map(|&image| image as usize), self);
+        } else {
+            let image = |&rank: &u32| table[(rank - base) as usize] as usize;
+            cells.add(offset, self.stored_ranks().iter().map(image), self);
+        }
+    }
+
+    /// The hottest loops of all. In a function of their own, they keep everything in registers.
+    #[inline(never)]
+    fn scatter<Sum: Cell<Limb>>(&self, table: &[u16], window: &mut [Sum; WINDOW]) {
+        const BATCH: usize = 4;
+        let mut add = |image: u16, count: Limb| {
+            window[usize::from(image)] = window[usize::from(image)].plus(count);
+        };
+        let (counts, last_counts) = self.counts.as_chunks::<BATCH>();
+        if self.is_dense() {
+            let (images, last_images) = table.as_chunks::<BATCH>();
+            for (images, counts) in images.iter().zip(counts) {
+                (0..BATCH).for_each(|at| add(images[at], counts[at]));
             }
+            last_images.iter().zip(last_counts).for_each(|(&image, &count)| add(image, count));
+        } else {
+            let (ranks, last_ranks) = self.stored_ranks().as_chunks::<BATCH>();
+            let image = |rank: u32| table[(rank - self.base as u32) as usize];
+            for (ranks, counts) in ranks.iter().zip(counts) {
+                let images: [u16; BATCH] = std::array::from_fn(|at| image(ranks[at]));
+                (0..BATCH).for_each(|at| add(images[at], counts[at]));
+            }
+            last_ranks.iter().zip(last_counts).for_each(|(&rank, &count)| add(image(rank), count));
         }
     }
 }
 
 /// Notes which ranks have been added to.
 pub(crate) trait Marks {
+    const ARE_IGNORED: bool = false;
+
     fn mark(&mut self, rank: usize);
 
     fn mark_run(&mut self, first: usize, len: usize) {
@@ -159,6 +201,8 @@ pub(crate) trait Marks {
 }
 
 impl Marks for () {
+    const ARE_IGNORED: bool = true;
+
     #[inline(always)]
     fn mark(&mut self, _: usize) {}
 }

@@ -10,7 +10,7 @@ use hashbrown::HashMap;
 use multiversion::multiversion;
 use num_bigint::BigUint;
 
-use crate::counts::cells::Cells;
+use crate::counts::cells::{Cells, WINDOW};
 use crate::counts::pairing::{
     LOOP, MAX_PAIRS, Mates, Op, PAIRINGS, TABLED_PAIRS, form_one_loop, unrank,
 };
@@ -20,8 +20,8 @@ use crate::counts::vector::{MAX_DENSE_PAIRS, Vector};
 const LANES: usize = 8;
 
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-struct Lanes([u64; LANES]);
+#[repr(align(32))]
+struct Lanes([u32; LANES]);
 
 /// For each end of the far vector, the number of the same end in the near one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -73,7 +73,7 @@ impl Total {
     }
 }
 
-/// One limb of a far vector in a lane, waiting for its product with a near vector. That is copied, so
+/// Some bits of a far vector in a lane, waiting for its product with a near vector. That is copied, so
 /// that lanes can fill across tiles.
 #[derive(Default)]
 struct Waiting {
@@ -81,8 +81,23 @@ struct Waiting {
     ranks: Vec<u16>,
     counts: Vec<u32>,
     near_limbs: usize,
-    limb: usize,
+    /// The lowest of those bits.
+    bit: usize,
     weight: u8,
+}
+
+impl Waiting {
+    fn hold(&mut self, near: Vector, bit: usize, weight: u8) {
+        (self.near_limbs, self.bit, self.weight) = (near.limbs, bit, weight);
+        near.counts.clone_into(&mut self.counts);
+        self.ranks.clear();
+        let ranks = near.stored_ranks();
+        if ranks.len() > near.len {
+            self.ranks.extend((0..near.len).map(|at| near.rank(at) as u16));
+        } else {
+            self.ranks.extend(ranks.iter().map(|rank| (rank - near.base as u32) as u16));
+        }
+    }
 }
 
 #[derive(Default)]
@@ -95,12 +110,15 @@ struct Batch {
 /// One thread's share of a join.
 ///
 /// Cells cannot overflow. Linking never raises the sum of a vector's cells, which starts below 2^32
-/// counts times 2^32; and a cell of [`partners`] is a sum of some of them.
+/// counts times 2^32. A lane is given counts whose sum fits 32 bits, or else 16 bits of each of under
+/// 2^14 counts; and a cell of [`partners`] is a sum of some of them.
 #[derive(Default)]
 pub(crate) struct Joiner {
     batches: [Batch; TABLED_PAIRS + 1],
     partners: Vec<Lanes>,
     linked: Vec<Lanes>,
+    /// By pairs, where a longer far vector is linked.
+    cells: [Vec<u64>; MAX_PAIRS + 1],
     /// A renumbering only exchanges neighbours, so a few hundred occur.
     renumbered: HashMap<Renumbering, Arc<[u16]>>,
     total: Total,
@@ -122,17 +140,17 @@ impl Joiner {
         if pairs <= TABLED_PAIRS {
             return self.enqueue(near, far, ends, weight);
         }
-        let (mut ranks, mut sums) = (Vec::new(), Vec::new());
+        let mut sums = std::mem::take(&mut self.cells[pairs]);
         let size = PAIRINGS[pairs - 1] as usize;
         for (mate, block) in near.blocks() {
             let (link, rest) = (Op::link(ends.far(0), ends.far(mate)), ends.without(0, mate));
-            ranks.clear();
-            sums.clear();
             if pairs > MAX_DENSE_PAIRS || far.len * 32 < size {
+                let (mut ranks, mut sums) = (Vec::new(), Vec::new());
                 sort_and_add(&[(link, far)], pairs - 1, far.limbs, &mut ranks, &mut sums);
                 self.join(block, Vector::sparse(pairs - 1, &ranks, &sums), &rest, weight);
             } else {
-                sums.resize((size + 1) * far.limbs, 0);
+                sums.resize(((size + 1) * far.limbs + WINDOW).max(sums.len()), 0);
+                sums[..(size + 1) * far.limbs].fill(0);
                 far.add_to(
                     link,
                     &mut Cells { sums: &mut sums, limbs: far.limbs, spare: size, marks: () },
@@ -145,6 +163,7 @@ impl Joiner {
                 );
             }
         }
+        self.cells[pairs] = sums;
     }
 
     /// The sum so far; the joiner then starts again from zero.
@@ -185,32 +204,33 @@ impl Joiner {
     ) {
         let near_ranks = self.near_ranks(ends);
         for limb in 0..far.limbs {
-            let batch = &mut self.batches[near.pairs];
-            batch.far.resize(near_ranks.len(), Lanes::default());
-            let lane = batch.filled % LANES;
-            if far.is_dense() && far.limbs == 1 {
-                for (&rank, &count) in near_ranks.iter().zip(far.counts) {
-                    batch.far[usize::from(rank)].0[lane] = count.into();
+            let sum: u64 = match far.limbs {
+                1 => far.counts.iter().map(|&count| count.into()).sum(),
+                _ => far.counts[limb..].iter().step_by(far.limbs).map(|&count| count.into()).sum(),
+            };
+            let width = if sum >> 32 == 0 { 32 } else { 16 };
+            for low in (0..sum.checked_ilog2().map_or(0, |top| top + 1)).step_by(width) {
+                let bits = |count: Limb| (count.into() >> low & ((1 << width) - 1)) as u32;
+                let batch = &mut self.batches[near.pairs];
+                batch.far.resize(near_ranks.len(), Lanes::default());
+                let (lanes, lane) = (&mut batch.far[..], batch.filled % LANES);
+                let mut place =
+                    |rank: u16, count: Limb| lanes[usize::from(rank)].0[lane] = bits(count);
+                if far.is_dense() && far.limbs == 1 {
+                    near_ranks
+                        .iter()
+                        .zip(far.counts)
+                        .for_each(|(&rank, &count)| place(rank, count));
+                } else {
+                    for at in 0..far.len {
+                        place(near_ranks[far.rank(at) as usize], far.counts[at * far.limbs + limb]);
+                    }
                 }
-            } else {
-                for at in 0..far.len {
-                    let rank = near_ranks[far.rank(at) as usize];
-                    batch.far[usize::from(rank)].0[lane] = far.counts[at * far.limbs + limb].into();
+                batch.waiting[lane].hold(near, 32 * limb + low as usize, weight);
+                batch.filled += 1;
+                if batch.filled == LANES {
+                    self.flush(near.pairs);
                 }
-            }
-            let waiting = &mut batch.waiting[lane];
-            (waiting.near_limbs, waiting.limb, waiting.weight) = (near.limbs, limb, weight);
-            near.counts.clone_into(&mut waiting.counts);
-            waiting.ranks.clear();
-            let ranks = near.stored_ranks();
-            if ranks.len() > near.len {
-                waiting.ranks.extend((0..near.len).map(|at| near.rank(at) as u16));
-            } else {
-                waiting.ranks.extend(ranks.iter().map(|rank| (rank - near.base as u32) as u16));
-            }
-            batch.filled += 1;
-            if batch.filled == LANES {
-                self.flush(near.pairs);
             }
         }
     }
@@ -246,9 +266,10 @@ impl Joiner {
         partners(pairs, &batch.far, ways, &mut self.linked);
         let filled = std::mem::take(&mut batch.filled);
         for (lane, waiting) in (0..LANES).zip(&batch.waiting[..filled]) {
-            let Waiting { ranks, counts, near_limbs, limb, weight } = waiting;
-            let product =
-                |(&count, ways): (&u32, &Lanes)| u128::from(count) * u128::from(ways.0[lane]);
+            let Waiting { ranks, counts, near_limbs, bit, weight } = waiting;
+            let product = |(&count, ways): (&u32, &Lanes)| {
+                u128::from(u64::from(count) * u64::from(ways.0[lane]))
+            };
             let ranked = || ranks.iter().map(|&rank| &ways[usize::from(rank)]);
             for near_limb in 0..*near_limbs {
                 let column = || counts[near_limb..].iter().step_by(*near_limbs);
@@ -258,7 +279,7 @@ impl Joiner {
                     (true, _) => column().zip(&*ways).map(product).sum(),
                     (false, _) => column().zip(ranked()).map(product).sum(),
                 };
-                self.total.add(limb + near_limb, sum * u128::from(*weight));
+                self.total.add(bit / 32 + near_limb, (sum * u128::from(*weight)) << (bit % 32));
             }
         }
         batch.far.fill(Lanes::default());
@@ -291,7 +312,7 @@ fn sum_of(rows: &[Lanes], places: &[u16]) -> Lanes {
 }
 
 /// For each pairing, the sum of the `far` counts that form one loop with it.
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+#[multiversion(targets("x86_64+avx2"))]
 fn partners(pairs: usize, far: &[Lanes], ways: &mut [Lanes], spare: &mut [Lanes]) {
     if pairs <= 1 {
         return ways.copy_from_slice(far);

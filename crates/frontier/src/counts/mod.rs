@@ -1,6 +1,7 @@
 //! Arithmetic on the counts of one pattern: pairings, vectors, sums and the join.
 
 mod cells;
+mod compress;
 pub(crate) mod join;
 pub(crate) mod one_limb;
 pub(crate) mod packing;

@@ -2,14 +2,15 @@
 
 use std::hint::select_unpredictable;
 
-use crate::counts::cells::Cells;
+use crate::counts::cells::{Cells, WINDOW};
+use crate::counts::compress::compress;
 use crate::counts::pairing::{Op, PAIRINGS, TABLED_PAIRS};
 use crate::counts::vector::{Packed, Vector, is_sparse};
 
 /// With fewer counts than one to so many ranks, noting each beats looking at every rank.
-const RANKS_PER_NOTED_COUNT: usize = 16;
+const RANKS_PER_NOTED_COUNT: usize = 32;
 /// Likewise for marking each in a bitmap, which keeps them in order.
-const RANKS_PER_MARKED_COUNT: usize = 40;
+const RANKS_PER_MARKED_COUNT: usize = 100;
 
 /// What a source can add to one sum at most, if no count of it is above `bound`.
 #[inline(always)]
@@ -22,6 +23,7 @@ pub(crate) fn most_added(op: Op, pairs: usize, bound: u32) -> u64 {
 pub(crate) struct OneLimbSums {
     cells: Vec<u32>,
     ranks: Vec<u32>,
+    counts: Vec<u32>,
 }
 
 impl OneLimbSums {
@@ -35,80 +37,40 @@ impl OneLimbSums {
         words: &mut Vec<u32>,
     ) -> Option<Packed> {
         let size = PAIRINGS[pairs] as usize;
-        if incoming >= size {
-            return Some(self.pack_many(sources, pairs, words));
-        }
         let tabled =
             pairs <= TABLED_PAIRS && sources.iter().all(|(_, source)| source.pairs <= TABLED_PAIRS);
         if tabled && incoming * RANKS_PER_NOTED_COUNT < size {
             return Some(self.pack_few(sources, incoming, size, words));
         }
-        // No closure here: it would not be compiled for the caller's instruction set.
         if incoming * RANKS_PER_MARKED_COUNT < size {
             return None;
         }
-        Some(self.pack_some(sources, incoming, size, words))
-    }
-
-    /// Adds straight into the stored vector.
-    #[inline(always)]
-    fn pack_many(
-        &mut self,
-        mut sources: &[(Op, Vector)],
-        pairs: usize,
-        words: &mut Vec<u32>,
-    ) -> Packed {
-        let (start, size) = (words.len(), PAIRINGS[pairs] as usize);
-        if let [(Op::Keep, first), rest @ ..] = sources
-            && first.is_dense()
-        {
-            words.extend_from_slice(first.counts);
-            sources = rest;
-        }
-        words.resize(start + size.next_multiple_of(8), 0);
-        let sums = &mut words[start..];
+        let sums = room(&mut self.cells, size + WINDOW);
         let mut cells = Cells { sums, limbs: 1, spare: size, marks: () };
         for (op, source) in sources {
             source.add_to(*op, &mut cells);
         }
+        let sums = &mut sums[..size.next_multiple_of(8)];
         sums[size] = 0;
-        let (mut states, mut bound) = (0u32, 0);
-        for &count in &*sums {
-            states += u32::from(count != 0);
-            bound |= count;
+        if !is_sparse(incoming, pairs, 1) {
+            let (mut states, mut bound) = (0u32, 0);
+            for &count in &*sums {
+                states += u32::from(count != 0);
+                bound |= count;
+            }
+            if !is_sparse(states as usize, pairs, 1) {
+                words.extend_from_slice(&sums[..size]);
+                sums.fill(0);
+                return Some(Packed { len: size, states: states as usize, bound });
+            }
         }
-        let states = states as usize;
-        if !is_sparse(states, pairs, 1) {
-            words.truncate(start + size);
-            return Packed { len: size, states, bound };
-        }
-        let ranks = occupied(sums, room(&mut self.ranks, states + 8));
-        for (at, &rank) in ranks.iter().enumerate() {
-            sums[at] = sums[rank as usize];
-        }
-        sums.copy_within(..states, states);
-        sums[..states].copy_from_slice(ranks);
-        words.truncate(start + 2 * states);
-        Packed { len: states, states, bound }
-    }
-
-    /// Adds into cells, and looks at eight of them at a time for those that got a count.
-    #[inline(always)]
-    fn pack_some(
-        &mut self,
-        sources: &[(Op, Vector)],
-        incoming: usize,
-        size: usize,
-        words: &mut Vec<u32>,
-    ) -> Packed {
-        let sums = room(&mut self.cells, size.next_multiple_of(8));
-        let mut cells = Cells { sums, limbs: 1, spare: size, marks: () };
-        for (op, source) in sources {
-            source.add_to(*op, &mut cells);
-        }
-        sums[size] = 0;
-        let ranks = occupied(sums, room(&mut self.ranks, incoming + 8));
-        take_sparse(sums, ranks, words)
+        let most = incoming.min(size) + 8;
+        let (ranks, counts) = (room(&mut self.ranks, most), room(&mut self.counts, most));
+        let len = compress(sums, ranks, counts);
+        words.extend_from_slice(&ranks[..len]);
+        words.extend_from_slice(&counts[..len]);
+        let bound = counts[..len].iter().fold(0, |bound, count| bound | count);
+        Some(Packed { len, states: len, bound })
     }
 
     /// Notes each rank when it first gets a count, and so never looks at the others.
@@ -141,44 +103,15 @@ impl OneLimbSums {
             }
         }
         cells[size] = 0;
-        take_sparse(cells, &ranks[..found], words)
-    }
-}
-
-/// The ranks whose cells are not zero. There are eight cells to each group, and eight places to spare.
-#[inline(always)]
-fn occupied<'a>(cells: &[u32], ranks: &'a mut [u32]) -> &'a [u32] {
-    /// For each byte, the places of its set bits.
-    static SET_BITS: [[u8; 8]; 256] = {
-        let mut places = [[0; 8]; 256];
-        let mut byte = 1usize;
-        while byte < 256 {
-            let lowest = byte.trailing_zeros() as u64;
-            places[byte] =
-                (u64::from_le_bytes(places[byte & (byte - 1)]) << 8 | lowest).to_le_bytes();
-            byte += 1;
+        words.extend_from_slice(&ranks[..found]);
+        let mut bound = 0;
+        for entry in &mut ranks[..found] {
+            *entry = std::mem::take(&mut cells[*entry as usize]);
+            bound |= *entry;
         }
-        places
-    };
-    let mut found = 0;
-    for (group, first) in cells.as_chunks::<8>().0.iter().zip((0u32..).step_by(8)) {
-        let used = (0..8).fold(0u8, |used, at| used | u8::from(group[at] != 0) << at);
-        let places = &SET_BITS[usize::from(used)];
-        let group_ranks: [u32; 8] = std::array::from_fn(|at| first + u32::from(places[at]));
-        ranks[found..found + 8].copy_from_slice(&group_ranks);
-        found += used.count_ones() as usize;
+        words.extend_from_slice(&ranks[..found]);
+        Packed { len: found, states: found, bound }
     }
-    &ranks[..found]
-}
-
-/// Appends the sparse vector of these ranks, and clears their cells.
-#[inline(always)]
-fn take_sparse(cells: &mut [u32], ranks: &[u32], words: &mut Vec<u32>) -> Packed {
-    words.extend_from_slice(ranks);
-    let start = words.len();
-    words.extend(ranks.iter().map(|&rank| std::mem::take(&mut cells[rank as usize])));
-    let bound = words[start..].iter().fold(0, |bound, count| bound | count);
-    Packed { len: ranks.len(), states: ranks.len(), bound }
 }
 
 #[inline(always)]

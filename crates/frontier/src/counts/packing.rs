@@ -3,9 +3,9 @@
 //! A packed vector is its length and its number of limbs, each a varint; then its ranks, unless it is
 //! dense; then each limb of its counts as a column. Ranks that ascend in one word are stored as their
 //! gaps, which the low bit of the second varint tells. A column is cut into blocks of 128 numbers. Each
-//! is a byte with the bits of its largest number, and then the numbers in that many bits: a whole block
-//! in the four-lane layout of SIMD-BP128 (Lemire and Boytsov), and a shorter last one in plain
-//! little-endian order.
+//! is a byte with the bits of its largest number, and then the numbers: a whole block in that many bits,
+//! in the four-lane layout of SIMD-BP128 (Lemire and Boytsov), and a shorter last one in 1, 2 or 4
+//! little-endian bytes each.
 
 use bitpacking::{BitPacker, BitPacker4x};
 
@@ -18,13 +18,12 @@ const BLOCK: usize = BitPacker4x::BLOCK_LEN;
 pub(crate) struct Packer {
     blocks: BitPacker4x,
     column: Vec<u32>,
-    /// One block's bytes, and a word to spare.
-    bytes: [u8; 4 * BLOCK + 8],
+    bytes: [u8; 4 * BLOCK],
 }
 
 impl Default for Packer {
     fn default() -> Packer {
-        Packer { blocks: BitPacker4x::new(), column: Vec::new(), bytes: [0; 4 * BLOCK + 8] }
+        Packer { blocks: BitPacker4x::new(), column: Vec::new(), bytes: [0; 4 * BLOCK] }
     }
 }
 
@@ -99,21 +98,18 @@ impl Packer {
     fn pack_column(&mut self, numbers: &[u32], out: &mut Vec<u8>) {
         for block in numbers.chunks(BLOCK) {
             let bits = 32 - block.iter().fold(0, |any, number| any | number).leading_zeros();
-            if block.len() == BLOCK {
-                self.blocks.compress(block, &mut self.bytes, bits as u8);
-            } else {
-                let (mut pending, mut held, mut at) = (0u64, 0, 0);
-                for &number in block {
-                    pending |= u64::from(number) << held;
-                    self.bytes[at..at + 8].copy_from_slice(&pending.to_le_bytes());
-                    held += bits;
-                    at += held as usize / 8;
-                    pending >>= held & !7;
-                    held %= 8;
-                }
-            }
             out.push(bits as u8);
-            out.extend_from_slice(&self.bytes[..(block.len() * bits as usize).div_ceil(8)]);
+            match bits {
+                _ if block.len() == BLOCK => {
+                    let len = self.blocks.compress(block, &mut self.bytes, bits as u8);
+                    out.extend_from_slice(&self.bytes[..len]);
+                }
+                0..=8 => out.extend(block.iter().map(|&number| number as u8)),
+                9..=16 => {
+                    out.extend(block.iter().flat_map(|&number| (number as u16).to_le_bytes()))
+                }
+                _ => out.extend(block.iter().flat_map(|number| number.to_le_bytes())),
+            }
         }
     }
 
@@ -122,23 +118,29 @@ impl Packer {
     fn unpack_column(&mut self, bytes: &mut &[u8], numbers: &mut [u32]) -> u32 {
         let mut bound = 0;
         for block in numbers.chunks_mut(BLOCK) {
-            let bits = usize::from(bytes[0]);
-            let packed;
-            (packed, *bytes) = bytes[1..].split_at((block.len() * bits).div_ceil(8));
-            let largest = ((1u64 << bits) - 1) as u32;
-            bound |= largest;
-            if block.len() == BLOCK {
-                self.blocks.decompress(packed, block, bits as u8);
-                continue;
-            }
-            self.bytes[..packed.len()].copy_from_slice(packed);
-            for (at, number) in block.iter_mut().enumerate() {
-                let word = self.bytes[at * bits / 8..].first_chunk().expect("a word is spare");
-                *number = (u64::from_le_bytes(*word) >> (at * bits % 8)) as u32 & largest;
-            }
+            let (bits, packed) = (bytes[0], &bytes[1..]);
+            bound |= ((1u64 << bits) - 1) as u32;
+            let len = match bits {
+                _ if block.len() == BLOCK => self.blocks.decompress(packed, block, bits),
+                0..=8 => widen(packed, block, |[byte]| byte.into()),
+                9..=16 => widen(packed, block, |bytes| u16::from_le_bytes(bytes).into()),
+                _ => widen(packed, block, u32::from_le_bytes),
+            };
+            *bytes = &packed[len..];
         }
         bound
     }
+}
+
+/// Reads numbers of `N` bytes each, and gives the bytes read.
+#[inline(always)]
+fn widen<const N: usize>(
+    bytes: &[u8],
+    numbers: &mut [u32],
+    read: impl Fn([u8; N]) -> u32,
+) -> usize {
+    numbers.iter_mut().zip(bytes.as_chunks().0).for_each(|(number, &bytes)| *number = read(bytes));
+    numbers.len() * N
 }
 
 #[inline(always)]

@@ -29,6 +29,8 @@ pub(crate) const PAIRINGS: [u64; MAX_PAIRS + 1] = {
     counts
 };
 
+type Tables = (OnceLock<Box<[u32]>>, OnceLock<Box<[u16]>>);
+
 /// Each end's mate.
 pub(crate) type Mates = [u8; 2 * MAX_PAIRS];
 
@@ -184,18 +186,34 @@ impl Op {
     /// The image of every rank, or at least [`LOOP`] where there is none.
     #[inline]
     pub(crate) fn table(self, pairs: usize) -> &'static [u32] {
+        self.tables(pairs).0.get_or_init(|| self.build_table(pairs))
+    }
+
+    /// The same in 16 bits, if the images fit them, with the first unused rank for a loop.
+    #[inline]
+    pub(crate) fn short_table(self, pairs: usize) -> Option<&'static [u16]> {
+        let build = || {
+            let spare = PAIRINGS[pairs.saturating_sub(1)] as u16;
+            self.build_table(pairs).iter().map(|&image| image.try_into().unwrap_or(spare)).collect()
+        };
+        let fits = pairs < TABLED_PAIRS || !matches!(self, Op::Start(..));
+        fits.then(|| &**self.tables(pairs).1.get_or_init(build))
+    }
+
+    #[inline]
+    fn tables(self, pairs: usize) -> &'static Tables {
         const ENDS: usize = 2 * TABLED_PAIRS + 2;
-        type ByEnds = [[OnceLock<Box<[u32]>>; ENDS]; ENDS];
-        static TABLES: [[ByEnds; 4]; TABLED_PAIRS + 1] =
-            [const { [const { [const { [const { OnceLock::new() }; ENDS] }; ENDS] }; 4] };
-                TABLED_PAIRS + 1];
+        type ByEnds = [[Tables; ENDS]; ENDS];
+        static TABLES: [[ByEnds; 4]; TABLED_PAIRS + 1] = [const {
+            [const { [const { [const { (OnceLock::new(), OnceLock::new()) }; ENDS] }; ENDS] }; 4]
+        }; TABLED_PAIRS + 1];
         let (kind, i, j) = match self {
             Op::Keep => (0, 0, 0),
             Op::Start(i, j) => (1, i, j),
             Op::Move(i, j) => (2, i, j),
             Op::Link(i, j) => (3, i, j),
         };
-        TABLES[pairs][kind][usize::from(i)][usize::from(j)].get_or_init(|| self.build_table(pairs))
+        &TABLES[pairs][kind][usize::from(i)][usize::from(j)]
     }
 
     #[cold]

@@ -25,11 +25,15 @@ pub(crate) fn push_rank(words: &mut Vec<u32>, pairs: usize, rank: u64) {
 /// The most pairs whose sums are ever held by rank.
 pub(crate) const MAX_DENSE_PAIRS: usize = 9;
 
+/// What a rank costs a sparse vector, in tenths of a limb.
+const SPARSE_TENTHS: usize = 15;
+
 /// Whether `len` counts are better held with their ranks than among zeros. The bound leans towards
 /// dense vectors, which are quicker to add, and keeps a sparse one smaller than its dense form.
 #[inline]
 pub(crate) fn is_sparse(len: usize, pairs: usize, limbs: usize) -> bool {
-    pairs > MAX_DENSE_PAIRS || len * (limbs + 2) < PAIRINGS[pairs] as usize * limbs
+    pairs > MAX_DENSE_PAIRS
+        || len * (10 * limbs + SPARSE_TENTHS) < PAIRINGS[pairs] as usize * 10 * limbs
 }
 
 /// What was appended for one pattern.

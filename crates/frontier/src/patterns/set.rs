@@ -43,45 +43,57 @@ impl Branch {
 
 /// The working space of [`PatternSet::append_matching`].
 #[derive(Default)]
-pub(crate) struct DeadEnds {
+pub(crate) struct Visits {
     walk: u64,
-    /// For each node, the last walk that found no match below it.
-    seen_in: Vec<u64>,
+    by_node: Vec<Visit>,
+}
+
+/// Where a walk put the patterns below a node, when it first came there.
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    walk: u64,
+    prefix: u64,
+    start: usize,
+    end: usize,
 }
 
 struct Walk<'a> {
-    set: &'a PatternSet,
+    nodes: &'a [[Node; 3]],
     mask: u64,
     value: u64,
-    dead_ends: &'a mut DeadEnds,
+    visits: &'a mut Visits,
     patterns: &'a mut Vec<u64>,
 }
 
 impl Walk<'_> {
     /// `bit` is the low bit of the slot that `node` reads.
+    #[inline(always)]
     fn below(&mut self, mut node: Node, mut prefix: u64, mut bit: u64) {
-        let nodes = &self.set.diagram.nodes;
         while self.mask & bit != 0 {
             let degree = self.value & (3 * bit);
-            node = nodes[node as usize][(degree >> bit.trailing_zeros()) as usize];
+            node = self.nodes[node as usize][(degree >> bit.trailing_zeros()) as usize];
             (prefix, bit) = (prefix + degree, bit >> 2);
         }
-        if node == NONE || self.dead_ends.seen_in[node as usize] == self.dead_ends.walk {
-            return;
+        let visit = self.visits.by_node[node as usize];
+        match node {
+            NONE => {}
+            END => self.patterns.push(prefix),
+            _ if visit.walk != self.visits.walk => self.first_visit(node, prefix, bit),
+            _ => {
+                for at in visit.start..visit.end {
+                    self.patterns.push(self.patterns[at] - visit.prefix + prefix);
+                }
+            }
         }
-        if node == END {
-            return self.patterns.push(prefix);
-        }
-        if self.mask & (bit - 1) == 0 {
-            return self.set.append_below(node, prefix, bit, self.patterns);
-        }
-        let before = self.patterns.len();
-        for (degree, &child) in (0..).zip(&nodes[node as usize]) {
+    }
+
+    fn first_visit(&mut self, node: Node, prefix: u64, bit: u64) {
+        let start = self.patterns.len();
+        for (degree, child) in (0..).zip(self.nodes[node as usize]) {
             self.below(child, prefix + degree * bit, bit >> 2);
         }
-        if self.patterns.len() == before {
-            self.dead_ends.seen_in[node as usize] = self.dead_ends.walk;
-        }
+        let (walk, end) = (self.visits.walk, self.patterns.len());
+        self.visits.by_node[node as usize] = Visit { walk, prefix, start, end };
     }
 }
 
@@ -152,15 +164,15 @@ impl PatternSet {
         &self,
         mask: u64,
         value: u64,
-        dead_ends: &mut DeadEnds,
+        visits: &mut Visits,
         patterns: &mut Vec<u64>,
     ) {
         if self.is_empty() || self.slots == 0 {
             return self.append(self.root(), patterns);
         }
-        dead_ends.walk += 1;
-        dead_ends.seen_in.resize(dead_ends.seen_in.len().max(self.size()), 0);
-        let mut walk = Walk { set: self, mask, value, dead_ends, patterns };
+        visits.walk += 1;
+        visits.by_node.resize(visits.by_node.len().max(self.size()), Visit::default());
+        let mut walk = Walk { nodes: &self.diagram.nodes, mask, value, visits, patterns };
         walk.below(self.diagram.root, 0, bit(self.slots - 1));
     }
 

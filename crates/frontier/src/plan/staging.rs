@@ -13,17 +13,17 @@ use crate::plan::layout::{Layout, MOST_BINS, Stage, digits, slots_of};
 /// A tile larger than this is split, while its key has digits left.
 pub(crate) const TILE_BYTES: f64 = 1e6;
 /// Bins are about this large, within these numbers of them.
-const BIN_BYTES: f64 = 4e6;
+const BIN_BYTES: f64 = 12e6;
 const BINS: (f64, f64) = (32.0, 512.0);
 /// Files are at least about this large, and a layer is freed in at most so many instalments.
-const FILE_BYTES: f64 = 1e6;
+const FILE_BYTES: f64 = 5e5;
 const MOST_GROUPS: f64 = 16.0;
 /// A bin, and the output that a thread gathers before it is stored, each get this share of the budget.
 const BIN_SHARE: f64 = 1.0 / 32.0;
 const LONGEST_STAGE: usize = 32;
 const STAGE_SECONDS: f64 = 1e-3;
 /// Stages must not depend on the machine, so they are chosen for this many threads.
-const USUAL_THREADS: f64 = 4.0;
+const USUAL_THREADS: f64 = 3.0;
 /// How much slower a tile runs for each doubling past [`TILE_BYTES`].
 const SLOWDOWN_PER_DOUBLING: f64 = 0.02;
 /// Slots are not quite independent, so the heaviest tile is taken to be this much above their product.

@@ -38,7 +38,7 @@ pub(crate) struct Puller {
     found: Vec<u32>,
     candidates: Vec<u32>,
     /// By the source's pairs and the two tips, the image of each rank; empty until first needed.
-    tables: Vec<&'static [u32]>,
+    tables: Vec<&'static [u16]>,
 }
 
 impl Puller {
@@ -178,10 +178,9 @@ fn add_few(
     chunks: &[&Contents],
     sources: &[Source],
     target: u64,
-    tables: &mut [&'static [u32]],
+    tables: &mut [&'static [u16]],
     words: &mut Vec<u32>,
 ) -> Option<Packed> {
-    const SPARE: usize = FEW_CELLS - 1;
     let mut cells = [0u64; FEW_CELLS];
     for source in sources {
         let (chunk, at) = (chunks[source.chunk as usize], source.at as usize);
@@ -194,7 +193,7 @@ fn add_few(
         let (stored, len) = (&chunk.words[..span.end as usize], span.len as usize);
         let (before, counts) = stored.split_at(stored.len() - len);
         let mut add =
-            |image: u32, count: u32| cells[(image as usize).min(SPARE)] += u64::from(count);
+            |image: u16, count: u32| cells[usize::from(image) % FEW_CELLS] += u64::from(count);
         if len == table.len() {
             table.iter().zip(counts).for_each(|(&image, &count)| add(image, count));
         } else {
@@ -202,9 +201,9 @@ fn add_few(
             ranks.iter().zip(counts).for_each(|(&rank, &count)| add(table[rank as usize], count));
         }
     }
-    cells[SPARE] = 0;
-    let bound = u32::try_from(cells.iter().fold(0, |bound, cell| bound | cell)).ok()?;
     let (start, len) = (words.len(), PAIRINGS[pairs_in(target)] as usize);
+    cells[len] = 0;
+    let bound = u32::try_from(cells.iter().fold(0, |bound, cell| bound | cell)).ok()?;
     let counts: [u32; FEW_CELLS] = std::array::from_fn(|rank| cells[rank] as u32);
     words.extend_from_slice(&counts);
     words.truncate(start + len);
@@ -213,12 +212,12 @@ fn add_few(
 }
 
 #[inline(always)]
-fn table(tables: &mut [&'static [u32]], pairs: usize, tips: [Tip; 2]) -> &'static [u32] {
+fn table(tables: &mut [&'static [u16]], pairs: usize, tips: [Tip; 2]) -> &'static [u16] {
     let digit = |tip: Tip| 2 * usize::from(tip.number) + usize::from(tip.was_loose);
     let table =
         &mut tables[(pairs * 2 * TIP_NUMBERS + digit(tips[0])) * 2 * TIP_NUMBERS + digit(tips[1])];
     if table.is_empty() {
-        *table = Op::joining(tips).table(pairs);
+        *table = Op::joining(tips).short_table(pairs).expect("few pairs have few ranks");
     }
     table
 }

@@ -29,52 +29,47 @@ impl<'a> Depot<'a> {
         Name { layout: self.id, kind }
     }
 
-    /// Empties `outbox`, which has the bytes for each bin of stage `reader`, into pieces.
+    /// Makes pieces of `outbox`, which has the bytes for each bin of stage `reader`.
     pub(super) fn store(
         &self,
         maker: Bin,
         batch: u32,
         reader: usize,
-        outbox: &mut [Vec<u8>],
+        outbox: &[Vec<u8>],
         pieces: &mut Vec<Piece>,
     ) -> Result<(), Error> {
         let stage = &self.layout.stages[reader];
         for group in 0..stage.groups {
-            let (mut filed, mut offset) = (Vec::new(), 0);
             let bins = stage.part(group.into(), stage.groups.into());
-            for bin in bins.clone() {
-                let mut bytes = std::mem::take(&mut outbox[bin as usize]);
-                let len = bytes.len() as u64;
-                if len == 0 {
-                    continue;
-                }
-                let charges =
-                    self.waiting.charge(len).and_then(|own| Ok([own, self.meter.charge(len)?]));
-                let place = match charges {
-                    Ok(_charges) => {
-                        bytes.shrink_to_fit();
-                        Place::Memory(Arc::new(Held { bytes, _charges }))
-                    }
-                    Err(error) if self.disk == 0 => return Err(error),
-                    Err(_) => {
-                        let checksum = crc32fast::hash(&bytes);
-                        filed.push(bytes);
-                        offset += len;
-                        Place::File { batch, offset: offset - len, len, checksum }
+            let parts = Vec::from_iter(bins.clone().map(|bin| &*outbox[bin as usize]));
+            let total = parts.iter().map(|part| part.len() as u64).sum();
+            let charges =
+                self.waiting.charge(total).and_then(|own| Ok([own, self.meter.charge(total)?]));
+            let held = match charges {
+                Ok(_charges) => Some(Arc::new(Held { bytes: parts.concat(), _charges })),
+                Err(error) if self.disk == 0 => return Err(error),
+                Err(_) => None,
+            };
+            let mut end = 0;
+            for (bin, part) in bins.clone().zip(&parts).filter(|(_, part)| !part.is_empty()) {
+                let start = end;
+                end += part.len();
+                let place = match &held {
+                    Some(held) => Place::Memory(held.clone(), start..end),
+                    None => {
+                        let (offset, len) = (start as u64, part.len() as u64);
+                        Place::File { batch, offset, len, checksum: crc32fast::hash(part) }
                     }
                 };
                 pieces.push(Piece { stage: reader, bin, place });
             }
             // Work that is redone after damage need not serve the bins that are already done.
-            if let Some(files) = self.files.filter(|_| offset > 0)
+            if let Some(files) = self.files.filter(|_| held.is_none())
                 && !self.ledger().is_group_done(reader, group)
             {
                 let file = file_of(self.layout, maker, (reader, bins.start), batch);
-                self.ledger().reserve(file, offset, self.disk)?;
-                files.put(
-                    self.name(Kind::Bulk(file)),
-                    &Vec::from_iter(filed.iter().map(Vec::as_slice)),
-                )?;
+                self.ledger().reserve(file, total, self.disk)?;
+                files.put(self.name(Kind::Bulk(file)), &parts)?;
             }
         }
         Ok(())
@@ -90,7 +85,7 @@ impl<'a> Depot<'a> {
         let (&Place::File { batch, offset, len, checksum }, Some(files)) =
             (&parcel.place, self.files)
         else {
-            return Ok(matches!(parcel.place, Place::Memory(_)));
+            return Ok(matches!(parcel.place, Place::Memory(..)));
         };
         let (file, start) = (file_of(self.layout, parcel.maker, reader, batch), into.len());
         files.read(self.name(Kind::Bulk(file)), offset, len, into)?;

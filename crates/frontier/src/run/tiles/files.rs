@@ -29,14 +29,10 @@ pub(super) struct Piece {
 
 #[derive(Clone)]
 pub(super) enum Place {
-    Memory(Arc<Held>),
+    /// In what would otherwise have been a file.
+    Memory(Arc<Held>, Range<usize>),
     /// In the file that its maker wrote for this group with its `batch`th output.
-    File {
-        batch: u32,
-        offset: u64,
-        len: u64,
-        checksum: u32,
-    },
+    File { batch: u32, offset: u64, len: u64, checksum: u32 },
     /// It was in memory, and has been used.
     Gone,
 }

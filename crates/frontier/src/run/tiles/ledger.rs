@@ -138,7 +138,7 @@ impl<'a> Ledger<'a> {
     /// The makers of a bin's input whose output is no longer there.
     pub(super) fn lost_makers(&self, reader: Bin) -> Vec<Bin> {
         let is_there = |parcel: &Parcel| match parcel.place {
-            Place::Memory(_) => true,
+            Place::Memory(..) => true,
             Place::File { batch, .. } => {
                 self.bulk.contains_key(&file_of(self.layout, parcel.maker, reader, batch))
             }
@@ -175,7 +175,7 @@ impl<'a> Ledger<'a> {
             for (_, record) in self.records.range_mut((input, 0)..(input + 1, 0)) {
                 let own = record.pieces_for(stage, bin);
                 for piece in &mut record.pieces[own] {
-                    if matches!(piece.place, Place::Memory(_)) {
+                    if matches!(piece.place, Place::Memory(..)) {
                         piece.place = Place::Gone;
                     }
                 }

@@ -222,7 +222,7 @@ impl<'a> Run<'a> {
 
 fn size(parcel: &Parcel) -> u64 {
     match &parcel.place {
-        Place::Memory(held) => held.bytes.len() as u64,
+        Place::Memory(_, range) => range.len() as u64,
         Place::File { len, .. } => *len,
         Place::Gone => 0,
     }

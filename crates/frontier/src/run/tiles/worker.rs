@@ -13,7 +13,7 @@ use super::parcels::{self, Entry, FAR};
 use crate::Error;
 use crate::counts::join::Joiner;
 use crate::counts::packing::Packer;
-use crate::patterns::set::DeadEnds;
+use crate::patterns::set::Visits;
 use crate::plan::course::{Course, Ending, Leg};
 use crate::plan::layout::{Outlet, Stage};
 use crate::plan::staging::{TILE_BYTES, fattest};
@@ -21,6 +21,8 @@ use crate::plan::units::Units;
 use crate::run::layer::{Charge, Contents};
 use crate::run::meeting::meetings;
 use crate::run::pull::Puller;
+
+const KEPT_OUTBOX_BYTES: u64 = 64 << 20;
 
 /// What all threads of a stage share.
 #[derive(Clone, Copy)]
@@ -87,7 +89,7 @@ impl Buffer {
 #[derive(Default)]
 struct Stepping {
     puller: Puller,
-    dead_ends: DeadEnds,
+    visits: Visits,
     targets: Vec<u64>,
     spare: Buffer,
     states: u64,
@@ -116,12 +118,7 @@ impl Stepping {
             let source = source.take().unwrap_or(&layer.contents);
             self.targets.clear();
             if !source.patterns.is_empty() {
-                leg.live[at + 1].append_matching(
-                    mask,
-                    value,
-                    &mut self.dead_ends,
-                    &mut self.targets,
-                );
+                leg.live[at + 1].append_matching(mask, value, &mut self.visits, &mut self.targets);
             }
             self.puller.pull(&leg.steps[at], &[source], &self.targets, &mut self.spare.contents)?;
             self.spare.settle(shift)?;
@@ -171,7 +168,7 @@ impl Worker {
         let mut entries = Vec::new();
         for (parcel, ends) in parcels.iter().zip(ends.windows(2)) {
             let bytes = match &parcel.place {
-                Place::Memory(held) => &held.bytes,
+                Place::Memory(held, range) => &held.bytes[range.clone()],
                 _ => &fetched[ends[0]..ends[1]],
             };
             entries.extend(parcels::entries(bytes, parcel.side));
@@ -180,7 +177,9 @@ impl Worker {
 
         let bins =
             |outlet: &Outlet| vec![Vec::new(); depot.layout.stages[outlet.stage].bins as usize];
-        self.outboxes = shift.outlets.iter().map(bins).collect();
+        if self.outboxes.is_empty() {
+            self.outboxes = shift.outlets.iter().map(bins).collect();
+        }
         (self.bin, self.batches) = (bin, 0);
         if depot.layout.inputs[shift.stage][0].is_none() && entries.is_empty() {
             self.tile(shift, &[], Tile { mask: 0, value: 0 })?;
@@ -331,7 +330,7 @@ impl Worker {
 
     fn store(&mut self, shift: &Shift) -> Result<(), Error> {
         self.output_charge.raise(&shift.depot.meter, mem::take(&mut self.unstored))?;
-        for (outlet, outbox) in shift.outlets.iter().zip(&mut self.outboxes) {
+        for (outlet, outbox) in shift.outlets.iter().zip(&self.outboxes) {
             let maker = (shift.stage, self.bin);
             shift.depot.store(
                 maker,
@@ -340,6 +339,14 @@ impl Worker {
                 outbox,
                 &mut self.record.pieces,
             )?;
+        }
+        // Buffers are used again, but those that one bin swelled must not all stay so.
+        for outbox in &mut self.outboxes {
+            let share = shift.outbox_bytes.min(KEPT_OUTBOX_BYTES) as usize / outbox.len();
+            for bytes in outbox {
+                bytes.clear();
+                bytes.shrink_to(share);
+            }
         }
         self.batches += 1;
         Ok(())
