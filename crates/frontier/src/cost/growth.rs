@@ -1,9 +1,9 @@
 //! How full a layer is.
 //!
-//! Its patterns give the number D of states that a layer has room for, but early layers use a
-//! thousandth of that. The other bound is the sum M of its counts, the number of partial solutions.
-//! On knight and king boards the true number S of states obeys 1/cbrt(S) = 1/cbrt(D) + 1/cbrt(M) to
-//! within a factor of about 1.5, from M = D/2000 to M = 2^40 D.
+//! A pattern has room for D states, one for each pairing, but in early layers it uses a thousandth of
+//! that. The other bound is the sum M of its counts, the number of partial solutions. On knight boards
+//! the true number S of states obeys 1/cbrt(S) = 1/cbrt(D) + 1/cbrt(M) to within a factor of about 1.5,
+//! from M = D/1000 to M = 2^17 D.
 
 use std::sync::Arc;
 
@@ -22,6 +22,9 @@ const WALKED_STEPS: usize = 400;
 /// The walkers know no pairings, so they also find the solutions that hold a loop.
 const LOOPLESS_SHARE_OF_BITS: f64 = 0.97;
 
+/// Within a layer, each further pair adds about this much to the logarithm of a pattern's M.
+pub(crate) const BITS_PER_PAIR: f64 = 0.85;
+
 /// S/D, where M/D is 2 to the power `excess_bits`.
 pub(crate) fn fill(excess_bits: f64) -> f64 {
     let root = 1.0 + libm::exp2(-excess_bits / 3.0);
@@ -33,7 +36,7 @@ pub(crate) fn words_each(fill: f64, limbs: f64) -> f64 {
     fill * (limbs + 1.0 - fill) / (1.0 + fill * (1.0 - fill) / 2.0)
 }
 
-/// For each layer, the logarithm of M, by sequential Monte Carlo over partial solutions.
+/// For each layer, the logarithm of its whole M, by sequential Monte Carlo over partial solutions.
 pub(crate) fn mass_bits(steps: &[Arc<Step>], live: &[Arc<PatternSet>]) -> Vec<f64> {
     let nodes = live.iter().map(|set| set.size()).max().unwrap_or(0);
     let walkers = (nodes / NODES_PER_WALKER).clamp(*WALKERS.start(), *WALKERS.end());

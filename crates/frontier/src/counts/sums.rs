@@ -7,9 +7,9 @@ use crate::counts::vector::{MAX_DENSE_PAIRS, Packed, Vector, is_sparse, push_ran
 
 /// Whether so few counts arrive that sorting them beats a cell for every rank.
 #[inline]
-fn are_scattered(incoming: usize, pairs: usize) -> bool {
+pub(crate) fn are_scattered(incoming: usize, pairs: usize) -> bool {
     let ranks_each = if pairs < MAX_DENSE_PAIRS { 1024 } else { 16 };
-    pairs > MAX_DENSE_PAIRS || (incoming * ranks_each) < PAIRINGS[pairs] as usize
+    pairs > MAX_DENSE_PAIRS || incoming.saturating_mul(ranks_each) < PAIRINGS[pairs] as usize
 }
 
 /// The ranks that occur among the images of `sources`, in order, and `limbs` sums for each.

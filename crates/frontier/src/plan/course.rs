@@ -8,7 +8,9 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-use crate::cost::model::{Cost, Size, Weights};
+use crate::cost::model::Cost;
+use crate::cost::size::Size;
+use crate::cost::weights::Weights;
 use crate::patterns::pass::address;
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::{MAX_SLOTS, Step};
@@ -51,7 +53,7 @@ impl Course {
         let distinct: HashMap<_, _> = layers.map(|layer| (address(layer.0), layer)).collect();
         let shares: Vec<_> = Vec::from_iter(distinct)
             .into_par_iter()
-            .map(|(at, (set, size))| (at, set.commonest_shares(&size.work_by_ends(set, weights))))
+            .map(|(at, (set, size))| (at, set.commonest_shares(&size.work_by_ends(weights))))
             .collect();
         Course { shares: shares.into_iter().collect(), legs, cost }
     }

@@ -11,7 +11,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::cost::growth::{fill, vertex_bits, words_each};
-use crate::cost::model::{PATTERN_WORK, Weights};
+use crate::cost::weights::{PATTERN_WORK, Weights};
 use crate::patterns::step::MAX_SLOTS;
 use crate::{Error, Problem};
 

@@ -43,7 +43,7 @@ pub(crate) fn lay_out(course: &Course, limits: Limits) -> Layout {
 fn stages_of(course: &Course, number: usize, limits: Limits) -> Vec<Stage> {
     let leg = &course.legs[number];
     let len = leg.steps.len();
-    let room = limits.memory.saturating_sub(course.cost.overhead(2)).max(1 << 20) as f64 * USABLE;
+    let room = limits.memory.saturating_sub(course.cost.overhead(1)).max(1 << 20) as f64 * USABLE;
     let too_much = |bytes: f64, allowed: f64| {
         let excess = (bytes / allowed).max(1.0);
         course.cost.seconds * (libm::pow(excess, 8.0) - 1.0)

@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 use hashbrown::HashMap;
 use knights_board::{Unwatched, Watcher};
 
-use crate::cost::model::{self, Cost, Size, Weights};
+use crate::cost::model::Cost;
+use crate::cost::size::{self, Size, Tallies};
+use crate::cost::weights::Weights;
 use crate::patterns::pass::{Pass, address};
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::{MAX_SLOTS, PARITY_SLOT, Star, Step, Stepper, bit};
@@ -136,7 +138,7 @@ impl Strip {
         }
 
         let (weights, mut cost) = (Weights::new(problem), Cost::default());
-        let sizes = model::sizes(&trunk.steps, &live, &weights);
+        let sizes = size::sizes(&trunk.steps, &live, &weights);
         cost.add_sweep(&sizes, 0.0);
         let start = live[0].clone();
         let trunk = trunk.steps.into_iter().zip(live.into_iter().skip(1)).collect();
@@ -184,9 +186,8 @@ impl Strip {
                 }
                 let (steps, live) = unzip(start.clone(), steps);
                 let size = |set: &Arc<PatternSet>| {
-                    let room =
-                        rooms.entry(address(set)).or_insert_with(|| Size::of(set, &self.weights));
-                    room.filled_like(&self.sizes[done])
+                    let room = rooms.entry(address(set)).or_insert_with(|| Tallies::of(set));
+                    room.filled_like(&self.sizes[done], &self.weights)
                 };
                 let sizes: Vec<Size> = live.iter().map(size).collect();
                 cost.states += sizes[1..].iter().map(|size| size.states).sum::<f64>();

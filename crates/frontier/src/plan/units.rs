@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use crate::Scheme;
-use crate::cost::model::Weights;
+use crate::cost::weights::Weights;
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::{OUTER, bit, degree};
 

@@ -10,7 +10,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::cost::growth::rough_mass_bits;
-use crate::cost::model::{self, Cost, Size, Weights};
+use crate::cost::model::Cost;
+use crate::cost::size::{self, Size, Tallies};
+use crate::cost::weights::Weights;
 use crate::patterns::pass::{Pass, Route};
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::{Star, Stepper, slots_ending_in};
@@ -106,7 +108,7 @@ impl Plan {
         watcher: &dyn Watcher,
     ) -> Result<Plan, Error> {
         let proposals = proposals(problem, watcher)?;
-        let (states, seconds) = (proposals[0].cost, proposals[0].cost * model::WORD_SECONDS);
+        let (states, seconds) = (proposals[0].cost, proposals[0].cost * size::WORD_SECONDS);
         if seconds > cpu_seconds && (DEAR_STATES..UNTHINKABLE_STATES).contains(&states) {
             return Err(Error::TooSlow { seconds: seconds as u64 });
         }
@@ -245,11 +247,11 @@ impl Plan {
         let goals = [&near, &near.complement(self.units.used)];
         let pruned = self.halves.par_iter().zip(goals).map(|(half, goal)| {
             let mut live = Pass::default().live(&half.route, goal, watcher)?;
-            let mut sizes = model::sizes(&half.route.steps, &live, &self.weights);
+            let mut sizes = size::sizes(&half.route.steps, &live, &self.weights);
             // The partners of the counted units are read before the joint edges.
             for (live, size) in live.iter_mut().zip(&mut sizes).skip(half.shared + 1) {
                 *live = live.intersection(&self.units.patterns(&units, self.slots, false)).into();
-                *size = Size::of(live, &self.weights).filled_like(size);
+                *size = Tallies::of(live).filled_like(size, &self.weights);
             }
             Ok((live, sizes))
         });
@@ -260,7 +262,7 @@ impl Plan {
             held = sizes[half.shared].bytes();
             cost.add_sweep(&sizes[half.shared..], held);
             for last in [sizes[half.shared], sizes[sizes.len() - 1]] {
-                cost.join_seconds += last.join_seconds() / 4.0;
+                cost.join_seconds += last.join_seconds / 4.0;
             }
         }
         cost.seconds += cost.join_seconds;

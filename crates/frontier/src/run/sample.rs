@@ -257,7 +257,7 @@ impl Walker {
 /// The cost of a slice when every `stride`th layer is kept, and those between are made again.
 fn keeping(slice: &Slice, stride: usize) -> Cost {
     let bytes =
-        |sizes: &[crate::cost::model::Size]| sizes.iter().map(|size| size.bytes()).sum::<f64>();
+        |sizes: &[crate::cost::size::Size]| sizes.iter().map(|size| size.bytes()).sum::<f64>();
     let kept: f64 = slice
         .sizes
         .iter()

@@ -3,7 +3,7 @@
 use knights_board::{Stopped, Unwatched, Watcher};
 use num_bigint::BigUint;
 
-use crate::cost::model::Size;
+use crate::cost::size::Size;
 use crate::plan::strip::Branch;
 use crate::run::layer::Layer;
 use crate::run::snapshot::Snapshot;

@@ -8,7 +8,8 @@ use knights_board::Watcher;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::cost::model::{Room, Weights};
+use crate::cost::model::Room;
+use crate::cost::weights::Weights;
 use crate::patterns::set::{Branch, PatternSet, Spread};
 use crate::patterns::step::Step;
 use crate::run::layer::{Chunk, Contents, Layer, Meter};
