@@ -58,36 +58,41 @@ impl Puzzle {
         plain.map(Contradiction::plain).or_else(|| self.dead_end())
     }
 
-    /// Two clues that no route can join in the moves between them.
+    /// The plainest pair of clues that no route can join in the moves between them.
+    ///
+    /// A misplaced number also blocks the routes between right ones. So a pair that would be wrong on
+    /// an empty board comes before one that is only blocked, and a short gap before a long one.
     fn clash(&self) -> Option<String> {
         let given: Vec<(usize, usize)> = self.given().collect();
         let round = given.last().zip(given.first()).filter(|_| self.closed && given.len() > 1);
         let colours = self.graph().two_colouring();
-        given.iter().zip(given.iter().skip(1)).chain(round).find_map(|(&(a, from), &(b, to))| {
+        let pairs = given.iter().zip(given.iter().skip(1)).chain(round);
+        let faults = pairs.filter_map(|(&(a, from), &(b, to))| {
             let moves = (b + self.size() - a) % self.size();
-            let fault = if moves == 1 {
-                self.graph()
-                    .edge_between(from, to)
-                    .is_none()
-                    .then(|| "no move joins them".into())?
-            } else {
-                let route = |at: usize| at == to || self.steps[at].is_none();
-                let unlike = colours.as_ref().map(|colours| colours[from] != colours[to]);
-                match distances(self.graph(), [from], route)[to] {
-                    None => "no route over empty squares joins them".to_owned(),
-                    Some(least) if least > moves => {
-                        format!("the shortest route over empty squares takes {least}")
-                    }
-                    Some(_) if unlike? == (moves % 2 == 1) => return None,
-                    Some(_) => format!(
-                        "every route between those squares takes an {} number of moves",
-                        if unlike? { "odd" } else { "even" }
-                    ),
+            let shortest = |open: &dyn Fn(usize) -> bool| distances(self.graph(), [from], open)[to];
+            let too_far = |least: Option<usize>| least.is_none_or(|least| least > moves);
+            let over_empty = shortest(&|at| at == to || self.steps[at].is_none());
+            let far = too_far(over_empty) && too_far(shortest(&|_| true));
+            let unlike = colours.as_ref().map(|colours| colours[from] != colours[to]);
+            let miscoloured = unlike == Some(moves.is_multiple_of(2));
+            let fault = match over_empty {
+                _ if far && moves == 1 => "no move joins them".to_owned(),
+                _ if miscoloured && !far => format!(
+                    "every route between those squares takes an {} number of moves",
+                    if moves.is_multiple_of(2) { "odd" } else { "even" }
+                ),
+                None => "no route over empty squares joins them".to_owned(),
+                Some(least) if least > moves => {
+                    format!("the shortest route over empty squares takes {least}")
                 }
+                Some(_) => return None,
             };
-            let (a, b, moves) = (self.clue(a), self.clue(b), plural(moves, "move"));
-            Some(format!("{a} and {b} must be {moves} apart, but {fault}"))
-        })
+            let only_blocked = !far && !miscoloured;
+            let [a, b] = [a, b].map(|step| self.clue(step));
+            let apart = plural(moves, "move");
+            Some(((only_blocked, moves), format!("{a} and {b} must be {apart} apart, but {fault}")))
+        });
+        faults.min_by_key(|(rank, _)| *rank).map(|(_, fault)| fault)
     }
 
     fn no_tour_at_all(&self, watcher: &dyn Watcher) -> Option<String> {
