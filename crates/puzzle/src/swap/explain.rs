@@ -2,8 +2,10 @@
 
 use knights_board::Board;
 
+use super::layers::Layers;
+use super::pairing::at_start;
 use super::region::{Region, Shape};
-use super::search::Layers;
+use super::search::Proof;
 use super::{Metric, Side, Solution, Swap};
 use knights_board::words::{listed, plural};
 
@@ -23,17 +25,18 @@ impl Swap {
 
     /// Why nothing shorter than `solution` exists.
     pub fn why_shortest(&self, solution: &Solution) -> String {
+        let board = self.start.board();
         let busy: Vec<_> =
             self.regions.iter().zip(&solution.searches).filter(|(r, _)| !r.is_solved()).collect();
         match busy[..] {
             [] => "The start is the goal.\n".to_owned(),
-            [(region, layers)] => proof(region, layers, solution.metric),
+            [(region, search)] => proof(region, search, solution.metric, board),
             _ => {
                 let mut text =
                     "Pieces in separate parts never meet, so their lengths add.\n".into();
-                for (region, layers) in busy {
-                    let first = self.start.board().name(region.squares[0]);
-                    let proof = proof(region, layers, solution.metric);
+                for (region, search) in busy {
+                    let first = board.name(region.squares[0]);
+                    let proof = proof(region, search, solution.metric, board);
                     text = format!("{text}In the part with {first}:\n{proof}");
                 }
                 text
@@ -76,9 +79,8 @@ fn describe(region: &Region, board: &Board) -> String {
 }
 
 /// The plainest argument that reaches the length found, and failing that the search itself.
-fn proof(region: &Region, layers: &Layers, metric: Metric) -> String {
-    let [forward, backward] = &layers.0;
-    let length = forward.len() + backward.len() - 2;
+fn proof(region: &Region, search: &(usize, Proof), metric: Metric, board: &Board) -> String {
+    let (length, ref search) = *search;
     let total = plural(length, metric.unit());
     if metric == Metric::Moves && region.moves_in_file() == Some(length) {
         let shape = if region.shape == Shape::Ring { "ring" } else { "line" };
@@ -87,15 +89,40 @@ fn proof(region: &Region, layers: &Layers, metric: Metric) -> String {
              start in.\nOf the ways to do that, the shortest has distances that add up to {total}.\n"
         );
     }
-    if region.lower_bound(metric) == length {
-        return match metric {
-            Metric::Moves => format!(
-                "Even with nothing in the way, the distances between the pieces and the nearest \
-                 goal squares of their colour add up to {total}.\n"
-            ),
-            Metric::Plays => format!("Each piece that is out of place needs a play: {total}.\n"),
-        };
+    let sides = at_start(region, metric);
+    let bound: usize = sides.iter().map(|(costs, pairing)| pairing.cost(costs)).sum();
+    let mut by_bound = match metric {
+        Metric::Moves => format!(
+            "Each piece needs a goal square of its own. Even with nothing in the way, the cheapest \
+             pairing of pieces with squares takes {}:\n",
+            plural(bound, "move")
+        ),
+        Metric::Plays => {
+            format!("Each piece that is out of place needs a play: {}.\n", plural(bound, "play"))
+        }
+    };
+    for (side, (costs, pairing)) in [Side::White, Side::Black].into_iter().zip(&sides) {
+        let name = |vertex: usize| board.name(region.squares[vertex]);
+        let pair = |(from, to, moves)| format!("{} to {} in {moves}", name(from), name(to));
+        let pairs = listed(pairing.pairs(costs).filter(|pair| pair.2 > 0).map(pair), "and");
+        if metric == Metric::Moves && !pairs.is_empty() {
+            by_bound += &format!("  {} {pairs}.\n", side.name());
+        }
     }
+    match search {
+        _ if bound == length => by_bound,
+        Proof::Layers(layers) => by_layers(layers, metric),
+        Proof::Guided { ruled_out, .. } => format!(
+            "{by_bound}The search tried every way on which the {}s made, and that bound on those \
+             left, add up to less than {length}. They reach {}, and never the goal.\n",
+            metric.unit(),
+            plural(ruled_out, "position")
+        ),
+    }
+}
+
+fn by_layers(layers: &Layers, metric: Metric) -> String {
+    let [forward, backward] = &layers.0;
     // The last layer of one end is left out: with it the two ends meet.
     let [near, far] = if forward.len() > 1 {
         [&forward[..forward.len() - 1], &backward[..]]
@@ -116,6 +143,6 @@ fn proof(region: &Region, layers: &Layers, metric: Metric) -> String {
          pass through a position on both lists, and there is none.\n",
         side(near, "start"),
         side(far, "goal"),
-        plural(length - 1, metric.unit())
+        plural(layers.depth() - 1, metric.unit())
     )
 }

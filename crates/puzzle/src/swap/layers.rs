@@ -6,13 +6,13 @@
 //! the way back is found by looking each neighbour up in the layer before.
 
 use knights_board::Watcher;
+use knights_board::words::plural;
 use rayon::slice::ParallelSliceMut;
 
-use super::packed::{Mover, Packed, SQUARES_PER_WORD};
+use super::Metric;
+use super::metric::Halt;
+use super::packed::{Mover, Packed, Routes};
 use super::region::Region;
-use super::{MAX_CELLS, Metric, Unsettled};
-use crate::distance::distances;
-use knights_board::words::plural;
 
 /// How many bytes of new positions are gathered before they are sorted into their layer.
 const BATCH_BYTES: usize = 32 << 20;
@@ -26,6 +26,11 @@ impl Layers {
         self.0.iter().flatten().sum()
     }
 
+    /// The distances searched from the two ends, together.
+    pub(super) fn depth(&self) -> usize {
+        self.0[0].len() + self.0[1].len() - 2
+    }
+
     /// The proof by a search that ran out of positions.
     pub(super) fn exhaustion(&self) -> String {
         let end = usize::from(self.0[0].last() != Some(&0));
@@ -35,102 +40,99 @@ impl Layers {
     }
 }
 
-/// For each step, the vertices that its knight stands on.
-type Routes = Vec<Vec<usize>>;
-
-/// A shortest solution within one region, if there is any.
-pub(super) fn shortest(
-    region: &Region,
-    metric: Metric,
-    memory: u64,
-    watcher: &dyn Watcher,
-) -> Result<(Layers, Option<Routes>), Unsettled> {
-    const MOST_WORDS: usize = MAX_CELLS / SQUARES_PER_WORD;
-    match region.squares.len().div_ceil(SQUARES_PER_WORD) {
-        1 => Search::<1>::new(region, metric, memory).run(watcher),
-        2 => Search::<2>::new(region, metric, memory).run(watcher),
-        3..=4 => Search::<4>::new(region, metric, memory).run(watcher),
-        5..=8 => Search::<8>::new(region, metric, memory).run(watcher),
-        _ => Search::<MOST_WORDS>::new(region, metric, memory).run(watcher),
-    }
+pub(super) enum Meeting {
+    Met(Routes),
+    Never,
+    NotYet,
 }
 
-struct Search<'a, const WORDS: usize> {
-    region: &'a Region,
+pub(super) struct TwoEnds<'a, const WORDS: usize> {
     mover: Mover<'a>,
     /// The layers from the start, and from the goal.
     ends: [Vec<Vec<Packed<WORDS>>>; 2],
+    /// Kept from layer to layer: the allocator may hold on to a freed one, outside the budget.
+    batch: Vec<Packed<WORDS>>,
     batch_length: usize,
     /// The most positions that can follow one.
     fan_out: usize,
     /// How many more positions the layers may hold.
     room: usize,
+    /// How many positions have been expanded, and the steps made from them.
+    sources: usize,
+    steps: usize,
 }
 
-impl<'a, const WORDS: usize> Search<'a, WORDS> {
-    fn new(region: &'a Region, metric: Metric, memory: u64) -> Self {
+impl<'a, const WORDS: usize> TwoEnds<'a, WORDS> {
+    pub(super) fn new(region: &'a Region, metric: Metric, memory: usize) -> Self {
         let size = size_of::<Packed<WORDS>>();
-        let capacity = usize::try_from(memory).unwrap_or(usize::MAX) / size;
+        let capacity = memory / size;
         let knights = region.start.iter().flatten().count();
         let fan_out = match metric {
             Metric::Moves => region.graph.edges().len(),
             Metric::Plays => knights * (region.squares.len() - knights),
         };
         let batch_length = (BATCH_BYTES / size).min(capacity / 8).max(fan_out);
-        Search {
-            region,
-            mover: Mover::new(&region.graph, knights, metric),
+        TwoEnds {
+            mover: Mover::new(region, metric),
             ends: [&region.start, &region.goal].map(|knights| vec![vec![Packed::new(knights)]]),
+            batch: Vec::new(),
             batch_length,
             fan_out,
             room: capacity.saturating_sub(batch_length),
+            sources: 0,
+            steps: 0,
         }
     }
 
-    fn run(mut self, watcher: &dyn Watcher) -> Result<(Layers, Option<Routes>), Unsettled> {
-        loop {
-            let [forward, backward] = [0, 1].map(|end| &self.ends[end][self.ends[end].len() - 1]);
-            let end = usize::from(backward.len() < forward.len());
-            let (fewer, more) = if end == 0 { (forward, backward) } else { (backward, forward) };
-            if fewer.is_empty() {
-                return Ok((self.layers(), None));
-            }
-            if let Some(&meeting) = fewer.iter().find(|&one| more.binary_search(one).is_ok()) {
-                let mut routes = self.way_back(0, meeting);
-                routes.reverse();
-                routes.iter_mut().for_each(|route| route.reverse());
-                routes.extend(self.way_back(1, meeting));
-                return Ok((self.layers(), Some(routes)));
-            }
-            let layer = self.next_layer(end, watcher).map_err(|out_of_memory| Unsettled {
-                out_of_memory,
-                at_least: self.ends[0].len() + self.ends[1].len() - 1,
-                positions: self.layers().positions(),
-            })?;
-            self.ends[end].push(layer);
-        }
-    }
-
-    fn layers(&self) -> Layers {
+    pub(super) fn layers(&self) -> Layers {
         Layers(self.ends.each_ref().map(|layers| layers.iter().map(Vec::len).collect()))
     }
 
-    /// The error says whether it was memory that ran out.
-    fn next_layer(
-        &mut self,
-        end: usize,
-        watcher: &dyn Watcher,
-    ) -> Result<Vec<Packed<WORDS>>, bool> {
+    fn last_layer(&self, end: usize) -> &[Packed<WORDS>] {
+        &self.ends[end][self.ends[end].len() - 1]
+    }
+
+    /// The end whose last layer is smaller.
+    fn narrow_end(&self) -> usize {
+        usize::from(self.last_layer(1).len() < self.last_layer(0).len())
+    }
+
+    pub(super) fn meeting(&mut self) -> Meeting {
+        let fewer = self.last_layer(self.narrow_end());
+        let more = self.last_layer(1 - self.narrow_end());
+        let Some(&meeting) = fewer.iter().find(|&one| more.binary_search(one).is_ok()) else {
+            return if fewer.is_empty() { Meeting::Never } else { Meeting::NotYet };
+        };
+        let mut routes = self.way_back(0, meeting);
+        routes.reverse();
+        routes.iter_mut().for_each(|route| route.reverse());
+        routes.extend(self.way_back(1, meeting));
+        Meeting::Met(routes)
+    }
+
+    /// About how many steps it will have made after one more layer.
+    pub(super) fn steps_after_growing(&self) -> usize {
+        let each = self.steps / self.sources.max(1);
+        self.last_layer(self.narrow_end()).len().saturating_mul(each).saturating_add(self.steps)
+    }
+
+    /// Adds a layer to the narrow end.
+    pub(super) fn grow(&mut self, watcher: &dyn Watcher) -> Result<(), Halt> {
+        let end = self.narrow_end();
         let known = &self.ends[end][self.ends[end].len().saturating_sub(2)..];
         let mut sources = known[known.len() - 1].iter();
-        let (mut layer, mut batch) = (Vec::new(), Vec::new());
-        let most = sources.len().saturating_mul(self.fan_out).min(self.batch_length);
-        if self.room == 0 || batch.try_reserve_exact(most).is_err() {
-            return Err(true);
+        let batch = &mut self.batch;
+        batch.clear();
+        if self.room == 0 || batch.try_reserve_exact(self.batch_length).is_err() {
+            return Err(Halt::OutOfMemory);
         }
+        self.sources += sources.len();
+        // A layer that moved as it grew would be held twice. If this much is refused, it must.
+        let mut layer = Vec::new();
+        layer.try_reserve_exact(sources.len().saturating_mul(self.fan_out).min(self.room)).ok();
         while sources.len() > 0 {
             if watcher.should_stop() {
-                return Err(false);
+                return Err(Halt::Stopped);
             }
             batch.clear();
             while batch.len() + self.fan_out <= self.batch_length
@@ -138,18 +140,21 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
             {
                 self.mover.for_each_next(source, |next, _, _| batch.push(next));
             }
+            self.steps = self.steps.saturating_add(batch.len());
             batch.par_sort_unstable();
             batch.dedup();
             for old in known.iter().chain([&layer]) {
-                subtract(&mut batch, old);
+                subtract(batch, old);
             }
             if batch.len() > self.room || layer.try_reserve_exact(batch.len()).is_err() {
-                return Err(true);
+                return Err(Halt::OutOfMemory);
             }
             self.room -= batch.len();
-            merge(&mut layer, &batch);
+            merge(&mut layer, batch);
         }
-        Ok(layer)
+        layer.shrink_to_fit();
+        self.ends[end].push(layer);
+        Ok(())
     }
 
     /// The steps from a position in an end's last layer to that end.
@@ -159,31 +164,17 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
             let mut choices = Vec::new();
             self.mover.for_each_next(position, |next, from, to| {
                 if layer.binary_search(&next).is_ok() {
-                    choices.push((next, route(self.region, position, from, to)));
+                    choices.push((next, from, to));
                 }
             });
-            let best = choices.into_iter().min_by_key(|(_, route)| route.len());
+            let routed = |(next, from, to)| (next, self.mover.route(position, from, to));
+            let best = choices.into_iter().map(routed).min_by_key(|(_, route)| route.len());
             let (next, route) = best.expect("a position has a neighbour in the layer before");
             position = next;
             routes.push(route);
         }
         routes
     }
-}
-
-/// A shortest run of one knight over empty squares.
-fn route<const WORDS: usize>(
-    region: &Region,
-    position: Packed<WORDS>,
-    from: usize,
-    to: usize,
-) -> Vec<usize> {
-    let left = distances(&region.graph, [to], |at| position.is_empty(at));
-    let nearer = |&at: &usize| {
-        let onward = region.graph.neighbours(at).filter(|&next| at != to && left[next].is_some());
-        onward.min_by_key(|&next| left[next])
-    };
-    std::iter::successors(Some(from), nearer).collect()
 }
 
 /// Takes the members of `old` out of `new`. Both are sorted.

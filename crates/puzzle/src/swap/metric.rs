@@ -27,6 +27,13 @@ pub struct Unsettled {
     pub out_of_memory: bool,
     /// No solution is shorter than this.
     pub at_least: usize,
-    /// How many positions were held.
+    /// How many positions were looked at.
     pub positions: usize,
+}
+
+/// Why a search cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Halt {
+    OutOfMemory,
+    Stopped,
 }

@@ -13,8 +13,11 @@
 
 mod arrangement;
 mod explain;
+mod guided;
+mod layers;
 mod metric;
 mod packed;
+mod pairing;
 mod problem;
 mod region;
 mod search;

@@ -2,12 +2,17 @@
 
 use knights_board::Graph;
 
+use super::region::Region;
 use super::{Metric, Side};
+use crate::distance::distances;
+
+/// For each step, the vertices that its knight stands on.
+pub(super) type Routes = Vec<Vec<usize>>;
 
 pub(super) const SQUARES_PER_WORD: usize = 32;
 const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Packed<const WORDS: usize>([u64; WORDS]);
 
 impl<const WORDS: usize> Packed<WORDS> {
@@ -24,6 +29,12 @@ impl<const WORDS: usize> Packed<WORDS> {
         self.cell(at) == 0
     }
 
+    /// 0 for a white knight and 1 for a black one.
+    #[inline]
+    pub(super) fn side(&self, at: usize) -> usize {
+        usize::from(self.cell(at) == Side::Black as u64)
+    }
+
     #[inline]
     fn cell(&self, at: usize) -> u64 {
         self.0[at / SQUARES_PER_WORD] >> (at % SQUARES_PER_WORD * 2) & 3
@@ -35,7 +46,7 @@ impl<const WORDS: usize> Packed<WORDS> {
     }
 
     #[inline]
-    fn moved(mut self, from: usize, to: usize) -> Self {
+    pub(super) fn moved(mut self, from: usize, to: usize) -> Self {
         let knight = self.cell(from);
         self.toggle(from, knight);
         self.toggle(to, knight);
@@ -70,8 +81,25 @@ pub(super) struct Mover<'a> {
 }
 
 impl<'a> Mover<'a> {
-    pub(super) fn new(graph: &'a Graph, knights: usize, metric: Metric) -> Self {
+    pub(super) fn new(region: &'a Region, metric: Metric) -> Self {
+        let graph = &region.graph;
+        let knights = region.start.iter().flatten().count();
         Mover { graph, metric, crowded: 2 * knights > graph.vertex_count(), run: Vec::new() }
+    }
+
+    /// A shortest run of one knight over empty squares.
+    pub(super) fn route<const WORDS: usize>(
+        &self,
+        position: Packed<WORDS>,
+        from: usize,
+        to: usize,
+    ) -> Vec<usize> {
+        let left = distances(self.graph, [to], |at| position.is_empty(at));
+        let nearer = |&at: &usize| {
+            let onward = self.graph.neighbours(at).filter(|&next| at != to && left[next].is_some());
+            onward.min_by_key(|&next| left[next])
+        };
+        std::iter::successors(Some(from), nearer).collect()
     }
 
     /// Calls `visit` with each next position, and the squares that its knight left and reached.

@@ -3,7 +3,7 @@
 use knights_board::{BoardError, MoveGraph, Piece, Square, Watcher};
 
 use super::region::Region;
-use super::search::{self, Layers};
+use super::search::{self, Outcome, Proof};
 use super::{Arrangement, Metric, Side, Unsettled};
 
 /// Why a start and a goal make no puzzle.
@@ -39,8 +39,8 @@ pub enum Verdict {
 pub struct Solution {
     pub(super) metric: Metric,
     steps: Vec<Vec<Square>>,
-    /// What was searched in each region, in their order.
-    pub(super) searches: Vec<Layers>,
+    /// The length and its proof for each region, in their order.
+    pub(super) searches: Vec<(usize, Proof)>,
 }
 
 impl Solution {
@@ -61,7 +61,7 @@ impl Solution {
 
     /// How many positions the search looked at.
     pub fn positions(&self) -> usize {
-        self.searches.iter().map(Layers::positions).sum()
+        self.searches.iter().map(|(_, proof)| proof.positions()).sum()
     }
 }
 
@@ -117,17 +117,17 @@ impl Swap {
         // Knights in different regions never meet, so the regions' shortest lengths add up.
         let mut solution = Solution { metric, steps: Vec::new(), searches: Vec::new() };
         for region in &self.regions {
-            let (layers, steps) =
+            let outcome =
                 search::shortest(region, metric, memory, watcher).map_err(|unsettled| {
-                    let least = unsettled.at_least.max(region.lower_bound(metric));
-                    Unsettled { at_least: solution.length() + least, ..unsettled }
+                    Unsettled { at_least: solution.length() + unsettled.at_least, ..unsettled }
                 })?;
-            let Some(steps) = steps else {
-                return Ok(Verdict::Impossible(layers.exhaustion()));
+            let (steps, proof) = match outcome {
+                Outcome::Found(steps, proof) => (steps, proof),
+                Outcome::Exhausted(layers) => return Ok(Verdict::Impossible(layers.exhaustion())),
             };
+            solution.searches.push((steps.len(), proof));
             let on_board = |route: Vec<usize>| route.iter().map(|&at| region.squares[at]).collect();
             solution.steps.extend(steps.into_iter().map(on_board));
-            solution.searches.push(layers);
         }
         Ok(Verdict::Found(solution))
     }

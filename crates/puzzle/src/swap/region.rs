@@ -2,8 +2,7 @@
 
 use knights_board::{Board, Graph, MoveGraph, Square};
 
-use super::{Arrangement, Metric, Side};
-use crate::distance::distances;
+use super::{Arrangement, Side};
 use knights_board::words::plural;
 
 /// What a region looks like once it is untangled.
@@ -64,7 +63,7 @@ impl Region {
             return Some(format!("no move leads to or from {first}, and the goal differs there"));
         }
         for side in [Side::White, Side::Black] {
-            let (start, goal) = (holding(&self.start, side).len(), holding(&self.goal, side).len());
+            let [start, goal] = [&self.start, &self.goal].map(|at| Region::holding(at, side).len());
             if start != goal {
                 return Some(format!(
                     "no move enters or leaves the {size} connected to {first}, which hold {start} \
@@ -113,27 +112,14 @@ impl Region {
         shifts.filter_map(cost).min()
     }
 
-    /// A length that no solution can beat, were no knight ever in another's way.
-    pub(super) fn lower_bound(&self, metric: Metric) -> usize {
-        let to_nearest = |from: &[usize], to: &[usize]| -> usize {
-            let distances = distances(&self.graph, to.iter().copied(), |_| true);
-            let moves = from.iter().filter_map(|&at| distances[at]);
-            if metric == Metric::Moves { moves.sum() } else { moves.filter(|&n| n > 0).count() }
-        };
-        let bound = |side| {
-            let (start, goal) = (holding(&self.start, side), holding(&self.goal, side));
-            to_nearest(&start, &goal).max(to_nearest(&goal, &start))
-        };
-        bound(Side::White) + bound(Side::Black)
+    /// The vertices with one side's knights.
+    pub(super) fn holding(knights: &[Option<Side>], side: Side) -> Vec<usize> {
+        (0..knights.len()).filter(|&at| knights[at] == Some(side)).collect()
     }
 }
 
 fn in_order(knights: &[Option<Side>]) -> Vec<(usize, Side)> {
     knights.iter().enumerate().filter_map(|(at, knight)| Some((at, (*knight)?))).collect()
-}
-
-fn holding(knights: &[Option<Side>], side: Side) -> Vec<usize> {
-    (0..knights.len()).filter(|&at| knights[at] == Some(side)).collect()
 }
 
 /// The shape of a connected set of vertices, and the order to show them in.
