@@ -120,6 +120,12 @@ fn each_contradiction_is_explained() {
         ),
         (". . . . ./. . 8 . ./. . . . ./. . . . ./1 . . . 17", "finds no tour with 17 on e1"),
         (". . . . ./. . . . ./. . 9 . ./. . 4 . ./1 . . . 25", "3 on a5 and 4 on c2 must be"),
+        // A misplaced 9 also blocks the way from 5 to 8.
+        (
+            "5 . . . ./. . 9 25 ./. 4 . 8 ./. . 2 . 10/3 . . . 1",
+            "8 on d3 and 9 on c4 must be 1 move",
+        ),
+        ("5 . . . ./. . 11 25 ./. 4 . 8 ./. . 2 . 10/3 . . . 1", "10 on e2 and 11 on c4"),
     ];
     for (grid, reason) in cases {
         let run = solve("", grid);
@@ -234,6 +240,9 @@ fn a_refused_worksheet_writes_no_file() {
         ("--title 騎士", 2, "騎"),
         ("30x30", 2, "does not fit"),
         ("4x4", 1, "no such tour"),
+        ("12x12 --per-page 9", 2, "lower --per-page"),
+        ("--key key.txt", 2, "--key"),
+        ("2x5 --blank --closed", 1, "no such tour"),
         ("-n 0", 2, "1..=200"),
         ("--ladder --board 5x5", 2, "--ladder"),
     ];
@@ -241,4 +250,75 @@ fn a_refused_worksheet_writes_no_file() {
         let (run, bytes) = worksheet(options);
         assert!(run.code == code && run.stderr.contains(cause) && bytes.is_none(), "{run:?}");
     }
+}
+
+#[test]
+fn a_blank_board_need_not_have_a_tour() {
+    let (run, bytes) = worksheet("4x4 --blank");
+    let report = run.json();
+    assert!(run.code == 0 && bytes.is_some() && run.stderr.contains("no such tour"), "{run:?}");
+    assert_eq!(
+        (&report["no_tour"]["longest"], &report["no_tour"]["proven"]),
+        (&json!(15), &json!(true))
+    );
+    let starts = worksheet("3x4 --blank").0.json()["hopeless_starts"].clone();
+    assert_eq!(starts, json!(["b3", "c3", "b2", "c2", "b1", "c1"]));
+}
+
+#[test]
+fn each_level_has_solutions_of_its_own() {
+    let first = |level: &str| {
+        let report = worksheet(&format!("5x5 -n 1 --seed 1 --difficulty {level}")).0.json();
+        assert_eq!(report["exercises"][0]["rating"], level);
+        report["exercises"][0]["solution"].clone()
+    };
+    let [easy, medium, hard] = ["easy", "medium", "hard"].map(first);
+    assert!(easy != medium && medium != hard && hard != easy);
+}
+
+#[test]
+fn the_key_may_go_to_a_file_of_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let key = folder.path().join("key.pdf");
+    let (run, bytes) = worksheet(&format!("5x5 -n 2 --seed 1 --key {}", key.display()));
+    assert_eq!(run.json()["pages"], 1);
+    assert_eq!(bytes, worksheet("5x5 -n 2 --seed 1 --no-key").1);
+    assert!(std::fs::read(key).unwrap().starts_with(b"%PDF-"));
+}
+
+#[test]
+fn a_puzzle_or_a_clue_grid_is_drawn_as_a_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = |line: &str, ending: &str, input: &str| {
+        let path = folder.path().join(format!("picture.{ending}"));
+        let run = piped(&format!("{line} -o {}", path.display()), input);
+        assert_eq!(run.code, 0, "{run:?}");
+        String::from_utf8_lossy(&std::fs::read(path).unwrap()).into_owned()
+    };
+    assert!(picture("puzzle 5x5", "png", "").contains("PNG"));
+    assert!(picture("puzzle --tour - --solution", "pdf", TOUR).contains("/Count 2"));
+    let tight = picture("puzzle --tour - --clues 1,12 --title <A&B>", "svg", TOUR);
+    assert!(tight.contains(">12<") && !tight.contains(">11<") && tight.contains("&lt;A&amp;B&gt;"));
+    assert!(
+        tight.contains("Level")
+            && !picture("puzzle --tour - --clues 1", "svg", TOUR).contains("Level")
+    );
+    let grid = picture("draw -", "svg", &knights("puzzle 5x5 --seed 2").stdout);
+    assert!(grid.contains(">25<") && !grid.contains(">24<"));
+    assert_refused("puzzle --title Mine", 2, "-o");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_picture_too_large_for_a_process_limit_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = std::process::Command::new("sh")
+        .args(["-c", "ulimit -v 150000; exec \"$0\" find 1000x1000 --threads 1 -o tour.png"])
+        .arg(knights_tests::binary())
+        .current_dir(&folder)
+        .output()
+        .unwrap();
+    let names_memory = String::from_utf8_lossy(&run.stderr).contains("of memory");
+    assert!(run.status.code() == Some(3) && names_memory, "{run:?}");
+    assert!(!folder.path().join("tour.png").exists());
 }

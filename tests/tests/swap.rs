@@ -100,3 +100,70 @@ fn bad_positions_are_refused() {
     assert_refused("swap missing.txt", 2, "missing.txt: No such file");
     assert_refused("swap - --goal -", 2, "standard input");
 }
+
+#[test]
+fn an_open_board_is_solved_by_the_assignment_bound() {
+    assert_eq!(solve("BBBBBB/....../....../....../....../WWWWWW --memory 100MiB").0, 36);
+}
+
+#[test]
+fn a_picture_is_a_handout() {
+    let folder = tempfile::tempdir().unwrap();
+    let [sheet, key] = ["sheet.svg", "key.svg"].map(|name| folder.path().join(name));
+    assert_eq!(solve(&format!("-o {} --key {}", sheet.display(), key.display())).0, 16);
+    let [sheet, key] = [sheet, key].map(|path| std::fs::read_to_string(path).unwrap());
+    assert!(sheet.contains("Untangle") && !sheet.contains("16 moves") && key.contains("16 moves"));
+    assert_refused("swap --no-name", 2, "--no-name is for a picture");
+}
+
+/// Runs a swap that is too hard, showing `watch` its process and that process's status until it ends.
+#[cfg(target_os = "linux")]
+fn watched(
+    options: &str,
+    mut watch: impl FnMut(u32, &dyn Fn(&str) -> Option<String>),
+) -> Option<i32> {
+    let mut child = std::process::Command::new(knights_tests::binary())
+        .args(["swap", "WWWWW/BWWWW/BB.WW/BBBBW/BBBBB"])
+        .args(options.split_whitespace())
+        .stdout(std::process::Stdio::null())
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    loop {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+        watch(child.id(), &|name| {
+            let line = status.lines().find_map(|line| line.strip_prefix(name))?;
+            line.split_whitespace().next().map(str::to_owned)
+        });
+        if let Some(ending) = child.try_wait().unwrap() {
+            return ending.code();
+        }
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_whole_process_keeps_the_memory_budget() {
+    let mut peak = 0;
+    let code = watched("--memory 24MiB --metric plays", |_, field| {
+        peak = field("VmHWM:").map_or(peak, |kibibytes| kibibytes.parse().unwrap());
+    });
+    assert!(code == Some(3) && (1..=24 << 10).contains(&peak), "{code:?} {peak} KiB");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupted_search_ends_with_130() {
+    let mut sent = false;
+    let code = watched("", |id, field| {
+        let caught = u64::from_str_radix(&field("SigCgt:").unwrap(), 16).unwrap();
+        if caught & 2 != 0 && !std::mem::replace(&mut sent, true) {
+            let kill = format!("kill -INT {id}");
+            assert!(
+                std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success()
+            );
+        }
+    });
+    assert_eq!(code, Some(130));
+}

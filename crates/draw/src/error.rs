@@ -13,13 +13,25 @@ pub enum DrawError {
         /// The line that holds it.
         text: String,
     },
-    /// A board that would not be legible or would not fit in memory.
+    /// A board that would not be legible.
     #[error("the board {board} is past the limit of {limit}")]
     TooLarge {
         /// The board's size.
         board: String,
         /// The limit that it passes.
         limit: Limit,
+    },
+    /// A picture that the memory at hand could not hold.
+    #[error(
+        "the picture would take about {} MiB of memory, and {} MiB is free",
+        needed.div_ceil(1 << 20),
+        memory >> 20
+    )]
+    OutOfMemory {
+        /// In bytes.
+        needed: u64,
+        /// The bytes at hand.
+        memory: u64,
     },
 }
 

@@ -1,13 +1,13 @@
 //! The two built-in fonts.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use skrifa::instance::{LocationRef, Size};
 use skrifa::metrics::GlyphMetrics;
 use skrifa::outline::OutlinePen;
 use skrifa::{FontRef, MetadataProvider};
-use zeno::{Command, PathBuilder, Transform, Vector};
+use zeno::{Command, PathBuilder};
 
 use crate::DrawError;
 
@@ -21,6 +21,7 @@ pub(crate) struct Font {
     tables: FontRef<'static>,
     metrics: GlyphMetrics<'static>,
     glyphs: HashMap<char, u16>,
+    outlines: Vec<OnceLock<Vec<Command>>>,
 }
 
 impl Font {
@@ -41,7 +42,8 @@ impl Font {
         let glyphs = tables.charmap().mappings().filter_map(|(code, glyph)| {
             Some((char::from_u32(code)?, u16::try_from(glyph.to_u32()).ok()?))
         });
-        Font { name, file, glyphs: glyphs.collect(), tables, metrics }
+        let outlines = vec![OnceLock::new(); metrics.glyph_count() as usize];
+        Font { name, file, glyphs: glyphs.collect(), outlines, tables, metrics }
     }
 
     pub(crate) fn glyph(&self, character: char) -> Option<u16> {
@@ -64,44 +66,39 @@ impl Font {
         [bounds.x_min, bounds.y_min, bounds.x_max, bounds.y_max]
     }
 
-    /// Appends a glyph's outline. `place` takes font units, with y upwards.
-    pub(crate) fn outline(&self, glyph: u16, place: Transform, path: &mut Vec<Command>) {
-        let outline = self.tables.outline_glyphs().get(glyph.into());
-        let drawn = outline.map(|outline| outline.draw(Size::unscaled(), &mut Pen { place, path }));
-        assert!(matches!(drawn, Some(Ok(_))), "the built-in fonts are whole");
+    /// A glyph's outline, in font units with y upwards.
+    pub(crate) fn outline(&self, glyph: u16) -> &[Command] {
+        self.outlines[usize::from(glyph)].get_or_init(|| {
+            let mut pen = Pen(Vec::new());
+            let outline = self.tables.outline_glyphs().get(glyph.into());
+            let drawn = outline.map(|outline| outline.draw(Size::unscaled(), &mut pen));
+            assert!(matches!(drawn, Some(Ok(_))), "the built-in fonts are whole");
+            pen.0
+        })
     }
 }
 
-struct Pen<'a> {
-    place: Transform,
-    path: &'a mut Vec<Command>,
-}
+struct Pen(Vec<Command>);
 
-impl Pen<'_> {
-    fn at(&self, x: f32, y: f32) -> Vector {
-        self.place.transform_point(Vector::new(x, y))
-    }
-}
-
-impl OutlinePen for Pen<'_> {
+impl OutlinePen for Pen {
     fn move_to(&mut self, x: f32, y: f32) {
-        self.path.push(Command::MoveTo(self.at(x, y)));
+        self.0.move_to([x, y]);
     }
 
     fn line_to(&mut self, x: f32, y: f32) {
-        self.path.push(Command::LineTo(self.at(x, y)));
+        self.0.line_to([x, y]);
     }
 
     fn quad_to(&mut self, via_x: f32, via_y: f32, x: f32, y: f32) {
-        self.path.push(Command::QuadTo(self.at(via_x, via_y), self.at(x, y)));
+        self.0.quad_to([via_x, via_y], [x, y]);
     }
 
     fn curve_to(&mut self, x0: f32, y0: f32, x1: f32, y1: f32, x: f32, y: f32) {
-        self.path.push(Command::CurveTo(self.at(x0, y0), self.at(x1, y1), self.at(x, y)));
+        self.0.curve_to([x0, y0], [x1, y1], [x, y]);
     }
 
     fn close(&mut self) {
-        self.path.close();
+        self.0.close();
     }
 }
 
@@ -114,9 +111,11 @@ mod tests {
         for font in [Font::get(false), Font::get(true)] {
             assert!(font.glyphs.len() > 1000);
             for (&character, &glyph) in &font.glyphs {
-                let mut path = Vec::new();
-                font.outline(glyph, Transform::IDENTITY, &mut path);
-                assert_eq!(path.is_empty(), character.is_whitespace(), "{character:?}");
+                assert_eq!(
+                    font.outline(glyph).is_empty(),
+                    character.is_whitespace(),
+                    "{character:?}"
+                );
             }
         }
     }

@@ -1,5 +1,7 @@
 //! A finished picture, and the formats that it can be saved in.
 
+use std::borrow::Cow;
+
 use crate::{DrawError, Page, pdf, png, svg};
 
 /// A kind of picture file.
@@ -25,22 +27,26 @@ impl Format {
     }
 }
 
-/// A page with its title.
+/// One page or several, with a title.
 #[derive(Clone, Debug)]
 pub struct Picture {
     /// The title that the file stores.
     pub title: String,
-    /// What is drawn.
-    pub page: Page,
+    /// What is drawn. SVG and PNG have no pages, and show these side by side.
+    pub pages: Vec<Page>,
 }
 
 impl Picture {
     /// The bytes of its file.
     pub fn render(&self, format: Format) -> Result<Vec<u8>, DrawError> {
+        let whole = || match &self.pages[..] {
+            [only] => Cow::Borrowed(only),
+            pages => Cow::Owned(pages.iter().fold(Page::new(0.0, 0.0), Page::beside)),
+        };
         match format {
-            Format::Svg => svg(&self.page, &self.title),
-            Format::Png => png(&self.page, &self.title),
-            Format::Pdf => pdf(std::slice::from_ref(&self.page), &self.title),
+            Format::Svg => svg(&whole(), &self.title),
+            Format::Png => png(&whole(), &self.title),
+            Format::Pdf => pdf(&self.pages, &self.title),
         }
     }
 }

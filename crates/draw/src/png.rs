@@ -23,6 +23,11 @@ pub fn png(page: &Page, title: &str) -> Result<Vec<u8>, DrawError> {
     Ok(encode(page, title).expect("a page has a size, and writing to memory cannot fail"))
 }
 
+/// The most pixels that a page of this size gets.
+pub(crate) fn most_pixels((width, height): (f32, f32)) -> u64 {
+    (width * height * PIXELS_PER_POINT.powi(2)).min(MAX_PIXELS) as u64
+}
+
 fn encode(page: &Page, title: &str) -> Result<Vec<u8>, EncodingError> {
     let scale = PIXELS_PER_POINT
         .min(MAX_SIDE / page.width().max(page.height()))
@@ -78,7 +83,7 @@ impl Band {
                 let mut path = Vec::new();
                 for glyph in text.chars().filter_map(|character| font.glyph(character)) {
                     let place = Transform::scale(scale, -scale).then_translate(pen.x, pen.y);
-                    font.outline(glyph, place, &mut path);
+                    path.extend(font.outline(glyph).iter().map(|part| part.transform(&place)));
                     pen.x += scale * font.advance(glyph);
                 }
                 self.paint(&path, Fill::NonZero.into(), style.colour);

@@ -1,5 +1,6 @@
 //! The scene: shapes and text on a page, in painting order.
 
+use crate::font::CAP_HEIGHT;
 use crate::text::printable;
 use crate::{Colour, TextStyle};
 
@@ -121,6 +122,11 @@ impl Page {
         self.items.push(Item::Text { baseline, text: printable(text), style });
     }
 
+    /// Adds one line of text whose digits are centred on the height of `middle`.
+    pub fn text_level_with(&mut self, middle: Point, text: &str, style: TextStyle) {
+        self.text(middle.moved(0.0, style.size * CAP_HEIGHT / 2.0), text, style);
+    }
+
     /// Adds a line through points.
     pub fn line(&mut self, points: &[Point], stroke: Stroke) {
         if points.len() > 1 {
@@ -158,6 +164,20 @@ impl Page {
         stroke: Option<Stroke>,
     ) {
         self.shape(Shape::Circle(centre, radius), fill, stroke);
+    }
+
+    /// This page with another on its right.
+    pub(crate) fn beside(mut self, right: &Page) -> Page {
+        for mut item in right.items.iter().cloned() {
+            let points = match &mut item {
+                Item::Text { baseline: point, .. }
+                | Item::Shape { shape: Shape::Circle(point, _), .. } => std::slice::from_mut(point),
+                Item::Shape { shape: Shape::Line(points) | Shape::Polygon(points), .. } => points,
+            };
+            points.iter_mut().for_each(|point| point.x += self.width);
+            self.items.push(item);
+        }
+        Page { width: self.width + right.width, height: self.height.max(right.height), ..self }
     }
 
     fn shape(&mut self, shape: Shape, fill: Option<Colour>, stroke: Option<Stroke>) {

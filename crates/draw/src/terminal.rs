@@ -1,13 +1,15 @@
 //! Draws a tour in text: numbers joined by lines of Braille dots, two by four to a character.
 
-use knights_board::{Position, Square, column_name};
+use knights_board::{Board, Piece, Position, Square, column_name};
 use knights_tour::Tour;
 
 use crate::layout::{centre, closing_move, runs};
-use crate::{DrawError, Limit, Point};
+use crate::{DrawError, Limit, Marked, Point};
 
 const MAX_CELLS: usize = 10_000;
 const LINES_PER_ROW: usize = 3;
+const SOLID: usize = 1;
+const DOTTED: usize = 3;
 const BLANK_BRAILLE: u32 = 0x2800;
 /// The bit for each dot of a Braille character, by row and column.
 const DOT_BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
@@ -15,33 +17,70 @@ const DOT_BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40,
 /// The numbered grid with its path, the start as `(1)` and the end as `[64]`. Without the dots it
 /// is an ordinary grid with ranks and files, so it can be read back.
 pub fn terminal(tour: &Tour) -> Result<String, DrawError> {
-    let board = tour.board();
+    let steps = tour.steps();
+    tour_in_dots(tour, |square| match steps[square.index()] {
+        0 => ".".to_owned(),
+        1 => "(1)".to_owned(),
+        last if last as usize == tour.squares().len() => format!("[{last}]"),
+        step => step.to_string(),
+    })
+}
+
+/// The path without its numbers, from `(o)` to `[o]`.
+pub fn terminal_path(tour: &Tour) -> Result<String, DrawError> {
+    let steps = tour.steps();
+    tour_in_dots(tour, |square| {
+        let mark = match steps[square.index()] {
+            0 => ".",
+            1 => "(o)",
+            last if last as usize == tour.squares().len() => "[o]",
+            _ => "o",
+        };
+        mark.to_owned()
+    })
+}
+
+/// A faulty attempt: its legal moves in full, the others dotted, and `!` on each square at fault.
+pub fn terminal_attempt(marked: &Marked<'_>) -> Result<String, DrawError> {
+    let legal = marked.stretches().map(|stretch| (stretch, SOLID));
+    let wrong = marked.wrong_moves().map(|ends| (ends.to_vec(), DOTTED));
+    let label = |square| {
+        let number = marked.label(square).unwrap_or_else(|| ".".to_owned());
+        if marked.is_at_fault(square) { number + "!" } else { number }
+    };
+    in_dots(marked.attempt.board(), marked.attempt.piece(), legal.chain(wrong), label)
+}
+
+fn tour_in_dots(tour: &Tour, label: impl Fn(Square) -> String) -> Result<String, DrawError> {
+    let closing = closing_move(tour.squares(), tour.is_closed());
+    in_dots(tour.board(), tour.piece(), [(tour.squares(), SOLID), (&closing, DOTTED)], label)
+}
+
+/// Each path comes with the spacing of its dots.
+fn in_dots(
+    board: &Board,
+    piece: &Piece,
+    paths: impl IntoIterator<Item = (impl AsRef<[Square]>, usize)>,
+    label: impl Fn(Square) -> String,
+) -> Result<String, DrawError> {
     if board.cell_count() > MAX_CELLS {
         let limit = Limit::Terminal { cells: MAX_CELLS };
         return Err(DrawError::TooLarge { board: board.to_string(), limit });
     }
     let (rows, columns) = (board.rows() as usize, board.columns() as usize);
-    let cell_width = (tour.squares().len().to_string().len() + 4).max(7);
+    let widest = board.squares().map(|square| label(square).len()).max().unwrap_or(0);
+    let cell_width = (widest + 2).max(7);
     let blank =
         Dots { cell_width, bits: vec![vec![0; columns * cell_width]; rows * LINES_PER_ROW] };
     let mut layers = vec![blank; board.layers() as usize];
-    let closing = closing_move(tour.squares(), tour.is_closed());
-    for (path, spacing) in [(tour.squares(), 1), (&closing, 3)] {
-        for run in runs(board, tour.piece(), path) {
+    for (path, spacing) in paths {
+        for run in runs(board, piece, path.as_ref()) {
             for pair in run.points.windows(2) {
                 layers[run.layer as usize].line(pair[0], pair[1], spacing);
             }
         }
     }
 
-    let steps = tour.steps();
-    let label = |square: Option<Square>| match square.map(|square| steps[square.index()]) {
-        None => "#".to_owned(),
-        Some(0) => ".".to_owned(),
-        Some(1) => "(1)".to_owned(),
-        Some(last) if last as usize == tour.squares().len() => format!("[{last}]"),
-        Some(step) => step.to_string(),
-    };
     let margin = rows.to_string().len();
     let mut text = String::new();
     for (layer, dots) in (0..).zip(&layers) {
@@ -55,7 +94,8 @@ pub fn terminal(tour: &Tour) -> Result<String, DrawError> {
             let middle = (centre(Position::new(0, column)).x * cell_width as f32) as usize;
             overwrite(&mut lines[rows * LINES_PER_ROW], middle, &column_name(column));
             for row in 0..board.rows() {
-                let label = label(board.square_at(Position { row, column, layer }));
+                let label =
+                    board.square_at(Position { row, column, layer }).map_or("#".into(), &label);
                 overwrite(&mut lines[row as usize * LINES_PER_ROW + 1], middle, &label);
             }
         }

@@ -51,6 +51,11 @@ impl TextStyle {
         TextStyle { colour, ..self }
     }
 
+    /// The height of its em.
+    pub const fn size(self) -> f32 {
+        self.size
+    }
+
     pub(crate) fn font(self) -> &'static Font {
         Font::get(self.bold)
     }
@@ -65,7 +70,8 @@ impl TextStyle {
     }
 
     /// This style, made smaller if `text` would be wider than `width`.
-    pub(crate) fn fitted(self, text: &str, width: f32) -> TextStyle {
+    #[must_use]
+    pub fn fitted(self, text: &str, width: f32) -> TextStyle {
         TextStyle { size: self.size * (width / text_width(text, self)).min(1.0), ..self }
     }
 }

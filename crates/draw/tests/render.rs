@@ -2,8 +2,8 @@
 
 use knights_board::Board;
 use knights_draw::{
-    Colour, Diagram, DrawError, Page, Picture, Point, Stroke, TextStyle, check_text, pdf, png, svg,
-    text_width, wrap_text,
+    Colour, Diagram, DrawError, Format, Marked, Page, Picture, Point, Stroke, TextStyle,
+    check_memory, check_text, pdf, png, svg, text_width, wrap_text,
 };
 use knights_tour::{Reader, Tour, verify};
 
@@ -35,7 +35,7 @@ fn pixels(file: &[u8]) -> impl Fn(usize, usize) -> Colour + use<> {
 }
 
 fn tour_page(tour: &Tour, title: &str) -> Page {
-    Picture::tour(tour, Some(title)).unwrap().page
+    Picture::tour(tour, Some(title)).unwrap().pages.remove(0)
 }
 
 const RING: &str = "1 4 7\n6 # 2\n3 8 5";
@@ -150,5 +150,53 @@ fn pdf_tags_its_fonts_as_subsets() {
     assert_eq!(tags.len(), 6);
     for tag in tags {
         assert!(tag.ends_with('+') && tag[..6].bytes().all(|c| c.is_ascii_uppercase()), "{tag}");
+    }
+}
+
+fn marked_svg(text: &str) -> String {
+    let attempt = &Reader::new().tours(text).unwrap()[0];
+    as_svg(&Picture::attempt(&Marked::new(attempt), Some("")).unwrap().pages[0])
+}
+
+#[test]
+fn a_faulty_attempt_shows_every_number_and_each_wrong_move() {
+    let picture = marked_svg("a1 b3 c1 d3 b3 b2");
+    let lines = |colour: &str| {
+        let stroke = format!("stroke=\"{colour}\"");
+        picture.lines().filter(|line| line.contains("polyline") && line.contains(&stroke)).count()
+    };
+    assert_eq!([lines("#1f4e8c"), lines("#d63c00")], [1, 2]);
+    for text in [">2,5<", ">6<", "step 5 returns to b3"] {
+        assert!(picture.contains(text), "{text} in {picture}");
+    }
+}
+
+#[test]
+fn a_clue_grid_has_shaded_ends_and_no_path() {
+    let picture = marked_svg("3 . . .\n12 . 2 .\n1 . . 10");
+    assert_eq!(picture.matches("fill=\"#c8c8c8\"").count(), 2);
+    assert!(
+        picture.contains(">10<") && !picture.contains("<circle") && !picture.contains("missing")
+    );
+}
+
+#[test]
+fn a_closed_path_alone_has_no_text_and_no_ends() {
+    let picture = as_svg(&Picture::path(&tour(RING), Some("")).unwrap().pages[0]);
+    assert!(["<text", "<circle", "dasharray"].iter().all(|part| !picture.contains(part)));
+    assert_eq!(picture.matches("stroke=\"#1f4e8c\"").count(), 2, "the path and its closing move");
+}
+
+#[test]
+fn a_picture_past_the_memory_at_hand_is_refused() {
+    let board: Board = "1000x1000".parse().unwrap();
+    for format in [Format::Svg, Format::Png, Format::Pdf] {
+        let Err(DrawError::OutOfMemory { needed, .. }) =
+            check_memory(&board, false, format, 20 << 20)
+        else {
+            panic!("{format:?}")
+        };
+        assert_eq!(check_memory(&board, false, format, needed), Ok(()));
+        assert!(check_memory(&board, true, format, needed).is_err());
     }
 }

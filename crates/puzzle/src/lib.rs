@@ -2,5 +2,6 @@
 
 pub mod clues;
 mod distance;
+pub mod print;
 pub mod swap;
 pub mod worksheet;

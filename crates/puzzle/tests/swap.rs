@@ -122,6 +122,30 @@ fn every_width_of_packed_position_gives_the_same_length() {
 }
 
 #[test]
+fn full_ranks_meet_the_assignment_bound() {
+    for (side, moves) in [(6, 36), (7, 44), (8, 64)] {
+        let empty = format!("{}/", ".".repeat(side)).repeat(side - 2);
+        let start = position(&format!("{}/{empty}{}", "B".repeat(side), "W".repeat(side)));
+        let swap = Swap::new(&start, &start.exchanged(), &Piece::knight()).unwrap();
+        // No goal square is free at first, so one play brings no knight home.
+        for (metric, length) in [(Metric::Moves, moves), (Metric::Plays, 2 * side + 1)] {
+            let Ok(Verdict::Found(solution)) = swap.solve(metric, 64 << 20, &Unwatched) else {
+                panic!("{side} {metric:?}")
+            };
+            assert_eq!(replay(&start, &Piece::knight(), &solution), start.exchanged());
+            assert_eq!(solution.length(), length);
+            let proof = match metric {
+                Metric::Moves => {
+                    format!("the cheapest pairing of pieces with squares takes {moves}")
+                }
+                Metric::Plays => format!("add up to less than {length}"),
+            };
+            assert!(swap.why_shortest(&solution).contains(&proof));
+        }
+    }
+}
+
+#[test]
 fn the_memory_budget_changes_no_answer() {
     let start = position("BBB/.../.../WWW");
     let swap = Swap::new(&start, &start.exchanged(), &Piece::knight()).unwrap();
@@ -129,9 +153,9 @@ fn the_memory_budget_changes_no_answer() {
         Ok(Verdict::Found(solution)) => Ok((solution.positions(), solution.steps().to_vec())),
         other => Err(other.unwrap_err()),
     };
-    assert_eq!(solve(100).unwrap(), solve(1 << 20).unwrap());
-    let unsettled = solve(50).unwrap_err();
-    assert!(unsettled.out_of_memory && unsettled.positions * 8 <= 50 << 10);
+    assert_eq!(solve(110).unwrap(), solve(1 << 20).unwrap());
+    let unsettled = solve(10).unwrap_err();
+    assert!(unsettled.out_of_memory && unsettled.at_least <= 16);
 }
 
 #[test]

@@ -3,10 +3,10 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
-use knights_census::Question;
-use knights_puzzle::clues::{Difficulty, MakeError, Recipe, TooLarge};
+use clap::Args;
+use knights_puzzle::clues::{MakeError, TooLarge};
 use knights_report::puzzles::{LimitNames, Settled};
+use knights_tour::Question;
 
 use crate::args::{BareBoardArgs, General, TourArgs, parse_seconds};
 use crate::failure::{Ending, Failure};
@@ -18,38 +18,17 @@ pub(crate) const LIMIT_NAMES: LimitNames =
 pub(crate) const SOLUTION_LIMIT: u64 = 1000;
 const DEFAULT_BOARD: &str = "6x6";
 
-#[derive(Clone, Copy, Debug, ValueEnum)]
-pub(crate) enum DifficultyName {
-    /// Two simple rules finish it
-    Easy,
-    /// Four rules finish it, still without guessing
-    Medium,
-    /// No clue to spare; expect trial and error
-    Hard,
-}
-
-/// The kind of puzzle, as typed.
+/// The tours that puzzles are made of, as typed.
 #[derive(Args, Debug)]
-pub(crate) struct RecipeArgs {
+pub(crate) struct QuestionArgs {
     #[command(flatten)]
     pub(crate) board: BareBoardArgs,
     #[command(flatten)]
     pub(crate) ends: TourArgs,
-    /// The reasoning needed
-    #[arg(long, value_enum, default_value = "easy", ignore_case = true)]
-    difficulty: DifficultyName,
 }
 
-impl RecipeArgs {
-    pub(crate) fn difficulty(&self) -> Difficulty {
-        match self.difficulty {
-            DifficultyName::Easy => Difficulty::Easy,
-            DifficultyName::Medium => Difficulty::Medium,
-            DifficultyName::Hard => Difficulty::Hard,
-        }
-    }
-
-    pub(crate) fn resolve(&self) -> Result<Recipe, Failure> {
+impl QuestionArgs {
+    pub(crate) fn resolve(&self) -> Result<Question, Failure> {
         let mut arguments = self.board.clone();
         if arguments.named.board.is_none() && arguments.named.board_file.is_none() {
             arguments.size.get_or_insert_with(|| DEFAULT_BOARD.to_owned());
@@ -57,7 +36,7 @@ impl RecipeArgs {
         let (board, piece) = arguments.resolve()?;
         let mut question = Question::new(board, piece).closed(self.ends.closed);
         (question.from, question.to) = self.ends.ends(&question.board)?;
-        Ok(Recipe { question, difficulty: self.difficulty() })
+        Ok(question)
     }
 }
 

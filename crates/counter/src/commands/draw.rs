@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use knights_board::words::plural;
-use knights_report::puzzles::text_drawing;
+use knights_draw::{Marked, Picture};
+use knights_report::puzzles::{attempt_drawing, text_drawing};
 use knights_report::tours::Advice;
-use knights_tour::{Attempt, verify};
+use knights_tour::{Attempt, ReadError, Reader, verify};
 
-use crate::args::tour_file::read_tours;
+use crate::args::tour_file::read_with;
 use crate::args::{BoardArgs, General};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::input::file_label;
@@ -20,7 +21,7 @@ use crate::io::tour_advice::Flags;
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
-    /// A tour, or its first steps, in any form that verify reads; - is standard input
+    /// A tour, its first steps, a clue grid or a faulty attempt, in any form that verify reads; - is standard input
     #[arg(value_name = "FILE", default_value = "-")]
     file: PathBuf,
     #[command(flatten)]
@@ -31,6 +32,9 @@ pub(crate) struct Arguments {
     /// Which tour to draw, from 1, if the file holds several
     #[arg(long, value_name = "N")]
     number: Option<NonZeroUsize>,
+    /// Draw the path alone, without numbers
+    #[arg(long)]
+    path_only: bool,
 }
 
 const MAX_TITLE_CHARACTERS: usize = 500;
@@ -52,22 +56,34 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
 
     let attempt = chosen_attempt(arguments)?;
     let report = verify(&attempt);
-    if let Some(fault) = report.faults().first() {
-        let file = file_label(&arguments.file);
-        return Err(Failure::ProvenNo(format!("{file}: not a valid tour: {fault}")));
+    let tour = report.legal_part();
+    let marked = (report.fault_count() > 0 || report.length() == 0).then(|| Marked::new(&attempt));
+    let file = file_label(&arguments.file);
+    if arguments.path_only && marked.as_ref().is_some_and(Marked::is_clue_grid) {
+        return Err(Failure::BadInput(format!("{file}: a clue grid has no path for --path-only")));
     }
-    match path.zip(format) {
-        Some((path, format)) => picture::write_tour(path, format, report.legal_part(), title)?,
-        None => output::write(path, text_drawing(report.legal_part(), title)?)?,
-    }
+    format.map(|format| picture::check_memory(attempt.board(), false, format)).transpose()?;
+    let drawing = match (&marked, format) {
+        (Some(marked), Some(format)) => Picture::attempt(marked, title)?.render(format)?,
+        (Some(marked), None) => attempt_drawing(marked, title)?.into_bytes(),
+        (None, Some(format)) if arguments.path_only => {
+            Picture::path(tour, title)?.render(format)?
+        }
+        (None, Some(format)) => Picture::tour(tour, title)?.render(format)?,
+        (None, None) => text_drawing(tour, title, !arguments.path_only)?.into_bytes(),
+    };
+    output::write(path, drawing)?;
     for note in Flags::default().notes(&attempt).iter().filter(|_| !general.quiet) {
         writeln!(io::stderr(), "note: {note}").ok();
     }
-    Ok(Ending::Answer)
+    match marked.as_ref().and_then(|marked| marked.faults().first()) {
+        Some(fault) => Err(Failure::ProvenNo(format!("{file}: not a valid tour: {fault}"))),
+        None => Ok(Ending::Answer),
+    }
 }
 
 fn chosen_attempt(arguments: &Arguments) -> Result<Attempt, Failure> {
-    let mut attempts = read_tours(&arguments.file, &arguments.board)?;
+    let mut attempts = read_with(&arguments.file, &arguments.board, tours_or_clues)?;
     let count = attempts.len();
     match arguments.number.map(NonZeroUsize::get).or((count == 1).then_some(1)) {
         Some(number) if number <= count => Ok(attempts.swap_remove(number - 1)),
@@ -76,5 +92,16 @@ fn chosen_attempt(arguments: &Arguments) -> Result<Attempt, Failure> {
             file_label(&arguments.file),
             plural(count, "tour")
         ))),
+    }
+}
+
+/// A grid with gaps in its numbers is read as `solve` reads it.
+fn tours_or_clues(reader: Reader, text: &str) -> Result<Vec<Attempt>, ReadError> {
+    let tours = reader.tours(text);
+    let has_gaps = |grid: &Attempt| grid.visits().iter().zip(0..).any(|(at, step)| at.step > step);
+    match tours.as_deref() {
+        Ok([only]) if !has_gaps(only) => tours,
+        Ok([_, _, ..]) => tours,
+        _ => reader.clues(text).map(|grid| vec![grid]).or(tours),
     }
 }

@@ -2,23 +2,37 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use knights_board::Watcher;
-use knights_puzzle::clues::{Made, MakeError, Puzzle};
+use knights_puzzle::clues::{Difficulty, Made, MakeError, Puzzle, Recipe};
 use knights_report::puzzles::{MadePuzzle, NoPuzzle, Settled};
 use knights_tour::Tour;
 
-use crate::args::puzzles::{LIMIT_NAMES, RecipeArgs, SOLUTION_LIMIT, TimeLimit, seed};
+use crate::args::handout::checked_title;
+use crate::args::puzzles::{LIMIT_NAMES, QuestionArgs, SOLUTION_LIMIT, TimeLimit, seed};
 use crate::args::tour_file::read_one_tour;
 use crate::args::{Format, General};
 use crate::failure::{Failure, Outcome};
 use crate::io::input::file_label;
-use crate::io::output;
+use crate::io::{output, picture};
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum DifficultyName {
+    /// Two simple rules finish it
+    Easy,
+    /// Four rules finish it, still without guessing
+    Medium,
+    /// No clue to spare; expect trial and error
+    Hard,
+}
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    recipe: RecipeArgs,
+    question: QuestionArgs,
+    /// The reasoning needed
+    #[arg(long, value_enum, default_value = "easy", ignore_case = true)]
+    difficulty: DifficultyName,
     /// Make the puzzle from this tour
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     tour: Option<PathBuf>,
@@ -29,6 +43,9 @@ pub(crate) struct Arguments {
     /// Print the solution too; JSON always has it
     #[arg(long)]
     solution: bool,
+    /// The text above the picture that -o names; "" for the board alone
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    title: Option<String>,
     #[command(flatten)]
     limit: TimeLimit,
     /// The form of the output
@@ -37,21 +54,36 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
+    let (picture, path) = picture::or_text(general.output.as_deref());
+    let title = match (&arguments.title, picture) {
+        (Some(_), None) => return Err(picture::needed_for("--title")),
+        (Some(title), Some((_, format))) => Some(checked_title(title, format)?),
+        (None, _) => None,
+    };
     let tour = arguments.tour.as_deref().map(|path| read_tour(path, arguments)).transpose()?;
     let watcher = arguments.limit.watcher(general);
     let seed = seed(general);
-    let difficulty = arguments.recipe.difficulty();
+    let difficulty = match arguments.difficulty {
+        DifficultyName::Easy => Difficulty::Easy,
+        DifficultyName::Medium => Difficulty::Medium,
+        DifficultyName::Hard => Difficulty::Hard,
+    };
     let seeded = |made: Made| MadePuzzle::seeded(&made, difficulty, seed);
     let made = match tour {
         Some(tour) if !arguments.clues.is_empty() => Ok(chosen(&tour, &arguments.clues, &watcher)?),
         Some(tour) => Made::from_tour(tour, difficulty, seed, &watcher).map(seeded),
-        None => arguments.recipe.resolve()?.make(seed, &watcher).map(seeded),
+        None => Recipe { question: arguments.question.resolve()?, difficulty }
+            .make(seed, &watcher)
+            .map(seeded),
     };
     let report = match made {
-        Err(error) if arguments.format == Format::Json => return refuse_in_json(error, general),
+        Err(error) if arguments.format == Format::Json => return refuse_in_json(error, path),
         made => made?.showing_solution(arguments.solution),
     };
-    output::show(general.output.as_deref(), arguments.format, &report)?;
+    if let Some((file, format)) = picture {
+        output::write(Some(file), report.picture(title.as_deref()).render(format)?)?;
+    }
+    output::show(path, arguments.format, &report)?;
     Ok(report.verdict.into())
 }
 
@@ -62,12 +94,12 @@ fn parse_step(text: &str) -> Result<usize, String> {
 
 /// The puzzle is closed only if that is asked for, even where its tour could close.
 fn read_tour(path: &Path, arguments: &Arguments) -> Result<Tour, Failure> {
-    let mut options = arguments.recipe.board.named.clone();
-    options.board = options.board.or(arguments.recipe.board.size.clone());
+    let mut options = arguments.question.board.named.clone();
+    options.board = options.board.or(arguments.question.board.size.clone());
     let tour = read_one_tour(path, &options)?;
     let (board, piece, squares) = (tour.board(), tour.piece(), tour.squares());
     let (first, last, closed) =
-        (squares[0], squares[squares.len() - 1], arguments.recipe.ends.closed);
+        (squares[0], squares[squares.len() - 1], arguments.question.ends.closed);
     if closed && !board.could_close(piece, squares) {
         let (file, first, last) = (file_label(path), board.name(first), board.name(last));
         return Err(Failure::BadInput(format!(
@@ -86,12 +118,12 @@ fn chosen(tour: &Tour, clues: &[usize], watcher: &dyn Watcher) -> Result<MadePuz
     Ok(MadePuzzle::chosen(&puzzle, tour, &puzzle.solve(SOLUTION_LIMIT, watcher), LIMIT_NAMES))
 }
 
-fn refuse_in_json(error: MakeError, general: &General) -> Outcome {
+fn refuse_in_json(error: MakeError, path: Option<&Path>) -> Outcome {
     let (verdict, reason) = match Failure::from(error) {
         Failure::ProvenNo(reason) => (Settled::Impossible, reason),
         Failure::Unsettled(reason) => (Settled::Unknown, reason),
         other => return Err(other),
     };
-    output::show(general.output.as_deref(), Format::Json, &NoPuzzle::new(verdict, reason))?;
+    output::show(path, Format::Json, &NoPuzzle::new(verdict, reason))?;
     Ok(verdict.into())
 }

@@ -4,20 +4,25 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use knights_board::{Piece, Wrap};
+use knights_board::{Piece, Stopped, Wrap};
+use knights_puzzle::print::check_fit;
 use knights_puzzle::swap::{Arrangement, Metric, Swap};
 use knights_report::puzzles::SwapReport;
 
+use crate::args::handout::HandoutArgs;
 use crate::args::puzzles::LIMIT_NAMES;
 use crate::args::{Format, General, WrapName, parse_memory, parse_seconds};
 use crate::failure::{Failure, Outcome};
 use crate::io::input::{file_label, read_text};
-use crate::io::output;
 use crate::io::progress::Progress;
 use crate::io::tour_advice::{show_notes, unreadable};
+use crate::io::{output, picture};
 
 const GUARINI: &str = "B.B/.../W.W";
 const MAX_POSITION_BYTES: u64 = 64 << 10;
+/// What the process grows by during a search, apart from the positions.
+const STACKS_AND_CODE: u64 = 3 << 20;
+const LEAST_ROOM: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum MetricName {
@@ -56,9 +61,16 @@ pub(crate) struct Arguments {
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    handout: HandoutArgs,
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
+    let (picture, path) = picture::or_text(general.output.as_deref());
+    let style = picture.map(|(file, format)| arguments.handout.style(file, format)).transpose()?;
+    if let Some(option) = arguments.handout.first_given().filter(|_| picture.is_none()) {
+        return Err(picture::needed_for(option));
+    }
     let piece: Piece = arguments.piece.parse()?;
     let wrap = arguments.wrap.map_or(Wrap::None, Wrap::from);
     if arguments.start == Path::new("-") && arguments.goal.as_ref() == Some(&arguments.start) {
@@ -78,10 +90,21 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     };
     let memory = arguments.memory.unwrap_or_else(knights_census::default_memory);
     let limit = arguments.time_limit.unwrap_or(Duration::MAX);
-    let result = swap.solve(metric, memory, &Progress::new(general.quiet).with_time_limit(limit));
+    style.iter().try_for_each(|style| check_fit(start.board(), style))?;
+    let watcher = Progress::new(general.quiet).with_time_limit(limit).catching_signals();
+    // The budget is the whole process's, but a small puzzle is solved whatever is left of it.
+    let held = knights_census::resident_memory().unwrap_or(0) + STACKS_AND_CODE;
+    let room = memory.saturating_sub(held).max(memory.min(LEAST_ROOM));
+    let result = swap.solve(metric, room, &watcher);
+    if result.is_err() && watcher.interrupted() {
+        return Err(Stopped.into());
+    }
+    if let (Some((file, format)), Some(style), Ok(verdict)) = (picture, &style, &result) {
+        arguments.handout.write(&swap.handout(metric, verdict, style)?, file, format)?;
+    }
     let report = SwapReport::new(&swap, metric, &result, memory, LIMIT_NAMES);
     let report = if arguments.explain { report.explained() } else { report };
-    output::show(general.output.as_deref(), arguments.format, &report)?;
+    output::show(path, arguments.format, &report)?;
     Ok(report.verdict.into())
 }
 

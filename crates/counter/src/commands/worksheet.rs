@@ -4,37 +4,43 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use clap::{Args, ValueEnum};
-use knights_draw::{Paper, check_text, pdf};
-use knights_puzzle::clues::Puzzle;
-use knights_puzzle::worksheet::{Worksheet, check_fit};
+use knights_board::Watcher;
+use knights_puzzle::clues::{Difficulty, Puzzle};
+use knights_puzzle::print::{Style, check_fit};
+use knights_puzzle::worksheet::Worksheet;
 use knights_report::puzzles::WorksheetReport;
 
-use crate::args::puzzles::{RecipeArgs, TimeLimit, seed};
+use crate::args::handout::HandoutArgs;
+use crate::args::puzzles::{QuestionArgs, TimeLimit, seed};
 use crate::args::{Format, General};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::output;
-
-const MAX_PUZZLES: i64 = 200;
-const MAX_TITLE_CHARACTERS: usize = 200;
+use crate::io::picture::{self, PictureFormat};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum PaperName {
-    A4,
-    Letter,
+enum Levels {
+    /// Two simple rules finish them
+    Easy,
+    /// Four rules finish them, still without guessing
+    Medium,
+    /// No clue to spare; expect trial and error
+    Hard,
+    /// All three
+    Mixed,
 }
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    recipe: RecipeArgs,
-    /// The heading of the first page
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    title: Option<String>,
-    /// How many puzzles or blank boards
-    #[arg(long, short = 'n', visible_alias = "puzzles", value_name = "N", default_value_t = 6)]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_PUZZLES))]
-    count: u16,
-    /// Blank boards in place of clue puzzles
+    question: QuestionArgs,
+    /// The reasoning needed; several, such as easy,medium, share the puzzles
+    #[arg(long, value_enum, default_value = "easy", ignore_case = true, value_delimiter = ',')]
+    difficulty: Vec<Levels>,
+    /// How many puzzles or blank boards [default: 6, or a pageful with --per-page or --counters]
+    #[arg(long, short = 'n', visible_alias = "puzzles", value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..=200))]
+    count: Option<u16>,
+    /// Blank boards in place of clue puzzles; the board need not have a tour
     #[arg(long, conflicts_with = "difficulty")]
     blank: bool,
     /// The practice course: seven tasks, from 3x4 to a closed tour of 8x8
@@ -43,65 +49,71 @@ pub(crate) struct Arguments {
         "difficulty", "count", "blank",
     ])]
     ladder: bool,
-    /// The size of the pages
-    #[arg(long, value_enum, default_value = "a4", ignore_case = true)]
-    paper: PaperName,
     #[command(flatten)]
     limit: TimeLimit,
     /// The form of the report on what was written
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    #[command(flatten)]
+    handout: HandoutArgs,
+    /// How many boards on each page [default: as many as leave room to write]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=20))]
+    per_page: Option<u16>,
+    /// Give each board a page to itself too, as large as will fit, to play on with counters
+    #[arg(long, conflicts_with = "per_page")]
+    counters: bool,
+    /// Leave the seed off the pages
+    #[arg(long)]
+    no_seed: bool,
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let path = destination(general)?;
-    let paper = match arguments.paper {
-        PaperName::A4 => Paper::A4,
-        PaperName::Letter => Paper::Letter,
+    let style = Style {
+        per_page: arguments.per_page.map(usize::from),
+        for_counters: arguments.counters,
+        shows_seed: !arguments.no_seed,
+        ..arguments.handout.style(path, PictureFormat::Pdf)?
     };
-    let recipe = arguments.recipe.resolve()?;
-    let question = &recipe.question;
-    let title = match &arguments.title {
-        Some(title) => checked_title(title)?,
-        None if arguments.ladder => "Knight's tours, step by step".to_owned(),
-        None if question.piece.is_knight() => "Knight's tour puzzles".to_owned(),
-        None => "Tour puzzles".to_owned(),
-    };
+    let question = arguments.question.resolve()?;
     Puzzle::blank(&question.board, &question.piece, question.is_closed())?;
-    check_fit(&question.board, paper).map_err(|error| Failure::BadInput(error.to_string()))?;
-    let (watcher, seed) = (arguments.limit.watcher(general), seed(general));
-    let (noun, worksheet) = if arguments.ladder {
-        ("task", Worksheet::ladder(seed, &watcher)?)
+    if !arguments.ladder {
+        check_fit(&question.board, &style)?;
+    }
+    let pageful = arguments.per_page.or(arguments.counters.then_some(1));
+    let count = arguments.count.or(pageful).map_or(6, usize::from);
+    let watcher = arguments.limit.watcher(general);
+    let seed = seed(general);
+    let worksheet = if arguments.ladder {
+        Worksheet::ladder(seed, &watcher)?
     } else if arguments.blank {
-        ("blank board", Worksheet::blank_boards(&recipe, arguments.count.into(), seed, &watcher)?)
+        Worksheet::blank_boards(&question, count, seed, &watcher)?
     } else {
-        ("puzzle", Worksheet::puzzles(&recipe, arguments.count.into(), seed, &watcher)?)
+        let levels = arguments.difficulty.iter().flat_map(|levels| match levels {
+            Levels::Easy => &[Difficulty::Easy][..],
+            Levels::Medium => &[Difficulty::Medium],
+            Levels::Hard => &[Difficulty::Hard],
+            Levels::Mixed => &Difficulty::ALL,
+        });
+        Worksheet::puzzles(&question, &Vec::from_iter(levels.copied()), count, seed, &watcher)?
     };
-    let pages = worksheet.pages(&title, paper);
-    output::write(Some(path), pdf(&pages, &title)?)?;
+    let handout = worksheet.handout(&style)?;
+    let pages = arguments.handout.write(&handout, path, PictureFormat::Pdf)?;
+    handout.notes.iter().for_each(|note| watcher.warn(note));
     if path != Path::new("-") {
-        let file = path.display().to_string();
-        let report = WorksheetReport::new(&worksheet, noun, file, pages.len(), seed);
+        let report = WorksheetReport::new(&worksheet, &handout, path.display().to_string(), pages);
+        let key_file = arguments.handout.key.as_ref().map(|key| key.display().to_string());
+        let report =
+            if arguments.handout.keeps_key() { report } else { report.key_apart(key_file) };
         output::show(None, arguments.format, &report)?;
     }
     Ok(Ending::Answer)
 }
 
 fn destination(general: &General) -> Result<&Path, Failure> {
-    let is_pdf = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pdf"));
+    let is_pdf = |path| picture::format_of(Some(path)) == Some(PictureFormat::Pdf);
     let is_pipe = |path: &Path| path == Path::new("-") && !io::stdout().is_terminal();
     general.output.as_deref().filter(|path| is_pdf(path) || is_pipe(path)).ok_or_else(|| {
         Failure::BadInput("a worksheet is a PDF file; name it, as in -o puzzles.pdf".to_owned())
     })
-}
-
-/// The title on one line.
-fn checked_title(title: &str) -> Result<String, Failure> {
-    let title = title.split_whitespace().collect::<Vec<_>>().join(" ");
-    let refuse = |problem: String| Failure::BadInput(format!("--title: {problem}"));
-    if title.chars().count() > MAX_TITLE_CHARACTERS {
-        return Err(refuse(format!("longer than the limit of {MAX_TITLE_CHARACTERS} characters")));
-    }
-    check_text(&title).map_err(|error| refuse(error.to_string()))?;
-    Ok(title)
 }

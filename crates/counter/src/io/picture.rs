@@ -18,7 +18,9 @@ impl From<DrawError> for Failure {
             DrawError::TooLarge { limit: Limit::Terminal { .. }, .. } => {
                 Failure::Unsettled(format!("{error}; draw it to a file with -o tour.png"))
             }
-            DrawError::TooLarge { .. } => Failure::Unsettled(error.to_string()),
+            DrawError::TooLarge { .. } | DrawError::OutOfMemory { .. } => {
+                Failure::Unsettled(error.to_string())
+            }
         }
     }
 }
@@ -26,6 +28,27 @@ impl From<DrawError> for Failure {
 /// The format that `-o` names, if it names a picture.
 pub(crate) fn format_of(path: Option<&Path>) -> Option<PictureFormat> {
     PictureFormat::from_ending(path?.extension()?.to_str()?)
+}
+
+/// The picture that `-o` names, or else its file for text. With a picture, text goes to standard output.
+pub(crate) fn or_text(path: Option<&Path>) -> (Option<(&Path, PictureFormat)>, Option<&Path>) {
+    let picture = path.zip(format_of(path));
+    (picture, path.filter(|_| picture.is_none()))
+}
+
+/// The refusal of an option that only a picture has.
+pub(crate) fn needed_for(option: &str) -> Failure {
+    Failure::BadInput(format!("{option} is for a picture; add -o with a .pdf, .svg or .png file"))
+}
+
+/// Refuses a picture that the memory at hand could not hold.
+pub(crate) fn check_memory(
+    board: &Board,
+    filled: bool,
+    format: PictureFormat,
+) -> Result<(), Failure> {
+    check_size(board)?;
+    Ok(knights_draw::check_memory(board, filled, format, knights_census::default_memory())?)
 }
 
 /// Refuses a board too large to draw. Call it before any long work.
@@ -40,6 +63,7 @@ pub(crate) fn write_tour(
     tour: &Tour,
     title: Option<&str>,
 ) -> Result<(), Failure> {
+    check_memory(tour.board(), false, format)?;
     output::write(Some(path), Picture::tour(tour, title)?.render(format)?)
 }
 
@@ -51,5 +75,6 @@ pub(crate) fn write_heat_map(
     title: &str,
     count: impl Fn(Square) -> BigUint,
 ) -> Result<(), Failure> {
+    check_memory(board, true, format)?;
     output::write(Some(path), Picture::heat_map(board, title, count)?.render(format)?)
 }

@@ -9,9 +9,10 @@ use knights_tour::Tour;
 pub const MAX_SQUARES: usize = 1024;
 
 /// The reasoning that a puzzle needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Difficulty {
     /// The easy rules finish it.
+    #[default]
     Easy,
     /// The easy and medium rules finish it.
     Medium,
@@ -20,6 +21,15 @@ pub enum Difficulty {
 }
 
 impl Difficulty {
+    /// The levels, the easiest first.
+    pub const ALL: [Difficulty; 3] = [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard];
+
+    /// Its name after one to three stars: `★☆☆ easy`.
+    pub fn stars(self) -> String {
+        let stars = Difficulty::ALL.map(|level| if level <= self { '★' } else { '☆' });
+        format!("{} {}", String::from_iter(stars), self.name())
+    }
+
     /// `easy`, `medium` or `hard`.
     pub fn name(self) -> &'static str {
         match self {

@@ -1,8 +1,7 @@
 //! Makes a puzzle by rubbing numbers out of a tour, in a seeded order, while it stays solvable.
 
 use knights_board::{Stopped, Watcher};
-use knights_census::Question;
-use knights_tour::{Request, Tour, Verdict};
+use knights_tour::{Question, Request, Tour, Verdict};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -58,12 +57,17 @@ impl Recipe {
 
     /// The tour of a seed.
     pub fn tour(&self, seed: u64, watcher: &dyn Watcher) -> Result<Tour, MakeError> {
-        let Question { board, piece, from, to, .. } = &self.question;
-        Puzzle::blank(board, piece, self.question.is_closed())?;
-        let request = Request::new(board, piece).closed(self.question.is_closed()).seed(seed);
-        let request = from.iter().copied().fold(request, Request::from);
-        found(to.iter().copied().fold(request, Request::to).find(watcher), watcher)
+        seeded_tour(&self.question, seed, watcher)
     }
+}
+
+pub(crate) fn seeded_tour(
+    question: &Question,
+    seed: u64,
+    watcher: &dyn Watcher,
+) -> Result<Tour, MakeError> {
+    Puzzle::blank(&question.board, &question.piece, question.is_closed())?;
+    found(Request::from_question(question.clone()).seed(seed).find(watcher), watcher)
 }
 
 pub(crate) fn found(verdict: Verdict, watcher: &dyn Watcher) -> Result<Tour, MakeError> {

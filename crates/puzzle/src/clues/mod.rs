@@ -13,7 +13,7 @@ mod solve;
 pub use contradiction::Contradiction;
 pub use grid::{Difficulty, MAX_SQUARES, Puzzle, TooLarge};
 pub use hint::Hint;
-pub(crate) use make::found;
 pub use make::{Made, MakeError, Recipe};
+pub(crate) use make::{found, seeded_tour};
 pub use rules::Rule;
 pub use solve::Solutions;

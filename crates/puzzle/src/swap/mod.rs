@@ -25,3 +25,4 @@ mod search;
 pub use arrangement::{Arrangement, MAX_CELLS, Side};
 pub use metric::{Metric, Unsettled};
 pub use problem::{Solution, Swap, SwapError, Verdict};
+pub(crate) use region::{Region, Shape};

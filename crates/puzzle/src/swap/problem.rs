@@ -71,7 +71,7 @@ pub struct Swap {
     pub(super) start: Arrangement,
     pub(super) goal: Arrangement,
     piece: Piece,
-    pub(super) regions: Vec<Region>,
+    pub(crate) regions: Vec<Region>,
 }
 
 impl Swap {

@@ -7,7 +7,7 @@ use knights_board::words::plural;
 
 /// What a region looks like once it is untangled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     /// A single square counts as a line.
     Line,
     Ring,
@@ -16,12 +16,12 @@ pub(super) enum Shape {
 
 /// Squares joined by moves. Those of a line or a ring are numbered along it.
 #[derive(Clone, Debug)]
-pub(super) struct Region {
-    pub(super) shape: Shape,
-    pub(super) squares: Vec<Square>,
-    pub(super) graph: Graph,
-    pub(super) start: Vec<Option<Side>>,
-    pub(super) goal: Vec<Option<Side>>,
+pub(crate) struct Region {
+    pub(crate) shape: Shape,
+    pub(crate) squares: Vec<Square>,
+    pub(crate) graph: Graph,
+    pub(crate) start: Vec<Option<Side>>,
+    pub(crate) goal: Vec<Option<Side>>,
 }
 
 impl Region {

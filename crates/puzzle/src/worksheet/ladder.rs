@@ -3,7 +3,8 @@
 use knights_board::{Board, Piece, Square, Watcher};
 use knights_tour::{Request, Tour, Warnsdorff};
 
-use super::sheet::{Exercise, Worksheet, seeds};
+use super::sheet::{Activity, Exercise, Worksheet};
+use super::variety::seeds;
 use crate::clues::{MakeError, Puzzle, found};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,6 +21,8 @@ struct Rung {
     via: &'static [&'static str],
     heading: &'static str,
     task: &'static str,
+    /// What the key says to it.
+    remark: &'static str,
 }
 
 const RUNGS: [Rung; 7] = [
@@ -30,6 +33,8 @@ const RUNGS: [Rung; 7] = [
         via: &[],
         heading: "3×4 from a corner",
         task: "Start at 1 and visit all 12 squares. If you get stuck, go back to your last choice.",
+        remark: "The first choice is between b3 and c2. Only c2 leads to a tour: after b3, \
+                 every way gets stuck.",
     },
     Rung {
         board: "5x5",
@@ -38,6 +43,8 @@ const RUNGS: [Rung; 7] = [
         via: &[],
         heading: "5×5 from a corner",
         task: "Visit all 25 squares. Keep to the edge while you can.",
+        remark: "Going round the edge saves the easy squares in the middle for later. Every \
+                 tour has an end in a corner.",
     },
     Rung {
         board: "5x5",
@@ -46,6 +53,8 @@ const RUNGS: [Rung; 7] = [
         via: &[],
         heading: "5×5 from the centre",
         task: "Visit all 25 squares. Where must your tour end?",
+        remark: "In a corner. The corners’ eight moves form a ring, which a tour cannot leave \
+                 if it uses all of them. So one corner is an end, and the start is taken.",
     },
     Rung {
         board: "6x6",
@@ -53,7 +62,9 @@ const RUNGS: [Rung; 7] = [
         from: "a1",
         via: &[],
         heading: "6×6, closed",
-        task: "Finish with 36 a knight's move from 1. Keep a square free for it.",
+        task: "Finish with 36 a knight’s move from 1. Keep a square free for it.",
+        remark: "The square to keep free is b3 or c2. They are the only moves from a1, so one \
+                 is 2 and the other must be 36.",
     },
     Rung {
         board: "8x8",
@@ -65,6 +76,8 @@ const RUNGS: [Rung; 7] = [
                squares; in a tie, choose. The table gives the moves from each square of the empty \
                board: take one off for each visited square that is a move away. An unlucky choice \
                in a tie can still leave you stuck.",
+        remark: "Each step here goes to a square with the fewest moves on. Other choices in the \
+                 ties give other tours.",
     },
     Rung {
         board: "8x8",
@@ -72,7 +85,8 @@ const RUNGS: [Rung; 7] = [
         from: "a1",
         via: &[],
         heading: "8×8, closed",
-        task: "Finish with 64 a knight's move from 1. Decide first where 64 will go.",
+        task: "Finish with 64 a knight’s move from 1. Decide first where 64 will go.",
+        remark: "64 goes on b3 or c2, whichever is not 2: they are the only moves from a1.",
     },
     Rung {
         board: "8x8",
@@ -81,7 +95,9 @@ const RUNGS: [Rung; 7] = [
         via: &["a1", "h1", "h8", "a8"],
         heading: "8×8, closed, through the four corners in order",
         task: "Start at A, visit the corners B, C and D in that order, and finish with 64 a \
-               knight's move from 1.",
+               knight’s move from 1.",
+        remark: "The rings mark B, C and D. Each corner has only two moves, so its two \
+                 neighbours must come just before and just after it.",
     },
 ];
 
@@ -91,7 +107,7 @@ impl Worksheet {
         let rungs = (1..).zip(&RUNGS).zip(seeds(seed));
         let exercises: Result<_, _> =
             rungs.map(|((number, rung), seed)| rung.exercise(number, seed, watcher)).collect();
-        Ok(Worksheet { exercises: exercises?, difficulty: None, seed })
+        Ok(Worksheet { exercises: exercises?, activity: Activity::Ladder, seed, notes: Vec::new() })
     }
 }
 
@@ -116,6 +132,8 @@ impl Rung {
             heading: format!("{number}. {}", self.heading),
             task: self.task.to_owned(),
             puzzle: Puzzle::from_tour(&answer, |step| step == 0)?,
+            level: None,
+            remark: self.remark.to_owned(),
             via,
             with_move_table: self.kind == Kind::Warnsdorff,
             answer,

@@ -1,10 +1,10 @@
-//! Pages to hand out: the rules, the exercises, and the answer key last.
+//! The exercises of a worksheet, with their answers. [`crate::print`] sets them on pages.
 
-mod flow;
+mod blank;
 mod ladder;
-mod layout;
-mod rules_panel;
+mod longest;
+mod puzzles;
 mod sheet;
+mod variety;
 
-pub use layout::{DoesNotFit, check_fit};
-pub use sheet::{Exercise, Worksheet};
+pub use sheet::{Activity, Exercise, Hopeless, NoTour, Worksheet};

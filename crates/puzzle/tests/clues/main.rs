@@ -3,8 +3,8 @@
 mod oracle;
 
 use knights_board::{Board, Square, Stopped, Unwatched, Watcher, Wrap};
-use knights_census::Question;
 use knights_puzzle::clues::{Difficulty, Made, MakeError, Puzzle, Recipe, Rule};
+use knights_tour::Question;
 use oracle::clues_of;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use knights_board::words::{grouped, plural};
+use knights_draw::Picture;
 use knights_puzzle::clues::{Difficulty, Made, Puzzle, Solutions};
 use knights_tour::Tour;
 use serde::Serialize;
@@ -28,6 +29,8 @@ pub struct MadePuzzle {
     capped: bool,
     clues: Clues,
     solution: Clues,
+    #[serde(skip)]
+    tour: Tour,
     #[serde(skip)]
     remark: String,
     #[serde(skip)]
@@ -91,12 +94,19 @@ impl MadePuzzle {
             capped: false,
             clues: Clues(puzzle.clone()),
             solution: Clues(puzzle.completed(solution)),
+            tour: solution.clone(),
             remark,
             shows_solution: false,
         }
     }
 
-    /// Says whether the text shows the solution. The serialised form always has it.
+    /// The puzzle as a picture; see [`Puzzle::picture`].
+    pub fn picture(&self, title: Option<&str>) -> Picture {
+        let solution = self.shows_solution.then_some(&self.tour);
+        self.clues.0.picture(title, self.unique == Some(true), solution)
+    }
+
+    /// Says whether the text and the picture show the solution. The serialised form always has it.
     #[must_use]
     pub fn showing_solution(self, shows_solution: bool) -> MadePuzzle {
         MadePuzzle { shows_solution, ..self }

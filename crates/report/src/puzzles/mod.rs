@@ -7,7 +7,7 @@ mod solved;
 mod swapped;
 mod worksheet;
 
-pub use drawing::text_drawing;
+pub use drawing::{attempt_drawing, text_drawing};
 pub use made::{MadePuzzle, NoPuzzle};
 pub use parts::{LimitNames, Settled};
 pub use solved::SolvedPuzzle;
