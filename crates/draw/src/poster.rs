@@ -6,7 +6,7 @@ use knights_tour::Tour;
 use num_bigint::BigUint;
 
 use crate::palette::Palette;
-use crate::png::most_pixels;
+use crate::render::most_pixels;
 use crate::{
     Colour, Diagram, DrawError, Format, Limit, Marked, Page, Picture, Point, TextStyle, text_width,
     wrap_text,
