@@ -1,5 +1,6 @@
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use crate::BoardError;
 
@@ -20,7 +21,7 @@ const NAMED: [(&str, Leaps); 7] = [
 pub struct Piece {
     leaps: Vec<(u32, u32)>,
     /// Every move as (row, column, layer) steps, those within a layer first.
-    offsets: Vec<[i64; 3]>,
+    offsets: Arc<[[i64; 3]]>,
     flat_offsets: usize,
 }
 
@@ -57,7 +58,7 @@ impl Piece {
         offsets.sort_unstable_by_key(|&offset| (offset[2] != 0, offset));
         offsets.dedup();
         let flat_offsets = offsets.partition_point(|offset| offset[2] == 0);
-        Piece { leaps, offsets, flat_offsets }
+        Piece { leaps, offsets: offsets.into(), flat_offsets }
     }
 
     pub(crate) fn offsets(&self, in_box: bool) -> &[[i64; 3]] {

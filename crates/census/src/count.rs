@@ -32,7 +32,7 @@ impl<'a> Census<'a> {
     /// Counts tours exactly.
     pub fn count(&self, question: &Question) -> Result<Report, Error> {
         let meter = Meter::start();
-        let on_graph = question.on_graph(Question::MAX_SQUARES)?;
+        let on_graph = self.on_graph(question)?;
         Ok(self.count_as(on_graph, || Asked::new(question), meter)?.on_board(question))
     }
 
@@ -44,7 +44,7 @@ impl<'a> Census<'a> {
 
     /// Plans a count, or one shard of it, and predicts its cost. It reads and writes no checkpoint.
     pub fn predict(&self, question: &Question, shard: Option<Shard>) -> Result<Prediction, Error> {
-        self.predict_graph(&question.on_graph(Question::MAX_SQUARES)?, shard)
+        self.predict_graph(&self.on_graph(question)?, shard)
     }
 
     /// [`Census::predict`] for any graph.
@@ -67,6 +67,10 @@ impl<'a> Census<'a> {
         let mut report = self.scheduler(None, folder.as_ref()).count(Reduction::new(question))?;
         meter.stamp(&mut report.receipt);
         Ok(report)
+    }
+
+    pub(crate) fn on_graph(&self, question: &Question) -> Result<GraphQuestion, Error> {
+        self.scheduler(None, None).on_graph(question)
     }
 
     pub(crate) fn scheduler(

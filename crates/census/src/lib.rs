@@ -43,7 +43,7 @@ pub use count::Census;
 pub use estimate::{Effort, Estimate};
 pub use functions::{count, count_shard, estimate, merge, predict, predict_table, sample, table};
 pub use list::TourList;
-pub use machine::{default_memory, resident_memory};
+pub use machine::{default_memory, has_process_limit, resident_memory};
 pub use model::engine::Engine;
 pub use model::error::Error;
 pub use model::graph_question::GraphQuestion;

@@ -11,21 +11,49 @@ use crate::Receipt;
 /// The budget where the system says nothing about its memory.
 const UNKNOWN_MEMORY: u64 = 2 << 30;
 
-/// The files of a memory cgroup: where they are mounted, the limit, the usage, and the field of
-/// `memory.stat` for the cache, which counts as usage but gives way.
-const CGROUP_V2: [&str; 4] = ["", "memory.max", "memory.current", "inactive_file"];
-const CGROUP_V1: [&str; 4] =
-    ["memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file"];
+/// The files of a memory cgroup.
+struct Cgroup {
+    mount: &'static str,
+    limits: &'static [&'static str],
+    usage: &'static str,
+    /// The fields of `memory.stat` for the page cache, which counts as usage but gives way.
+    cache: [&'static str; 2],
+}
+
+/// Past `memory.high` a process is not killed, but all but stopped.
+const CGROUP_V2: Cgroup = Cgroup {
+    mount: "",
+    limits: &["memory.max", "memory.high"],
+    usage: "memory.current",
+    cache: ["inactive_file", "active_file"],
+};
+const CGROUP_V1: Cgroup = Cgroup {
+    mount: "memory",
+    limits: &["memory.limit_in_bytes"],
+    usage: "memory.usage_in_bytes",
+    cache: ["total_inactive_file", "total_active_file"],
+};
 
 /// The default memory budget in bytes: most of what the machine, the process's cgroups and its
-/// limit on address space leave free.
+/// own limits leave free.
 pub fn default_memory() -> u64 {
     let machine = Some(system::available_memory()).filter(|&bytes| bytes > 0);
     let cgroup = cgroup_room(&read("/proc/self/cgroup"), Path::new("/sys/fs/cgroup"));
-    // Thread stacks and allocator arenas reserve far more address space than they touch.
-    let addresses = field(&read("/proc/self/limits"), "Max address space").map(|bytes| bytes / 2);
-    let free = [machine, cgroup, addresses].into_iter().flatten().min();
+    let free =
+        [machine, cgroup, process_room(&read("/proc/self/limits"))].into_iter().flatten().min();
     free.map_or(UNKNOWN_MEMORY, |bytes| bytes / 20 * 17)
+}
+
+/// Whether the process has a limit on its address space or data, past which an allocation fails.
+pub fn has_process_limit() -> bool {
+    process_room(&read("/proc/self/limits")).is_some()
+}
+
+/// Thread stacks and allocator arenas reserve far more address space than they touch.
+fn process_room(limits: &str) -> Option<u64> {
+    let addresses = field(limits, "Max address space").map(|bytes| bytes / 2);
+    let data = field(limits, "Max data size").map(|bytes| bytes / 4 * 3);
+    addresses.into_iter().chain(data).min()
 }
 
 /// The bytes that the process has resident now, where the system tells.
@@ -38,7 +66,7 @@ fn cgroup_room(memberships: &str, mount: &Path) -> Option<u64> {
     let mut rooms = Vec::new();
     for line in memberships.lines() {
         let [_, controllers, group] = line.splitn(3, ':').collect::<Vec<_>>()[..] else { continue };
-        let [folder, limit, usage, cache] = match controllers {
+        let Cgroup { mount: folder, limits, usage, cache } = match controllers {
             "" => CGROUP_V2,
             _ if controllers.split(',').any(|name| name == "memory") => CGROUP_V1,
             _ => continue,
@@ -46,9 +74,10 @@ fn cgroup_room(memberships: &str, mount: &Path) -> Option<u64> {
         for ancestor in Path::new(group.trim_start_matches('/')).ancestors() {
             let number =
                 |file, name| field(&read(mount.join(folder).join(ancestor).join(file)), name);
-            let cached = number("memory.stat", cache).unwrap_or(0);
+            let cached = cache.iter().filter_map(|name| number("memory.stat", name)).sum();
             let used = number(usage, "").unwrap_or(0).saturating_sub(cached);
-            rooms.extend(number(limit, "").map(|limit| limit.saturating_sub(used)));
+            let limits = limits.iter().filter_map(|limit| number(limit, ""));
+            rooms.extend(limits.map(|limit| limit.saturating_sub(used)));
         }
     }
     rooms.into_iter().min()
@@ -130,7 +159,8 @@ mod tests {
             ("memory.max", "9000\n"),
             ("job/memory.max", "1000\n"),
             ("job/memory.current", "500\n"),
-            ("job/memory.stat", "anon 200\ninactive_file 300\n"),
+            ("job/memory.stat", "anon 200\ninactive_file 100\nactive_file 200\n"),
+            ("slow/memory.high", "50\n"),
             ("job/step/memory.max", "max\n"),
             ("other/memory.max", "10\n"),
             ("memory/old/memory.limit_in_bytes", "700\n"),
@@ -143,6 +173,19 @@ mod tests {
         assert_eq!(cgroup_room("0::/job/step\n", mount.path()), Some(800));
         assert_eq!(cgroup_room("0::/\n", mount.path()), Some(9000));
         assert_eq!(cgroup_room("3:cpu:/other\n2:memory:/old\n", mount.path()), Some(600));
+        assert_eq!(cgroup_room("0::/slow\n", mount.path()), Some(50));
         assert_eq!(cgroup_room("", mount.path()), None);
+    }
+
+    #[test]
+    fn the_tighter_of_a_process_s_limits_sets_the_room() {
+        let room = |data, addresses| {
+            process_room(&format!(
+                "Max data size {data} unlimited\nMax address space {addresses} 9\n"
+            ))
+        };
+        assert_eq!(room("unlimited", "unlimited"), None);
+        assert_eq!(room("400", "unlimited"), Some(300));
+        assert_eq!(room("400", "500"), Some(250));
     }
 }

@@ -16,8 +16,7 @@ impl Census<'_> {
         how_many: usize,
         seed: u64,
     ) -> Result<Vec<Vec<Square>>, Error> {
-        let tours =
-            self.sample_graph(&question.on_graph(Question::MAX_SQUARES)?, how_many, seed)?;
+        let tours = self.sample_graph(&self.on_graph(question)?, how_many, seed)?;
         let squares: Vec<Square> = question.board.squares().collect();
         Ok(tours.into_iter().map(|tour| tour.into_iter().map(|at| squares[at]).collect()).collect())
     }

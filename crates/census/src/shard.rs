@@ -10,7 +10,7 @@ impl Census<'_> {
     /// Counts one shard, and gives the line of JSON that [`Census::merge`] reads. Its work depends
     /// only on the question, the engine asked for and the shard, never on the machine.
     pub fn count_shard(&self, question: &Question, shard: Shard) -> Result<String, Error> {
-        self.shard_as(question.on_graph(Question::MAX_SQUARES)?, Asked::new(question), shard)
+        self.shard_as(self.on_graph(question)?, Asked::new(question), shard)
     }
 
     /// [`Census::count_shard`] for any graph.
@@ -27,7 +27,7 @@ impl Census<'_> {
     pub fn merge(&self, files: &[(String, String)]) -> Result<Report, Error> {
         let shards = ShardSet::read(files)?;
         let question = shards.question().question()?;
-        let reduction = Reduction::new(question.on_graph(Question::MAX_SQUARES)?);
+        let reduction = Reduction::new(self.on_graph(&question)?);
         Ok(self.scheduler(None, None).merge(&reduction, &shards)?.on_board(&question))
     }
 

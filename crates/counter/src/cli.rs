@@ -3,9 +3,11 @@
 use std::env;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{CommandFactory, FromArgMatches, Parser};
+use signal_hook::consts::SIGABRT;
 
 use crate::args::{General, words};
 use crate::commands::Command;
@@ -62,6 +64,11 @@ fn execute() -> Outcome {
         Err(error) if error.use_stderr() => return Err(Failure::BadInput(one_line(error))),
         Err(help) => return Ok(help.print().map(|()| Ending::Answer)?),
     };
+    // Past a process limit an allocation fails, says so and aborts. That is a question left unsettled.
+    if knights_census::has_process_limit() {
+        let code = Ending::Unsettled as i32;
+        signal_hook::flag::register_conditional_shutdown(SIGABRT, code, Arc::new(true.into())).ok();
+    }
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.general.threads.unwrap_or(0))
         .build_global()

@@ -53,15 +53,13 @@ impl Maze {
             neighbours[door].retain(|&vertex| vertex != root);
             partners[door].retain(|&vertex| vertex != root);
         }
-        let inner = graph.filter_edges(|edge| !edge.ends.contains(&root));
-        let parts = inner.components();
-        let inside = || (0..graph.vertex_count()).filter(|&vertex| vertex != root);
-        if !possible || inside().any(|vertex| parts[vertex] != usize::from(root == 0)) {
+        let mut colours = alternate(&neighbours, usize::from(root == 0));
+        if !possible || (0..size).any(|vertex| vertex != root && colours[vertex] == 0) {
             doors.clear();
         }
-        let mut colours = vec![0; size];
-        if let Some(dark) = inner.two_colouring() {
-            inside().for_each(|vertex| colours[vertex] = if dark[vertex] { 1 } else { -1 });
+        let clashes = |at: usize| neighbours[at].iter().any(|&next| colours[next] == colours[at]);
+        if (0..size).any(clashes) {
+            colours.fill(0);
         }
         let colour_sum = colours.iter().copied().map(i64::from).sum();
         let apart = problem.apart.clone();
@@ -105,6 +103,25 @@ impl Maze {
             && self.required_doors.iter().all(|&door| door == start || door == end)
             && !self.apart.as_ref().is_some_and(adjacent)
     }
+}
+
+/// Colours -1 and +1 by turns along a tree from `first`, and 0 where that does not reach.
+fn alternate(neighbours: &[Vec<usize>], first: usize) -> Vec<i8> {
+    let mut colours = vec![0; neighbours.len()];
+    let mut waiting = Vec::new();
+    if first < colours.len() {
+        colours[first] = -1;
+        waiting.push(first);
+    }
+    while let Some(vertex) = waiting.pop() {
+        for &next in &neighbours[vertex] {
+            if colours[next] == 0 {
+                colours[next] = -colours[vertex];
+                waiting.push(next);
+            }
+        }
+    }
+    colours
 }
 
 fn sort_uniquely(vertices: &mut Vec<usize>) {

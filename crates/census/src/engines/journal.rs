@@ -4,6 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, Read, Write};
 use std::mem;
 use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use knights_board::{Instant, Stopped, Watcher};
 use knights_dfs::Tally;
@@ -12,7 +14,7 @@ use num_bigint::BigUint;
 
 use super::plan::Work;
 use crate::machine::Meter;
-use crate::store::{Content, Decimal, Folder, PROMPT_BYTES, Split};
+use crate::store::{Content, Decimal, Folder, Split};
 use crate::{Error, Receipt};
 
 /// A slow disk, for guessing how long a layer takes to save.
@@ -21,13 +23,42 @@ const BYTES_PER_SECOND: f64 = 100e6;
 const SAVING_SHARE: f64 = 0.05;
 /// The least time between layers grows with the run, from the first of these seconds to the second.
 const LAYER_INTERVAL: (f64, f64) = (0.1, 300.0);
+/// After a request to stop, a layer of up to these bytes is finished and saved, within this time.
+/// Slurm allows 30 seconds.
+const LAST_LAYER_BYTES: u64 = 1 << 30;
+const LAST_LAYER_SECONDS: f64 = 20.0;
 /// Search units are saved in batches of at least this many nodes, some hundredths of a second.
 const BATCH_NODES: u64 = 1 << 20;
+
+/// Holds a request to stop back from a sweep, which would drop its layer in the middle of a step.
+struct Lingering<'a> {
+    watcher: &'a dyn Watcher,
+    /// Whether a layer can be saved when this step ends.
+    has_layer: AtomicBool,
+    asked: OnceLock<Instant>,
+}
+
+impl Watcher for Lingering<'_> {
+    fn progress(&self, done: f64) {
+        self.watcher.progress(done);
+    }
+
+    fn warn(&self, message: &str) {
+        self.watcher.warn(message);
+    }
+
+    fn should_stop(&self) -> bool {
+        let waited = || self.asked.get_or_init(Instant::now).elapsed().as_secs_f64();
+        self.watcher.should_stop()
+            && (!self.has_layer.load(Relaxed) || waited() > LAST_LAYER_SECONDS)
+    }
+}
 
 /// The journal of a sweep. The engine and a table's rows both reach it, through shared references.
 /// Without a folder it keeps nothing.
 pub(super) struct Journal<'a> {
     work: &'a Work<'a>,
+    lingering: Lingering<'a>,
     meter: RefCell<Option<Meter>>,
     started: Instant,
     last_saved: Cell<Instant>,
@@ -44,6 +75,11 @@ impl<'a> Journal<'a> {
     pub(super) fn new(work: &'a Work<'a>) -> Self {
         Journal {
             work,
+            lingering: Lingering {
+                watcher: work.watcher,
+                has_layer: false.into(),
+                asked: OnceLock::new(),
+            },
             meter: RefCell::new(work.folder.map(|_| Meter::start())),
             started: Instant::now(),
             last_saved: Cell::new(Instant::now()),
@@ -66,14 +102,14 @@ impl<'a> Journal<'a> {
         if self.work.folder.is_none() {
             return sweep(&mut (), self.work.watcher).map_err(failed);
         }
-        let mut outcome = sweep(&mut &*self, self.work.watcher);
+        let mut outcome = sweep(&mut &*self, &self.lingering);
         if let (Err(frontier::Error::Unfit(problem)), true) = (&outcome, self.resumed.get()) {
             self.work
                 .watcher
                 .warn(&format!("the saved layer is of no use ({problem}); redoing its work"));
             self.offers_layer.set(false);
             self.resumed.set(false);
-            outcome = sweep(&mut &*self, self.work.watcher);
+            outcome = sweep(&mut &*self, &self.lingering);
         }
         receipt.resumed |= self.resumed.get();
         if self.save_rows().is_ok() && outcome.is_ok() {
@@ -128,6 +164,7 @@ impl frontier::Journal for &Journal<'_> {
         let (sums, cpu_seconds) = (vec![Decimal(count.clone())], self.lap());
         self.save(Content::Units { units: vec![units], sums, cpu_seconds })?;
         self.folder().drop_layer(self.work.split);
+        self.lingering.has_layer.store(false, Relaxed);
         self.last_saved.set(Instant::now());
         Ok(())
     }
@@ -137,8 +174,10 @@ impl frontier::Journal for &Journal<'_> {
         let interval =
             (self.started.elapsed().as_secs_f64() * SAVING_SHARE).clamp(shortest, longest);
         let interval = interval.max(bytes as f64 / BYTES_PER_SECOND / SAVING_SHARE);
+        let is_small = bytes <= LAST_LAYER_BYTES && self.saves_layers.get();
+        self.lingering.has_layer.store(is_small, Relaxed);
         self.last_saved.get().elapsed().as_secs_f64() >= interval
-            || bytes <= PROMPT_BYTES && self.work.watcher.should_stop()
+            || is_small && self.work.watcher.should_stop()
     }
 
     fn save_layer(
@@ -149,8 +188,7 @@ impl frontier::Journal for &Journal<'_> {
         self.save_rows()?;
         if self.saves_layers.get() {
             let content = Content::Layer { rows: self.rows_passed.get() };
-            if let Err(error) =
-                self.folder().save(self.work.split, content, write, self.work.watcher)
+            if let Err(error) = self.folder().save(self.work.split, content, write, &self.lingering)
             {
                 self.work.watcher.check()?;
                 // A disk too small for a layer may still hold the finished slices.
@@ -159,7 +197,7 @@ impl frontier::Journal for &Journal<'_> {
             }
         }
         self.last_saved.set(Instant::now());
-        Ok(())
+        self.work.watcher.check()
     }
 
     fn saved_layer(&mut self) -> Option<Box<dyn Read>> {

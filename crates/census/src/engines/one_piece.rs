@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use knights_frontier::{self as frontier, Labelled};
 use num_bigint::BigUint;
-use serde_json::Value;
 
 use super::journal::Journal;
 use super::plan::{Plan, Planning, Rows, Work};
 use super::sweep;
 use crate::model::budget::{Budget, Cost};
 use crate::reduce::Job;
+use crate::store::Scheme;
 use crate::{Error, Receipt};
 
 /// A state of the plain sweep in its hash map, with room for the map to grow.
@@ -44,8 +44,8 @@ impl Plan for OnePiece {
         1
     }
 
-    fn scheme(&self) -> Value {
-        Value::Null
+    fn scheme(&self) -> Scheme {
+        Scheme::default()
     }
 
     fn layout(&self) -> String {
@@ -69,7 +69,7 @@ impl Plan for OnePiece {
                     let states = usize::try_from(work.budget.memory / PLAIN_STATE_BYTES);
                     frontier::count_plainly(problem, states.unwrap_or(usize::MAX), watcher)?
                 }
-                OnePiece::Labelled(sweep) => sweep.count(work.budget.memory, watcher)?,
+                OnePiece::Labelled(sweep) => sweep.count(work.budget.room(), watcher)?,
             };
             journal.slice_done(0..1, &tally.count)?;
             Ok(tally)

@@ -5,12 +5,11 @@ use std::ops::Range;
 use knights_board::Watcher;
 use knights_frontier as frontier;
 use num_bigint::BigUint;
-use serde_json::Value;
 
 use crate::model::budget::{Budget, Cost};
 use crate::model::error::inconsistent;
 use crate::reduce::{Counted, Job};
-use crate::store::{Folder, Split};
+use crate::store::{Folder, Scheme, Split};
 use crate::{Cause, Engine, Error, Receipt, Shard};
 
 /// Takes each row of a table, in order.
@@ -22,7 +21,7 @@ pub(crate) trait Plan {
     fn units(&self) -> u64;
 
     /// What a checkpoint stores in order to know this plan again.
-    fn scheme(&self) -> Value;
+    fn scheme(&self) -> Scheme;
 
     /// The plan in words.
     fn layout(&self) -> String;
@@ -32,7 +31,13 @@ pub(crate) trait Plan {
         if shard.index() == 0 { 0..self.units() } else { 0..0 }
     }
 
+    /// Frees what can be worked out again when it is needed, and tells whether there was any.
+    fn put_away(&mut self) -> bool {
+        false
+    }
+
     /// The cost of some units within a budget or, if they cannot fit, in the memory that they need.
+    /// That memory includes what the budget says is held.
     fn cost(&self, units: &[Range<u64>], budget: &Budget) -> Result<Cost, Error>;
 
     /// The sums over the units of `work`. A table's sweep gives `rows` its counts instead.
@@ -74,10 +79,7 @@ pub(crate) struct Work<'a> {
 
 impl Budget {
     pub(super) fn limits(&self) -> frontier::Limits {
-        frontier::Limits {
-            slice_seconds: self.slice_seconds,
-            ..frontier::Limits::memory(self.memory)
-        }
+        frontier::Limits { memory: self.room(), slice_seconds: self.slice_seconds }
     }
 
     /// A sweep's failure under this budget, in the terms of this crate.
@@ -85,10 +87,8 @@ impl Budget {
         let cause = match error {
             frontier::Error::Stopped => return Error::Stopped,
             frontier::Error::Unfit(problem) => return Error::Storage(problem),
-            frontier::Error::Disk { .. } | frontier::Error::Shelf(_) | frontier::Error::Part(_) => {
-                return Error::Storage(error.to_string());
-            }
             frontier::Error::Memory { needed } => {
+                let needed = needed.max(self.room() + 1).saturating_add(self.held);
                 Cause::Memory { needed, budget: self.memory, cpu_seconds: None }
             }
             frontier::Error::TooWide { width, limit } => Cause::Width { width, limit },

@@ -7,19 +7,20 @@ use std::sync::{Mutex, PoisonError};
 use knights_board::Graph;
 use knights_dfs as dfs;
 use num_bigint::BigUint;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::journal::UnitLog;
 use super::plan::{Plan, Planning, Rows, Work};
-use crate::model::budget::{Budget, Cost};
+use crate::model::budget::{Budget, Cost, PROGRAM_BYTES};
 use crate::model::error::inconsistent;
 use crate::reduce::{Counted, Job};
+use crate::store::Scheme;
 use crate::{Cause, Engine, Error, GraphQuestion, Kind, Receipt, Shard};
 
 /// The most squares that the search takes on.
 const MAX_SQUARES: usize = 1 << 12;
-/// What the process needs beside a search, which itself needs next to nothing.
-const SEARCH_MEMORY: u64 = 8 << 20;
+/// A search needs next to nothing, but for the opening moves of each unit.
+const BYTES_A_UNIT_AND_VERTEX: u64 = 8;
 
 struct Search {
     plan: dfs::Plan,
@@ -110,8 +111,8 @@ impl Plan for Search {
         self.plan.units()
     }
 
-    fn scheme(&self) -> Value {
-        json!({"version": dfs::SPLIT_VERSION})
+    fn scheme(&self) -> Scheme {
+        Scheme::new(&json!({"version": dfs::SPLIT_VERSION}))
     }
 
     fn layout(&self) -> String {
@@ -122,11 +123,12 @@ impl Plan for Search {
         self.plan.shard(shard.index(), shard.of())
     }
 
-    fn cost(&self, units: &[Range<u64>], _: &Budget) -> Result<Cost, Error> {
+    fn cost(&self, units: &[Range<u64>], budget: &Budget) -> Result<Cost, Error> {
         let whole = self.seconds.get_or_init(|| self.plan.forecast().cpu_seconds);
         let left: u64 = units.iter().map(|run| run.end - run.start).sum();
         let cpu_seconds = whole * left as f64 / self.units() as f64;
-        Ok(Cost { cpu_seconds, memory: SEARCH_MEMORY, ..Cost::default() })
+        let openings = self.units() * self.numbers.len() as u64 * BYTES_A_UNIT_AND_VERTEX;
+        Ok(Cost { cpu_seconds, memory: PROGRAM_BYTES + budget.held + openings, ..Cost::default() })
     }
 
     fn run(&self, work: &Work, receipt: &mut Receipt, _: Rows) -> Result<Vec<BigUint>, Error> {

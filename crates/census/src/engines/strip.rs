@@ -6,7 +6,6 @@ use std::ops::Range;
 use knights_board::{Stopped, Watcher};
 use knights_frontier::{self as frontier, Strip};
 use num_bigint::BigUint;
-use serde_json::{Value, json};
 
 use super::journal::Journal;
 use super::plan::{Plan, Planning, Rows, Work};
@@ -14,6 +13,7 @@ use super::sweep;
 use crate::model::budget::{Budget, Cost};
 use crate::model::error::inconsistent;
 use crate::reduce::Job;
+use crate::store::Scheme;
 use crate::{Engine, Error, Receipt};
 
 struct StripSweep {
@@ -27,7 +27,7 @@ pub(super) fn plan(job: &Job, planning: &Planning) -> Result<Box<dyn Plan>, Erro
     let mut saved =
         planning.folder.into_iter().flat_map(|it| it.saved(&job.label, Engine::Frontier));
     let resumed = saved.find_map(|saved| {
-        let order: Vec<usize> = serde_json::from_value(saved.split.scheme.clone()).ok()?;
+        let order: Vec<usize> = saved.split.scheme.read()?;
         Strip::from_order(&problem, sizes, &order).ok()
     });
     let strip = resumed.map_or_else(|| Strip::new(&problem, sizes, planning.watcher), Ok);
@@ -40,8 +40,8 @@ impl Plan for StripSweep {
         self.rows as u64
     }
 
-    fn scheme(&self) -> Value {
-        json!(self.strip.order())
+    fn scheme(&self) -> Scheme {
+        Scheme::new(self.strip.order())
     }
 
     fn layout(&self) -> String {

@@ -1,21 +1,42 @@
 //! The frontier sweep, which counts tours without visiting them.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use knights_frontier::{self as frontier, Forecast, Limits};
 use num_bigint::BigUint;
-use serde_json::{Value, json};
 
 use super::journal::Journal;
 use super::plan::{Plan, Planning, Rows, Work};
 use crate::model::budget::{Budget, Cost};
 use crate::reduce::Job;
+use crate::store::Scheme;
 use crate::{Engine, Error, Receipt, Shard};
 
 struct Sweep {
-    plan: frontier::Plan,
+    problem: frontier::Problem,
+    /// Unless it has been put away.
+    plan: Option<Rc<frontier::Plan>>,
     /// As it was stored, if it was: a later release might write the same scheme differently.
-    scheme: Value,
+    scheme: Scheme,
+    units: u64,
+    layout: String,
+}
+
+impl Sweep {
+    fn boxed(problem: frontier::Problem, plan: frontier::Plan, scheme: Scheme) -> Box<dyn Plan> {
+        let layout = plan.summary().to_string();
+        Box::new(Sweep { problem, units: plan.units(), plan: Some(plan.into()), scheme, layout })
+    }
+
+    fn plan(&self) -> Rc<frontier::Plan> {
+        let again = || from_scheme(&self.problem, &self.scheme).expect("it made a plan before");
+        self.plan.clone().unwrap_or_else(|| again().into())
+    }
+}
+
+fn from_scheme(problem: &frontier::Problem, scheme: &Scheme) -> Option<frontier::Plan> {
+    frontier::Plan::from_scheme(problem, &scheme.read()?).ok()
 }
 
 pub(super) fn plan(job: &Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
@@ -34,15 +55,15 @@ fn resumed_or(
     let graph = job.fingerprint();
     let saved = planning.folder.into_iter().flat_map(|it| it.saved(&job.label, Engine::Frontier));
     for split in saved.map(|saved| &saved.split).filter(|split| split.graph == graph) {
-        if let Ok(scheme) = serde_json::from_value(split.scheme.clone())
-            && let Ok(plan) = frontier::Plan::from_scheme(&problem, &scheme)
+        if let Some(plan) = from_scheme(&problem, &split.scheme)
             && plan.units() == split.units
         {
-            return Ok(Box::new(Sweep { plan, scheme: split.scheme.clone() }));
+            return Ok(Sweep::boxed(problem, plan, split.scheme.clone()));
         }
     }
     let plan = fresh(&problem).map_err(|error| planning.budget.failure(error))?;
-    Ok(Box::new(Sweep { scheme: json!(plan.scheme()), plan }))
+    let scheme = Scheme::new(plan.scheme());
+    Ok(Sweep::boxed(problem, plan, scheme))
 }
 
 pub(super) fn problem(job: &Job) -> frontier::Problem {
@@ -64,12 +85,16 @@ pub(super) fn cost(
     loop {
         match forecast(Budget { memory, ..*budget }.limits()) {
             Ok(Forecast { cpu_seconds, memory: used, slices, .. }) => {
+                let used = used.saturating_add(budget.held);
                 let memory = if memory > budget.memory { memory.max(used) } else { used };
                 return Ok(Cost { cpu_seconds, memory, slices });
             }
             // A larger budget buys larger buffers too, so the bare need would fall short again.
             Err(frontier::Error::Memory { needed }) if memory < Budget::AMPLE.memory => {
-                memory = needed.max(memory).min(Budget::AMPLE.memory) / 4 * 5 + 4;
+                memory = needed.saturating_add(budget.held).max(memory).min(Budget::AMPLE.memory)
+                    / 4
+                    * 5
+                    + 4;
             }
             Err(error) => return Err(budget.failure(error)),
         }
@@ -84,39 +109,44 @@ pub(super) fn book(tally: frontier::Tally, receipt: &mut Receipt) -> Vec<BigUint
 
 impl Plan for Sweep {
     fn units(&self) -> u64 {
-        self.plan.units()
+        self.units
     }
 
-    fn scheme(&self) -> Value {
+    fn scheme(&self) -> Scheme {
         self.scheme.clone()
     }
 
     fn layout(&self) -> String {
-        self.plan.summary().to_string()
+        self.layout.clone()
     }
 
     fn shard(&self, shard: Shard) -> Range<u64> {
-        self.plan.shard(shard.index(), shard.of())
+        self.plan().shard(shard.index(), shard.of())
+    }
+
+    fn put_away(&mut self) -> bool {
+        self.plan.take().is_some()
     }
 
     fn cost(&self, units: &[Range<u64>], budget: &Budget) -> Result<Cost, Error> {
-        cost(budget, |limits| self.plan.forecast(units, limits, &knights_board::Unwatched))
+        let plan = self.plan();
+        cost(budget, |limits| plan.forecast(units, limits))
     }
 
     fn run(&self, work: &Work, receipt: &mut Receipt, _: Rows) -> Result<Vec<BigUint>, Error> {
         let journal = Journal::new(work);
         let tally = journal.attend(receipt, |layers, watcher| {
-            self.plan.count(work.units, work.budget.limits(), layers, watcher)
+            self.plan().count(work.units, work.budget.limits(), layers, watcher)
         })?;
         Ok(book(tally, receipt))
     }
 
     fn alternative(&self, job: &mut Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
-        resumed_or(job, planning, |_| self.plan.alternative(planning.watcher))
+        resumed_or(job, planning, |_| self.plan().alternative(planning.watcher))
     }
 
     fn draw(&self, how_many: usize, seed: u64, work: &Work) -> Result<Vec<Vec<usize>>, Error> {
-        let cycles = self.plan.sample(how_many, seed, work.budget.limits(), work.watcher);
+        let cycles = self.plan().sample(how_many, seed, work.budget.limits(), work.watcher);
         cycles.map_err(|error| work.budget.failure(error))
     }
 }

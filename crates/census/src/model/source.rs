@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use knights_board::{Graph, MoveGraph, Wrap};
+use knights_board::{Board, Graph, MoveGraph, Wrap};
 
 use crate::{Cause, Error};
 
@@ -51,12 +51,7 @@ impl Source {
         let group = match self {
             Source::Board(moves) => {
                 let board = moves.board();
-                let shifts = match board.wrap() {
-                    Wrap::None => 0,
-                    Wrap::Cylinder => board.columns() as usize,
-                    _ => board.columns() as usize * board.rows() as usize,
-                };
-                (shifts.saturating_mul(board.square_count()) <= MOST_IMAGES).then(|| {
+                (shifts(board).saturating_mul(board.square_count()) <= MOST_IMAGES).then(|| {
                     board.symmetries_with_shifts().iter().map(|it| moves.permutation(it)).collect()
                 })
             }
@@ -65,6 +60,20 @@ impl Source {
             }
         };
         Ok(group.ok_or(Cause::Symmetries { limit: MOST_IMAGES })?)
+    }
+
+    /// A bound on the size of [`Source::group`].
+    pub(crate) fn most_symmetries(&self) -> u64 {
+        let Source::Board(moves) = self else {
+            return self.group().map_or(0, |group| group.len() as u64);
+        };
+        let board = moves.board();
+        let turns = match (board.layers(), board.wrap()) {
+            (1, Wrap::Cylinder) => 4,
+            (1, _) => 8,
+            _ => 48,
+        };
+        (turns * shifts(board).min(MOST_IMAGES / board.square_count())) as u64
     }
 
     /// A subgroup that is cheap to list, the identity first.
@@ -96,6 +105,14 @@ impl Source {
         move |images| {
             doubtful.iter().all(|&pair| status(pair.map(|end| images[end])) == status(pair))
         }
+    }
+}
+
+fn shifts(board: &Board) -> usize {
+    match board.wrap() {
+        Wrap::None => 1,
+        Wrap::Cylinder => board.columns() as usize,
+        _ => board.columns() as usize * board.rows() as usize,
     }
 }
 

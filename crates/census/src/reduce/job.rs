@@ -3,6 +3,8 @@
 use knights_board::Graph;
 use num_bigint::BigUint;
 
+use crate::model::budget::graph_bytes;
+
 /// The undirected Hamiltonian cycles of a graph that use its required edges.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Job {
@@ -54,6 +56,13 @@ impl Job {
         }
         hasher.update(&[self.backwards.into()]);
         format!("{:08x}", hasher.finalize())
+    }
+
+    /// About the memory of this job, with an engine's copy of its hints.
+    pub(crate) fn bytes(&self) -> u64 {
+        let hints = self.orders.len() + self.symmetries.len();
+        let vertices = self.graph.vertex_count();
+        graph_bytes(vertices, self.graph.edges().len()) + (16 * (hints + 2) * vertices) as u64
     }
 
     /// Turns the cycles into the paths that have the `fixed` ends, and others among the `free`.

@@ -8,11 +8,14 @@ use num_bigint::BigUint;
 
 use super::cycles::less_closable;
 use super::{Burnside, Counted, Job};
+use crate::model::budget::{count_bytes, graph_bytes};
 use crate::model::error::inconsistent;
 use crate::{Cause, Engine, Error, GraphQuestion, GraphReport, Kind, Receipt};
 
 /// The most squares in all the jobs of a count by starting square.
 const MAX_SQUARES_IN_JOBS: usize = 1 << 20;
+/// The orders and symmetries of a usual job, for each square.
+const HINT_BYTES: u64 = 160;
 
 #[derive(Clone)]
 pub(crate) struct Reduction {
@@ -82,6 +85,24 @@ impl Reduction {
             jobs.push(cycles);
         }
         Ok(jobs)
+    }
+
+    /// About the memory of [`Reduction::jobs`], which are not made to find it.
+    pub(crate) fn job_bytes(&self, engine: Engine) -> Result<u64, Error> {
+        let starts = if self.goes_by_start(engine) { self.start_classes()?.len() } else { 1 };
+        let jobs = starts + usize::from(self.subtracts_closable(engine));
+        let edges = self.question.graph.edges().len() + self.squares();
+        Ok(jobs as u64 * (graph_bytes(self.squares(), edges) + HINT_BYTES * self.squares() as u64))
+    }
+
+    /// About the memory that the answer takes beside its jobs: a long count for each square, and
+    /// the group of symmetries.
+    pub(crate) fn answer_bytes(&self) -> u64 {
+        let squares = self.squares() as u64;
+        let counts = if self.by_start { 2 * count_bytes(self.squares()) } else { 0 };
+        let images =
+            if self.question.distinct { 8 * self.question.source.most_symmetries() } else { 0 };
+        squares * (counts + images)
     }
 
     /// Puts together the results of [`Reduction::jobs`].

@@ -45,6 +45,8 @@ pub(super) struct Chooser<'a> {
     pub(super) purpose: Purpose,
     /// Goes before each job's label, where several counts share a folder.
     pub(super) scope: &'a str,
+    /// The bytes that the plans of a route with several jobs may keep.
+    pub(super) spare: u64,
     pub(super) planning: Planning<'a>,
 }
 
@@ -69,6 +71,12 @@ impl Chooser<'_> {
                 Ok(route) if self.affords(&route, negligible) => return Ok(route),
                 Ok(route) if self.outruns_search(&route, jobs) => return Ok(route),
                 Ok(route) => routes.push(route),
+                // Jobs too large to plan must not sway the choice, which all shards have to share.
+                Err(Error::Refused(why))
+                    if why.engine.is_none() && matches!(why.cause, Cause::Memory { .. }) =>
+                {
+                    return Err(why.into());
+                }
                 Err(Error::Refused(why)) if engine == Engine::Frontier => sweep_refusal = Some(why),
                 Err(Error::Refused(_)) => {}
                 Err(error) => return Err(error),
@@ -107,8 +115,7 @@ impl Chooser<'_> {
             let plan = task.plan.alternative(&mut job, &self.planning)?;
             self.predicted(Task::by(job, first.engine, plan), first.engine)
         };
-        let tasks = first.tasks.iter().map(again).collect::<Result<_, _>>()?;
-        Ok(Route { engine: first.engine, tasks })
+        self.gather(first.engine, first.tasks.iter().map(again))
     }
 
     fn route(&self, jobs: Jobs, engine: Engine, role: &str) -> Result<Route, Error> {
@@ -117,8 +124,21 @@ impl Chooser<'_> {
             let job = Job { label: format!("{role}{}{}", self.scope, job.label), ..job };
             self.predicted(Task::new(job, engine, &self.planning)?, engine)
         };
-        let tasks = jobs(engine)?.into_iter().map(plan).collect::<Result<_, _>>()?;
-        Ok(Route { engine, tasks })
+        self.gather(engine, jobs(engine)?.into_iter().map(plan))
+    }
+
+    fn gather(
+        &self,
+        engine: Engine,
+        planned: impl ExactSizeIterator<Item = Result<Task, Error>>,
+    ) -> Result<Route, Error> {
+        let mut spare = if planned.len() > 1 { self.spare } else { u64::MAX };
+        let kept = planned.map(|task| {
+            let mut task = task?;
+            task.keep_within(&mut spare);
+            Ok(task)
+        });
+        Ok(Route { engine, tasks: kept.collect::<Result<_, Error>>()? })
     }
 
     fn predicted(&self, mut task: Task, engine: Engine) -> Result<Task, Error> {

@@ -70,11 +70,15 @@ impl Scheduler<'_> {
         reduction: &Reduction,
         purpose: Purpose,
     ) -> Result<(Schedule, Option<Burnside>), Error> {
-        let jobs = |engine| reduction.jobs(engine);
+        let held = reduction.answer_bytes();
+        let jobs = |engine| {
+            self.budget.admit(held + reduction.job_bytes(engine)?, reduction.squares())?;
+            reduction.jobs(engine)
+        };
         let main = self.routes(&jobs, reduction.squares(), self.engine, purpose)?;
         let burnside = reduction.burnside()?;
         let terms = burnside.iter().flat_map(Burnside::jobs).map(|job| self.term(job, purpose));
-        Ok((self.schedule(terms.collect::<Result<_, _>>()?, main, purpose)?, burnside))
+        Ok((self.schedule(terms.collect::<Result<_, _>>()?, main, held, purpose)?, burnside))
     }
 
     /// The answer that a count's shards add up to.
@@ -114,7 +118,7 @@ impl Scheduler<'_> {
             // The shards of release 0.1.0 leave these terms to the merge.
             None if job.voltages.is_some() => {
                 let schedule =
-                    self.schedule(Vec::new(), self.term(job, Purpose::Count)?, Purpose::Count)?;
+                    self.schedule(Vec::new(), self.term(job, Purpose::Count)?, 0, Purpose::Count)?;
                 self.start(&schedule)?.run_term(&schedule.main)?
             }
             None => return Err(shards.foreign()),

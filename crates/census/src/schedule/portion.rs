@@ -23,7 +23,7 @@ impl<'a> Portion<'a> {
 
 impl Watcher for Portion<'_> {
     fn progress(&self, done: f64) {
-        if self.size > 0.0 {
+        if self.size > 0.0 && done.is_finite() {
             self.whole.progress((self.start + self.size * done).min(1.0));
         }
     }

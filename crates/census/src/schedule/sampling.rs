@@ -38,13 +38,14 @@ impl Scheduler<'_> {
                 Cause::SampleSize { tours: how_many, needed, budget: self.budget.memory }.into()
             );
         }
-        self.budget.memory -= needed;
+        self.budget.held = needed;
         if reduction.squares() == 1 {
             return Ok(vec![vec![0]; how_many]);
         }
+        self.budget.admit(reduction.job_bytes(Engine::Frontier)?, reduction.squares())?;
         let jobs = |engine| Ok(reduction.jobs(engine)?.into_iter().take(1).collect());
         let main = self.routes(&jobs, reduction.squares(), self.engine, Purpose::Sample)?;
-        let schedule = self.schedule(Vec::new(), main, Purpose::Sample)?;
+        let schedule = self.schedule(Vec::new(), main, 0, Purpose::Sample)?;
         let mut worker = self.start(&schedule)?;
         let task = &schedule.main.first.tasks[0];
         let mut draw = Draw {

@@ -1,17 +1,20 @@
 //! From jobs to a schedule that is predicted to fit its budget.
 
-use knights_board::Watcher;
+use knights_board::{Position, Watcher};
 
 use super::chooser::{Chooser, Jobs, Purpose};
 use super::portion::Portion;
-use super::task::{Routes, Schedule, Task};
+use super::task::{Routes, Schedule, Task, WAITING_SHARE};
 use super::worker::Worker;
 use crate::engines::Planning;
-use crate::model::budget::{Budget, Cost};
+use crate::model::budget::{Budget, Cost, graph_bytes};
+use crate::model::question::check_squares;
 use crate::model::refusal::{HOUR, YEAR};
 use crate::reduce::Job;
 use crate::store::Folder;
-use crate::{Engine, Error, Options, Prediction, Receipt, Shard, machine};
+use crate::{
+    Cause, Engine, Error, GraphQuestion, Options, Prediction, Question, Receipt, Shard, machine,
+};
 
 /// The longest work that may start with nothing to show if it is killed.
 const MAX_UNSAVED_SECONDS: f64 = 6.0 * HOUR;
@@ -33,7 +36,7 @@ pub(crate) struct Scheduler<'a> {
     /// Goes before each job's label, where several counts share a folder.
     pub(super) scope: String,
     /// Whether the work is, or would be, saved as it goes.
-    saves: bool,
+    pub(super) saves: bool,
     pub(super) watcher: &'a dyn Watcher,
 }
 
@@ -49,6 +52,7 @@ impl<'a> Scheduler<'a> {
         let longest = if durable { YEAR } else { MAX_UNSAVED_SECONDS };
         let budget = Budget {
             memory: options.memory.unwrap_or_else(machine::default_memory),
+            held: 0,
             cpu_seconds: options.max_cpu_seconds.unwrap_or(longest),
             durable,
             slice_seconds: None,
@@ -56,6 +60,18 @@ impl<'a> Scheduler<'a> {
         let &Options { engine, check, cheap_by_start, .. } = options;
         let scope = String::new();
         Scheduler { engine, check, cheap_by_start, budget, shard, folder, scope, saves, watcher }
+    }
+
+    /// The graph of a board, unless even that would pass the budget.
+    pub(crate) fn on_graph(&self, question: &Question) -> Result<GraphQuestion, Error> {
+        check_squares(question.board.square_count(), Question::MAX_SQUARES)?;
+        self.budget.admit(board_bytes(question), 0).or_else(|_| self.admit_board(question))?;
+        question.on_graph(Question::MAX_SQUARES)
+    }
+
+    /// Refuses a board on which planning one job would pass the budget.
+    pub(super) fn admit_board(&self, question: &Question) -> Result<(), Cause> {
+        self.budget.admit(2 * board_bytes(question), question.board.square_count())
     }
 
     /// The budget under which plans are chosen. All shards must choose alike, and a seed must mean
@@ -90,7 +106,8 @@ impl<'a> Scheduler<'a> {
         };
         let watcher = &Portion::none(self.watcher);
         let planning = Planning { budget, patience, folder: self.folder, watcher };
-        let chooser = Chooser { engine, purpose, scope: &self.scope, planning };
+        let spare = self.budget.memory / WAITING_SHARE;
+        let chooser = Chooser { engine, purpose, scope: &self.scope, spare, planning };
         let first = chooser.first_route(jobs, squares)?;
         let second = self.check.then(|| chooser.second_route(jobs, &first)).transpose()?;
         Ok(Routes { first, second })
@@ -103,11 +120,13 @@ impl<'a> Scheduler<'a> {
         self.routes(&|_| Ok(vec![job.clone()]), job.graph.vertex_count(), engine, purpose)
     }
 
-    /// Leaves out the work of other shards and earlier runs, and predicts what is left.
+    /// Leaves out the work of other shards and earlier runs, and predicts what is left, beside
+    /// `held` bytes for the answer.
     pub(super) fn schedule(
         &self,
         terms: Vec<Routes>,
         main: Routes,
+        held: u64,
         purpose: Purpose,
     ) -> Result<Schedule, Error> {
         let mut schedule = Schedule { terms, main, budget: self.budget };
@@ -126,6 +145,7 @@ impl<'a> Scheduler<'a> {
         if self.budget.durable || purpose == Purpose::Sample {
             schedule.predict(schedule.budget)?;
         }
+        schedule.hold(held)?;
         Ok(schedule)
     }
 
@@ -180,6 +200,7 @@ impl<'a> Scheduler<'a> {
         let Prediction { engine, plan, cpu_seconds, refused, .. } = self.prediction(schedule);
         refused.map_or(Ok(()), Err)?;
         self.folder.map(|folder| folder.claim(self.watcher)).transpose()?;
+        self.watcher.progress(0.0);
         Ok(Worker {
             budget: schedule.budget,
             folder: self.folder,
@@ -188,4 +209,12 @@ impl<'a> Scheduler<'a> {
             receipt: Receipt { engine, plan, ..Receipt::default() },
         })
     }
+}
+
+/// About the memory of a move graph, judged by a square in the middle.
+fn board_bytes(Question { board, piece, .. }: &Question) -> u64 {
+    let [row, column, layer] = [board.rows(), board.columns(), board.layers()].map(|side| side / 2);
+    let middle = board.square_at(Position { row, column, layer }).or(board.squares().next());
+    let moves = middle.map_or(0, |square| board.moves(piece, square).len());
+    graph_bytes(board.square_count(), board.square_count() * moves / 2)
 }

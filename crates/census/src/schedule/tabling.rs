@@ -35,7 +35,7 @@ impl Scheduler<'_> {
         };
         for (index, question) in alone(questions, shared.as_ref()) {
             let scoped = self.within(format!("row {} ({}): ", index + 1, question.board));
-            let report = reduce(question).and_then(|reduction| scoped.count(reduction));
+            let report = self.reduce(question).and_then(|reduction| scoped.count(reduction));
             let report = report.map_err(|error| about(index, question, error))?;
             row(index, &report.count)?;
             book(report.receipt);
@@ -67,7 +67,7 @@ impl Scheduler<'_> {
         let mut parts = Vec::new();
         for (index, question) in alone(questions, shared.as_ref()) {
             let scoped = self.within(format!("{}: ", question.board));
-            let part = reduce(question).and_then(|reduction| scoped.predict(&reduction));
+            let part = self.reduce(question).and_then(|reduction| scoped.predict(&reduction));
             let mut part = part.map_err(|error| about(index, question, error))?;
             part.refused = part.refused.map(|refusal| in_row(index, question, refusal));
             parts.extend(Some(part).filter(|part| part.engine.is_some()));
@@ -89,6 +89,10 @@ impl Scheduler<'_> {
         Ok(whole.with_refusal(refused))
     }
 
+    fn reduce(&self, question: &Question) -> Result<Reduction, Error> {
+        self.on_graph(question).map(Reduction::new)
+    }
+
     fn within(&self, scope: String) -> Self {
         let mut scoped = self.clone();
         scoped.scope = scope;
@@ -99,13 +103,21 @@ impl Scheduler<'_> {
         // Boards of one or two squares follow rules of their own.
         let first_row = questions.iter().take_while(|row| row.board.square_count() < 3).count();
         let rows = &questions[first_row..];
+        if !matches!(self.engine, Engine::Auto | Engine::Frontier)
+            || !StripReduction::lengthen(rows)
+        {
+            return Ok(None);
+        }
+        self.admit_board(&rows[rows.len() - 1])?;
         let plan = || {
-            let sweeps = matches!(self.engine, Engine::Auto | Engine::Frontier);
-            let strip =
-                StripReduction::new(if sweeps { rows } else { &[] }, 1 + usize::from(self.check))?;
+            let strip = StripReduction::new(rows, 1 + usize::from(self.check))?;
             let Some(strip) = strip else { return Ok(None) };
             let main = self.routes(&|_| Ok(strip.jobs()), 0, Engine::Frontier, Purpose::Count)?;
-            let schedule = self.schedule(Vec::new(), main, Purpose::Count)?;
+            // The rows are kept for a check, for a later sweep to subtract, and as they were saved.
+            let sweeps = main.first.tasks.len();
+            let lists = usize::from(self.check) + sweeps - 1 + sweeps * usize::from(self.saves);
+            let held = lists as u64 * strip.row_bytes();
+            let schedule = self.schedule(Vec::new(), main, held, Purpose::Count)?;
             Ok(Some(Shared { first_row, strip, schedule }))
         };
         let has_begun = |schedule: &Schedule| {
@@ -134,7 +146,7 @@ impl Scheduler<'_> {
             return false;
         }
         questions.iter().rev().all(|question| {
-            let alone = reduce(question).and_then(|reduction| self.predict(&reduction));
+            let alone = self.reduce(question).and_then(|reduction| self.predict(&reduction));
             left -= alone.map_or(f64::INFINITY, |alone| alone.cpu_seconds);
             left > 0.0
         })
@@ -165,10 +177,6 @@ fn alone<'a>(
     shared: Option<&Shared>,
 ) -> impl Iterator<Item = (usize, &'a Question)> {
     questions[..shared.map_or(questions.len(), |shared| shared.first_row)].iter().enumerate()
-}
-
-fn reduce(question: &Question) -> Result<Reduction, Error> {
-    question.on_graph(Question::MAX_SQUARES).map(Reduction::new)
 }
 
 fn in_row(index: usize, question: &Question, refusal: Refusal) -> Refusal {

@@ -8,6 +8,13 @@ use crate::reduce::Job;
 use crate::store::{Folder, Split};
 use crate::{Engine, Error, Shard};
 
+/// A plan holds its steps, and sets of patterns that are a small share of what its count needs.
+const PLAN_BYTES_A_VERTEX: u64 = 800;
+const PLAN_SHARE: u64 = 32;
+const ALLOWED_FOR: u64 = 1 << 20;
+/// Plans that wait their turn may take one part in this many of the budget.
+pub(super) const WAITING_SHARE: u64 = 8;
+
 pub(crate) struct Task {
     pub(crate) job: Job,
     pub(crate) plan: Box<dyn Plan>,
@@ -20,6 +27,7 @@ pub(crate) struct Task {
     pub(super) cost: Cost,
     /// How many times as long as a count the work takes.
     pub(super) effort: f64,
+    is_put_away: bool,
 }
 
 impl Task {
@@ -38,7 +46,16 @@ impl Task {
         };
         let units = 0..split.units;
         let unfinished = Vec::from_iter(Some(units.clone()).filter(|units| !units.is_empty()));
-        Task { job, plan, split, units, unfinished, cost: Cost::default(), effort: 1.0 }
+        Task {
+            job,
+            plan,
+            split,
+            units,
+            unfinished,
+            cost: Cost::default(),
+            effort: 1.0,
+            is_put_away: false,
+        }
     }
 
     /// Keeps to one shard, and leaves out what the folder has. The cost must be predicted anew.
@@ -57,6 +74,23 @@ impl Task {
             self.cost.cpu_seconds *= self.effort;
         }
         Ok(())
+    }
+
+    /// About the memory that it holds while another task runs.
+    fn bytes(&self) -> u64 {
+        self.job.bytes() + if self.is_put_away { 0 } else { self.plan_bytes() }
+    }
+
+    fn plan_bytes(&self) -> u64 {
+        PLAN_BYTES_A_VERTEX * self.job.graph.vertex_count() as u64 + self.cost.memory / PLAN_SHARE
+    }
+
+    /// Keeps the plan if it fits in `spare`, which it then takes from, and else puts it away.
+    pub(super) fn keep_within(&mut self, spare: &mut u64) {
+        match spare.checked_sub(self.plan_bytes()) {
+            Some(left) if !self.is_put_away => *spare = left,
+            _ => self.is_put_away |= self.plan.put_away(),
+        }
     }
 
     pub(super) fn describe(&self) -> String {
@@ -113,6 +147,26 @@ impl Schedule {
 
     pub(super) fn cost(&self) -> Cost {
         self.routes().map(Route::cost).sum()
+    }
+
+    /// Takes the memory of the tasks that wait, and `more`, out of the budget of the one that runs.
+    pub(super) fn hold(&mut self, more: u64) -> Result<(), Error> {
+        let mut held = more;
+        if self.tasks().nth(1).is_some() {
+            let mut spare = self.budget.memory / WAITING_SHARE;
+            self.tasks_mut().for_each(|task| task.keep_within(&mut spare));
+            held += self.tasks().map(Task::bytes).sum::<u64>();
+        } else {
+            held += self.tasks().map(|task| task.job.bytes()).sum::<u64>();
+        }
+        // Engines allow for a little, and a new prediction can take seconds.
+        let held = held.saturating_sub(ALLOWED_FOR);
+        self.budget.held += held;
+        let budget = self.budget;
+        self.tasks_mut().filter(|_| held > 0).try_for_each(|task| {
+            task.cost.memory = task.cost.memory.saturating_add(held);
+            if task.cost.memory <= budget.memory { Ok(()) } else { task.predict(&budget) }
+        })
     }
 
     pub(super) fn predict(&mut self, budget: Budget) -> Result<(), Error> {

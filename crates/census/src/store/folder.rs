@@ -46,7 +46,7 @@ impl Folder {
     /// Locks a folder and validates all that is in it. A folder that is refused is not changed.
     pub(crate) fn open(path: &Path, owner: Owner, watcher: &dyn Watcher) -> Result<Folder, Error> {
         let lock = fs::create_dir_all(path)
-            .and_then(|()| File::options().append(true).create(true).open(path.join("lock")))
+            .and_then(|()| open_lock(&path.join("lock")))
             .map_err(|error| unusable(path, &error))?;
         match lock.try_lock() {
             Ok(()) => {}
@@ -221,6 +221,11 @@ impl Saved {
     pub(crate) fn rows_before_layer(&self) -> usize {
         self.layer.as_ref().map_or(0, |layer| layer.rows)
     }
+}
+
+/// Windows cannot lock a file that is open only to append.
+pub(super) fn open_lock(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
 fn refused(path: &Path, problem: &str) -> Error {

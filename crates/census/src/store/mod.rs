@@ -10,7 +10,6 @@ mod sums;
 
 pub(crate) use asked::Asked;
 pub(crate) use folder::Folder;
-pub(crate) use record::{Content, Owner, Split};
-pub(crate) use sealed::PROMPT_BYTES;
+pub(crate) use record::{Content, Owner, Scheme, Split};
 pub(crate) use shard_file::{Part, ShardFile, ShardSet};
 pub(crate) use sums::{Decimal, add_sums, checksum};

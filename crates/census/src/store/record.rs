@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::Asked;
 use super::sums::{Decimal, checksum};
@@ -57,7 +58,27 @@ pub(crate) struct Split {
     pub(crate) engine: String,
     pub(crate) units: u64,
     /// The engine's own description: a sweep's order and cut, or the version of the search's split.
-    pub(crate) scheme: Value,
+    pub(crate) scheme: Scheme,
+}
+
+/// Compact JSON. As a tree of values, the order of a long strip would outweigh its graph.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Scheme(Box<RawValue>);
+
+impl Scheme {
+    pub(crate) fn new(value: &(impl Serialize + ?Sized)) -> Scheme {
+        Scheme(to_raw_value(value).expect("a scheme is plain data"))
+    }
+
+    pub(crate) fn read<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_str(self.0.get()).ok()
+    }
+}
+
+impl PartialEq for Scheme {
+    fn eq(&self, other: &Scheme) -> bool {
+        self.0.get() == other.0.get()
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

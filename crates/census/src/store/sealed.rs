@@ -15,7 +15,7 @@ const MAGIC: &str = "knights checkpoint ";
 const VERSION: &str = "1";
 const SEAL_BYTES: u64 = "crc32 01234567\n".len() as u64;
 /// A file is finished despite a request to stop, unless it is longer than this.
-pub(crate) const PROMPT_BYTES: u64 = 64 << 20;
+const PROMPT_BYTES: u64 = 128 << 20;
 pub(super) const UNFINISHED: &str = "unfinished";
 
 pub(crate) type Payload<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
@@ -47,7 +47,7 @@ impl<'a, W: Write> Summing<'a, W> {
 
 impl<W: Write> Write for Summing<'_, W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.bytes > 2 * PROMPT_BYTES {
+        if self.bytes > PROMPT_BYTES {
             self.watcher.check().map_err(io::Error::other)?;
         }
         let written = self.inner.write(bytes)?;

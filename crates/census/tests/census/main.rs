@@ -4,6 +4,7 @@ mod agreement;
 mod brute_force;
 mod graphs;
 mod sampling;
+mod stopping;
 mod tables;
 
 use knights_board::{Board, Piece, Square, Unwatched, Wrap};

@@ -46,8 +46,8 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let mut options = arguments.counting.options();
     options.cheap_by_start = arguments.format == Format::Text;
     let work = Work::Count { options: &options, sharded: arguments.shard.is_some() };
-    let failure = |error| work.failure(error);
     let progress = Progress::new(general.quiet).catching_signals();
+    let failure = |error| progress.explain(work.failure(error));
     let census = Census::new(&options, &progress);
     if arguments.counting.dry_run {
         let prediction = census.predict(&question, arguments.shard).map_err(failure)?;

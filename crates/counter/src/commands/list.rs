@@ -5,6 +5,7 @@ use std::time::Duration;
 use clap::Args;
 use knights_board::Stopped;
 use knights_board::words::plural;
+use knights_census::Error;
 
 use crate::args::question::QuestionArgs;
 use crate::args::{General, parse_seconds};
@@ -34,7 +35,10 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let question = arguments.question.resolve()?;
     let clock = Progress::new(true).with_time_limit(arguments.time_limit.unwrap_or(Duration::MAX));
-    let list = knights_tour::list(&question, &clock)?.map_err(|reason| no_tour(&reason))?;
+    let list = match knights_tour::list(&question, &clock) {
+        Err(Error::Stopped) => return Err(out_of_time(0)),
+        list => list?.map_err(|reason| no_tour(&reason))?,
+    };
     let mut printer = TourPrinter::new(&question, arguments.format, general.output.as_deref());
     let mut written = Ok(());
     let end = list.run(&clock, &mut |tour| {
@@ -45,13 +49,15 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let printed = printer.printed();
     written.and_then(|()| printer.finish())?;
     match end {
-        Err(Stopped) if Some(printed) != arguments.limit => Err(Failure::Unsettled(format!(
-            "the time ran out after {}; raise --time-limit for more",
-            plural(printed, "tour")
-        ))),
+        Err(Stopped) if Some(printed) != arguments.limit => Err(out_of_time(printed)),
         _ if printed == 0 => Err(no_tour("a complete search found none")),
         _ => Ok(Ending::Answer),
     }
+}
+
+fn out_of_time(printed: u64) -> Failure {
+    let printed = plural(printed, "tour");
+    Failure::Unsettled(format!("the time ran out after {printed}; raise --time-limit for more"))
 }
 
 pub(super) fn no_tour(reason: &str) -> Failure {

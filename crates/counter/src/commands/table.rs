@@ -113,7 +113,8 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         written = progress.suspend(|| out.push(&row).and_then(|()| out.flush()));
         if written.is_err() { Err(Stopped) } else { Ok(()) }
     });
+    let outcome = outcome.map_err(|error| progress.explain(work.failure(error)));
     drop(progress);
     written.and_then(|()| out.finish(&table.end_text(form, outcome.as_ref().ok())))?;
-    outcome.map(|_| Ending::Answer).map_err(|error| work.failure(error))
+    outcome.map(|_| Ending::Answer)
 }

@@ -9,6 +9,8 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use knights_board::Watcher;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use crate::failure::Failure;
+
 /// Work shorter than this shows no bar.
 const PATIENCE: Duration = Duration::from_secs(1);
 const BAR_LENGTH: u64 = 1000;
@@ -22,6 +24,8 @@ pub(crate) struct Progress {
     bar: OnceLock<ProgressBar>,
     pace: Mutex<Option<Pace>>,
     signalled: Arc<AtomicBool>,
+    /// Whether work that might be saved has begun.
+    begun: Arc<AtomicBool>,
 }
 
 /// What the time left is judged by.
@@ -42,6 +46,7 @@ impl Progress {
             bar: OnceLock::new(),
             pace: Mutex::new(None),
             signalled: Arc::default(),
+            begun: Arc::default(),
         }
     }
 
@@ -57,12 +62,22 @@ impl Progress {
             signal_hook::flag::register(signal, self.signalled.clone()).ok();
         }
         #[cfg(unix)]
-        exit_on_insistence();
+        exit_on_insistence(self.begun.clone());
         self
     }
 
     pub(crate) fn interrupted(&self) -> bool {
         self.signalled.load(Ordering::Relaxed)
+    }
+
+    /// An interruption with how far the work had come; any other failure as it is.
+    pub(crate) fn explain(&self, failure: Failure) -> Failure {
+        match (failure, self.pace.lock().ok().and_then(|pace| *pace)) {
+            (Failure::Interrupted(message), Some(Pace { done_now, .. })) => Failure::Interrupted(
+                format!("{message} (about {:.0}% was done)", (100.0 * done_now).floor()),
+            ),
+            (failure, _) => failure,
+        }
     }
 
     /// Runs `print` with the bar out of its way.
@@ -75,8 +90,9 @@ impl Progress {
 }
 
 /// Tools such as `timeout` send each signal twice in a moment, which is no reason to lose work.
+/// Set-up has nothing to lose, so it is cut short if it does not hear the first signal soon.
 #[cfg(unix)]
-fn exit_on_insistence() {
+fn exit_on_insistence(begun: Arc<AtomicBool>) {
     use signal_hook::{consts::SIGXFSZ, iterator::Signals, low_level::exit};
 
     // Once caught, a limit on file size fails a write as a full disk does, and kills nothing.
@@ -87,6 +103,13 @@ fn exit_on_insistence() {
             if first.get_or_insert_with(Instant::now).elapsed() > PATIENCE / 2 {
                 exit(130);
             }
+            if !begun.load(Ordering::Relaxed) {
+                std::thread::sleep(PATIENCE / 4);
+                if !begun.load(Ordering::Relaxed) {
+                    writeln!(io::stderr(), "error: interrupted").ok();
+                    exit(130);
+                }
+            }
         }
     };
     std::thread::Builder::new().spawn(listen).ok();
@@ -94,7 +117,8 @@ fn exit_on_insistence() {
 
 impl Watcher for Progress {
     fn progress(&self, done: f64) {
-        if !self.visible {
+        self.begun.store(true, Ordering::Relaxed);
+        if done == 0.0 {
             return;
         }
         // A thread that finds another reporting has nothing to add.
@@ -104,7 +128,7 @@ impl Watcher for Progress {
         let pace = pace.insert(going_on.unwrap_or(fresh));
         pace.done_now = pace.done_now.max(done);
         let Pace { since, done_then, done_now: done } = *pace;
-        if self.started.elapsed() < PATIENCE {
+        if !self.visible || self.started.elapsed() < PATIENCE {
             return;
         }
         let bar = self.bar.get_or_init(|| {

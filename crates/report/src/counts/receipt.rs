@@ -114,7 +114,7 @@ impl DryRun<'_> {
             memory_budget: prediction.budget,
             // JSON has no infinity.
             predicted_cpu_seconds: prediction.cpu_seconds.min(f64::MAX),
-            refusal: prediction.refused.as_ref().map(advised).or(prediction.refusal.clone()),
+            refusal: prediction.refused.as_ref().map(advised),
             version: VERSION,
         }
     }

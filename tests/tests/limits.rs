@@ -1,0 +1,52 @@
+//! Budgets and process limits, measured on the whole process.
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+use knights_tests::{assert_refused, binary, knights};
+
+#[test]
+fn many_jobs_keep_to_one_budget() {
+    for line in
+        ["count 3x60 --by-start", "count 5x6 --by-start --check", "count 3x24 --closed --distinct"]
+    {
+        let ample = knights(&format!("{line} --format json")).json();
+        let tight = knights(&format!("{line} --memory 48MiB --threads 3 --format json")).json();
+        assert_eq!([&tight["count"], &tight["by_start"]], [&ample["count"], &ample["by_start"]]);
+        assert!(tight["peak_memory"].as_u64().unwrap() <= 48 << 20, "{line}: {tight}");
+    }
+}
+
+#[test]
+fn work_that_could_not_even_be_planned_in_the_budget_is_refused() {
+    for line in [
+        "count 3x200 --by-start --memory 40MiB",
+        "count 3x40000 --closed --memory 115MiB",
+        "count 3x40000 --closed --by-start --memory 1GiB",
+        "sample 3x40000 --closed --memory 60MiB",
+        "table --rows 8 --columns 1..16000 --closed --memory 20MiB",
+        "count 3x45 --wrap cylinder --closed --distinct --memory 50MiB",
+        "count 3x800 --wrap cylinder --closed --distinct --memory 50MiB",
+    ] {
+        assert_refused(line, 3, "of memory, past the budget");
+    }
+}
+
+#[test]
+fn a_process_limit_gives_an_answer_or_exit_code_3() {
+    for limit in ["-v 200000", "-d 100000"] {
+        for line in ["count 3x40000 --closed", "list 500x500 --limit 1", "graph 1000x1000"] {
+            let mut limited = Command::new("sh");
+            limited.args(["-c", &format!("ulimit {limit}; exec \"$@\" >/dev/null"), "sh"]);
+            let output = limited.arg(binary()).args(line.split_whitespace()).output().unwrap();
+            let says_why = String::from_utf8_lossy(&output.stderr).contains("memory");
+            let code = output.status.code();
+            assert!(code == Some(0) || code == Some(3) && says_why, "{limit} {line}: {output:?}");
+        }
+    }
+}
+
+#[test]
+fn a_list_hears_its_time_limit_while_it_sets_up() {
+    assert_refused("list 1000x1000 --limit 1 --time-limit 0.01", 3, "after 0 tours");
+}
