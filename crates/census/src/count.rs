@@ -6,9 +6,10 @@ use crate::machine::Meter;
 use crate::model::question::check_squares;
 use crate::reduce::Reduction;
 use crate::schedule::Scheduler;
-use crate::store::{Asked, Folder, Owner};
+use crate::store::{Asked, Owner, Storage};
 use crate::{
     Engine, Error, GraphQuestion, GraphReport, Options, Prediction, Question, Report, Shard,
+    StagePart,
 };
 
 /// Answers questions under some options. Work past a limit gives [`Error::Refused`].
@@ -63,8 +64,10 @@ impl<'a> Census<'a> {
         asked: impl FnOnce() -> Asked,
         meter: Meter,
     ) -> Result<GraphReport, Error> {
-        let folder = self.open_folder(|| Owner::count(asked(), None))?;
-        let mut report = self.scheduler(None, folder.as_ref()).count(Reduction::new(question))?;
+        let storage = self.open_storage(|| Owner::count(asked(), None), None)?;
+        let scheduler = self.scheduler(None, Some(&storage));
+        let mut report = scheduler.count(Reduction::new(question))?;
+        scheduler.book_parts(&mut report.receipt);
         meter.stamp(&mut report.receipt);
         Ok(report)
     }
@@ -76,19 +79,19 @@ impl<'a> Census<'a> {
     pub(crate) fn scheduler(
         &self,
         shard: Option<Shard>,
-        folder: Option<&'a Folder>,
+        storage: Option<&'a Storage>,
     ) -> Scheduler<'a> {
-        Scheduler::new(self.options, shard, folder, self.watcher)
+        Scheduler::new(self.options, shard, storage, self.watcher)
     }
 
-    pub(crate) fn open_folder(
+    pub(crate) fn open_storage(
         &self,
         owner: impl FnOnce() -> Owner,
-    ) -> Result<Option<Folder>, Error> {
-        let Some(path) = &self.options.checkpoint else { return Ok(None) };
-        if self.options.engine == Engine::Plain {
+        part: Option<StagePart>,
+    ) -> Result<Storage, Error> {
+        if self.options.checkpoint.is_some() && self.options.engine == Engine::Plain {
             return Err(Error::Invalid("the plain engine keeps no checkpoints".to_owned()));
         }
-        Folder::open(path, owner(), self.watcher).map(Some)
+        Storage::open(self.options, owner, part, self.watcher)
     }
 }

@@ -22,7 +22,7 @@
 //! ```
 //!
 //! An open tour and its reverse count as two, and a closed tour and its reverse as one, unless the
-//! question says otherwise. Only a checkpoint touches files. On WebAssembly there are none, and
+//! question says otherwise. Only a checkpoint or a scratch folder touches files. On WebAssembly there are none, and
 //! the default budget of memory is fixed.
 
 mod count;
@@ -47,9 +47,9 @@ pub use machine::{default_memory, has_process_limit, resident_memory};
 pub use model::engine::Engine;
 pub use model::error::Error;
 pub use model::graph_question::GraphQuestion;
-pub use model::options::{Options, Shard};
+pub use model::options::{Options, Shard, StagePart};
 pub use model::question::{Kind, Question};
-pub use model::refusal::{Cause, Refusal};
-pub use model::report::{GraphReport, Prediction, Receipt, Report};
+pub use model::refusal::{Cause, Refusal, WithDisk};
+pub use model::report::{GraphReport, PartReport, Prediction, Receipt, Report};
 pub use model::tour_graph::TourGraph;
 pub use num_bigint::BigUint;

@@ -44,6 +44,12 @@ pub fn default_memory() -> u64 {
     free.map_or(UNKNOWN_MEMORY, |bytes| bytes / 20 * 17)
 }
 
+/// The free bytes on the disk that holds a folder, or would hold it.
+pub(crate) fn free_disk(folder: &Path) -> u64 {
+    let folder = Path::new(".").join(folder);
+    folder.ancestors().find_map(system::available_disk).unwrap_or(0)
+}
+
 /// Whether the process has a limit on its address space or data, past which an allocation fails.
 pub fn has_process_limit() -> bool {
     process_room(&read("/proc/self/limits")).is_some()
@@ -127,6 +133,10 @@ mod system {
         system.available_memory()
     }
 
+    pub(super) fn available_disk(folder: &std::path::Path) -> Option<u64> {
+        fs4::available_space(folder).ok()
+    }
+
     pub(super) fn cpu_milliseconds() -> u64 {
         let Ok(id) = sysinfo::get_current_pid() else { return 0 };
         let mut system = System::new();
@@ -141,6 +151,10 @@ mod system {
     /// A quarter of what a WebAssembly module can address.
     pub(super) fn available_memory() -> u64 {
         1 << 30
+    }
+
+    pub(super) fn available_disk(_: &std::path::Path) -> Option<u64> {
+        None
     }
 
     pub(super) fn cpu_milliseconds() -> u64 {

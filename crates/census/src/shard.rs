@@ -4,7 +4,10 @@ use crate::machine::Meter;
 use crate::reduce::Reduction;
 use crate::schedule::Purpose;
 use crate::store::{Asked, Decimal, Owner, Part, ShardFile, ShardSet, checksum};
-use crate::{Census, Error, GraphQuestion, GraphReport, Question, Receipt, Report, Shard};
+use crate::{
+    Census, Error, GraphQuestion, GraphReport, PartReport, Question, Receipt, Report, Shard,
+    StagePart,
+};
 
 impl Census<'_> {
     /// Counts one shard, and gives the line of JSON that [`Census::merge`] reads. Its work depends
@@ -46,6 +49,32 @@ impl Census<'_> {
         self.scheduler(None, None).merge(&reduction, &shards)
     }
 
+    /// Does one part of one stage, in the checkpoint folder that all the parts share. A part that
+    /// is repeated or too early is refused. When all are done, [`Census::count`] gives the answer.
+    pub fn count_part(&self, question: &Question, part: StagePart) -> Result<PartReport, Error> {
+        self.part_as(self.on_graph(question)?, Asked::new(question), part)
+    }
+
+    /// [`Census::count_part`] for any graph.
+    pub fn count_graph_part(
+        &self,
+        question: &GraphQuestion,
+        part: StagePart,
+    ) -> Result<PartReport, Error> {
+        self.part_as(question.checked(Question::MAX_SQUARES)?, Asked::of_graph(question), part)
+    }
+
+    fn part_as(
+        &self,
+        question: GraphQuestion,
+        asked: Asked,
+        part: StagePart,
+    ) -> Result<PartReport, Error> {
+        let meter = Meter::start();
+        let storage = self.open_storage(|| Owner::count(asked, None), Some(part))?;
+        self.scheduler(None, Some(&storage)).count_part(&Reduction::new(question), part, meter)
+    }
+
     fn shard_as(
         &self,
         question: GraphQuestion,
@@ -54,11 +83,11 @@ impl Census<'_> {
     ) -> Result<String, Error> {
         let meter = Meter::start();
         let reduction = Reduction::new(question);
-        let folder = self.open_folder(|| Owner::count(asked.clone(), Some(shard)))?;
+        let storage = self.open_storage(|| Owner::count(asked.clone(), Some(shard)), None)?;
         let mut parts = Vec::new();
         let mut receipt = Receipt::default();
         if reduction.evident().is_none() {
-            let scheduler = self.scheduler(Some(shard), folder.as_ref());
+            let scheduler = self.scheduler(Some(shard), Some(&storage));
             let (schedule, _) = scheduler.plan(&reduction, Purpose::Count)?;
             let mut worker = scheduler.start(&schedule)?;
             for task in schedule.tasks() {

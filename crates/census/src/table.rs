@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use crate::machine::Meter;
 use crate::store::Owner;
-use crate::{Census, Error, Prediction, Question, Receipt};
+use crate::{Census, Error, PartReport, Prediction, Question, Receipt, StagePart};
 
 impl Census<'_> {
     /// Counts each question, and hands `row` its index and count as soon as that is known, in order.
@@ -19,11 +19,20 @@ impl Census<'_> {
     ) -> Result<Receipt, Error> {
         let meter = Meter::start();
         validate(questions)?;
-        let folder = self.open_folder(|| Owner::table(questions))?;
-        let scheduler = self.scheduler(None, folder.as_ref());
+        let storage = self.open_storage(|| Owner::table(questions), None)?;
+        let scheduler = self.scheduler(None, Some(&storage));
         let mut receipt = scheduler.table(questions, &mut |index, count| Ok(row(index, count)?))?;
+        scheduler.book_parts(&mut receipt);
         meter.stamp(&mut receipt);
         Ok(receipt)
+    }
+
+    /// [`Census::count_part`] for a table.
+    pub fn table_part(&self, questions: &[Question], part: StagePart) -> Result<PartReport, Error> {
+        let meter = Meter::start();
+        validate(questions)?;
+        let storage = self.open_storage(|| Owner::table(questions), Some(part))?;
+        self.scheduler(None, Some(&storage)).table_part(questions, part, meter)
     }
 
     /// Plans a [table](Census::table) and predicts its cost. It reads and writes no checkpoint.

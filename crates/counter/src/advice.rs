@@ -34,6 +34,13 @@ impl Work<'_> {
                 };
                 Failure::Interrupted(format!("interrupted; {way_on}"))
             }
+            (Error::Storage(message), Work::Count { options, .. })
+                if options.checkpoint.is_some() =>
+            {
+                Failure::Unsettled(format!(
+                    "{message}; once that is mended, the same command resumes"
+                ))
+            }
             (Error::Stopped, _) => knights_board::Stopped.into(),
             (error, _) => Failure::Unsettled(error.to_string()),
         }
@@ -50,9 +57,21 @@ impl Work<'_> {
         let advice = [
             other_engine.then_some("try --engine frontier"),
             self.remedy(refusal.cause).filter(|_| !refusal.is_hopeless()),
+            self.disk_remedy(refusal),
             self.other_command(refusal.cause),
         ];
         advice.into_iter().flatten().fold(refusal.to_string(), |text, next| text + "; " + next)
+    }
+
+    fn disk_remedy(self, refusal: &Refusal) -> Option<&'static str> {
+        let Work::Count { options, .. } = self else { return None };
+        let has_folder = options.scratch.is_some() || options.checkpoint.is_some();
+        (refusal.with_disk.is_some() || matches!(refusal.cause, Cause::Disk { .. })).then_some(
+            match has_folder {
+                true => "--disk sets the budget of disk, and --scratch DIR its place",
+                false => "--scratch DIR lets layers go to disk",
+            },
+        )
     }
 
     fn remedy(self, cause: Cause) -> Option<&'static str> {
@@ -63,7 +82,7 @@ impl Work<'_> {
             }
             (Cause::Time { cpu_seconds, .. }, Work::Count { options, sharded }) => {
                 match sharded || options.checkpoint.is_some() || cpu_seconds > YEAR_IN_SECONDS {
-                    true => "--shard divides the work and --max-hours sets the limit",
+                    true => "--stage or --shard divides the work and --max-hours sets the limit",
                     false => "--checkpoint DIR or --max-hours lets it run",
                 }
             }

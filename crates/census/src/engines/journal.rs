@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::io::{self, Read, Write};
 use std::mem;
 use std::ops::Range;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use knights_board::{Instant, Stopped, Watcher};
 use knights_dfs::Tally;
@@ -14,7 +14,7 @@ use num_bigint::BigUint;
 
 use super::plan::Work;
 use crate::machine::Meter;
-use crate::store::{Content, Decimal, Folder, Split};
+use crate::store::{Content, Decimal, Folder, Split, StageFiles};
 use crate::{Error, Receipt};
 
 /// A slow disk, for guessing how long a layer takes to save.
@@ -98,9 +98,9 @@ impl<'a> Journal<'a> {
         receipt: &mut Receipt,
         mut sweep: impl FnMut(&mut dyn frontier::Journal, &dyn Watcher) -> Result<T, frontier::Error>,
     ) -> Result<T, Error> {
-        let failed = |error| self.work.budget.failure(error);
+        let failed = |error| self.work.failure(error);
         if self.work.folder.is_none() {
-            return sweep(&mut (), self.work.watcher).map_err(failed);
+            return sweep(&mut Unsaved(self.work.files), self.work.watcher).map_err(failed);
         }
         let mut outcome = sweep(&mut &*self, &self.lingering);
         if let (Err(frontier::Error::Unfit(problem)), true) = (&outcome, self.resumed.get()) {
@@ -200,6 +200,10 @@ impl frontier::Journal for &Journal<'_> {
         self.work.watcher.check()
     }
 
+    fn shelf(&self) -> Option<Arc<dyn frontier::Shelf>> {
+        Unsaved(self.work.files).shelf()
+    }
+
     fn saved_layer(&mut self) -> Option<Box<dyn Read>> {
         self.rows_passed.set(0);
         let saved = self.folder().saved_on(self.work.split).filter(|_| self.offers_layer.get())?;
@@ -207,6 +211,33 @@ impl frontier::Journal for &Journal<'_> {
         self.resumed.set(true);
         self.rows_passed.set(saved.rows_before_layer());
         Some(payload)
+    }
+}
+
+/// The journal of a sweep that saves nothing, though it may have scratch files.
+struct Unsaved<'a>(Option<&'a StageFiles>);
+
+impl frontier::Journal for Unsaved<'_> {
+    fn shelf(&self) -> Option<Arc<dyn frontier::Shelf>> {
+        Some(Arc::new(self.0?.clone()))
+    }
+}
+
+impl frontier::Shelf for StageFiles {
+    fn names(&self) -> io::Result<Vec<String>> {
+        self.names()
+    }
+
+    fn put(&self, name: &str, parts: &[&[u8]]) -> io::Result<()> {
+        self.put(name, parts)
+    }
+
+    fn read(&self, name: &str, offset: u64, len: u64, into: &mut Vec<u8>) -> io::Result<()> {
+        self.read(name, offset, len, into)
+    }
+
+    fn remove(&self, name: &str) {
+        self.remove(name);
     }
 }
 

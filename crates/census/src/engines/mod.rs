@@ -10,7 +10,7 @@ mod sweep;
 mod term_tests;
 
 pub(crate) use knights_dfs::{Listing, Sampler, Step};
-pub(crate) use plan::{Plan, Planning, Rows, Work};
+pub(crate) use plan::{PartEnd, Plan, Planning, Rows, Work, missing_parts};
 pub(crate) use search::{glance_at_search, listing, path_sampler, with_hub};
 
 use crate::reduce::Job;

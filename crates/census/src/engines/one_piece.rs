@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use knights_board::Watcher;
 use knights_frontier::{self as frontier, Labelled};
 use num_bigint::BigUint;
 
@@ -26,7 +27,9 @@ enum OnePiece {
 
 pub(super) fn plain(job: &Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
     let fast = sweep::plan(job, &Planning { patience: f64::INFINITY, folder: None, ..*planning })?;
-    let seconds = fast.cost(std::slice::from_ref(&(0..fast.units())), &Budget::AMPLE)?.cpu_seconds;
+    let seconds = fast
+        .cost(std::slice::from_ref(&(0..fast.units())), &Budget::AMPLE, planning.watcher)?
+        .cpu_seconds;
     let cost =
         Cost { cpu_seconds: seconds * PLAIN_SLOWDOWN, memory: PLAIN_MEMORY, ..Cost::default() };
     Ok(Box::new(OnePiece::Plain(sweep::problem(job), cost)))
@@ -55,7 +58,7 @@ impl Plan for OnePiece {
         }
     }
 
-    fn cost(&self, _: &[Range<u64>], budget: &Budget) -> Result<Cost, Error> {
+    fn cost(&self, _: &[Range<u64>], budget: &Budget, _: &dyn Watcher) -> Result<Cost, Error> {
         match self {
             OnePiece::Plain(_, cost) => Ok(*cost),
             OnePiece::Labelled(sweep) => sweep::cost(budget, |_| Ok(sweep.forecast())),

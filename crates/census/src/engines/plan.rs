@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use knights_board::Watcher;
-use knights_frontier as frontier;
+use knights_frontier::{self as frontier, PartFault};
 use num_bigint::BigUint;
 
 use crate::model::budget::{Budget, Cost};
 use crate::model::error::inconsistent;
 use crate::reduce::{Counted, Job};
-use crate::store::{Folder, Scheme, Split};
-use crate::{Cause, Engine, Error, Receipt, Shard};
+use crate::store::{Folder, Scheme, Split, StageFiles};
+use crate::{Cause, Engine, Error, Receipt, Shard, StagePart};
 
 /// Takes each row of a table, in order.
 pub(crate) type Rows<'a> = &'a mut dyn FnMut(usize, &BigUint) -> Result<(), Error>;
@@ -38,7 +38,37 @@ pub(crate) trait Plan {
 
     /// The cost of some units within a budget or, if they cannot fit, in the memory that they need.
     /// That memory includes what the budget says is held.
-    fn cost(&self, units: &[Range<u64>], budget: &Budget) -> Result<Cost, Error>;
+    fn cost(
+        &self,
+        units: &[Range<u64>],
+        budget: &Budget,
+        watcher: &dyn Watcher,
+    ) -> Result<Cost, Error>;
+
+    /// The stages in which parts would count.
+    fn stages(&self, _budget: &Budget) -> u64 {
+        1
+    }
+
+    /// The stages that the first part laid out, whatever this one's budget.
+    fn stages_begun(&self, work: &Work) -> u64 {
+        let past_all =
+            StagePart { stage: u64::MAX, part: Shard::new(0, 1).expect("0/1 is a part") };
+        match self.run_part(past_all, work, &mut Receipt::default()) {
+            Ok(PartEnd::NoSuchStage(stages)) => stages,
+            _ => self.stages(work.budget),
+        }
+    }
+
+    /// Does a part of a stage, in the files of `work`.
+    fn run_part(
+        &self,
+        _part: StagePart,
+        _work: &Work,
+        _receipt: &mut Receipt,
+    ) -> Result<PartEnd, Error> {
+        Ok(PartEnd::AsShard)
+    }
 
     /// The sums over the units of `work`. A table's sweep gives `rows` its counts instead.
     fn run(&self, work: &Work, receipt: &mut Receipt, rows: Rows) -> Result<Vec<BigUint>, Error>;
@@ -74,19 +104,60 @@ pub(crate) struct Work<'a> {
     pub(crate) split: &'a Split,
     pub(crate) budget: &'a Budget,
     pub(crate) folder: Option<&'a Folder>,
+    pub(crate) files: Option<&'a StageFiles>,
     pub(crate) watcher: &'a dyn Watcher,
+}
+
+/// How one job's share in a part of a stage ended.
+pub(crate) enum PartEnd {
+    /// It is done, now or earlier.
+    Done,
+    /// The job has only so many stages.
+    NoSuchStage(u64),
+    /// The job has a single stage, and its shards serve as its parts.
+    AsShard,
+}
+
+impl Work<'_> {
+    /// A sweep's failure. Parts whose work is lost may then run again.
+    pub(super) fn failure(&self, error: frontier::Error) -> Error {
+        match (&error, self.folder) {
+            (frontier::Error::Part(PartFault::Missing { stage, parts, .. }), Some(folder)) => {
+                parts.iter().for_each(|&index| folder.forget_part(*stage, index));
+            }
+            (frontier::Error::Shelf(problem), Some(_)) => {
+                return Error::Storage(format!("{problem}; what is already saved is intact"));
+            }
+            _ => {}
+        }
+        self.budget.failure(error)
+    }
+}
+
+/// The error for parts of a stage that have not finished.
+pub(crate) fn missing_parts(stage: u64, parts: Vec<u64>, of: u64) -> Error {
+    Error::Invalid(PartFault::Missing { stage, parts, of }.to_string())
 }
 
 impl Budget {
     pub(super) fn limits(&self) -> frontier::Limits {
-        frontier::Limits { memory: self.room(), slice_seconds: self.slice_seconds }
+        frontier::Limits {
+            memory: self.room(),
+            slice_seconds: self.slice_seconds,
+            disk: self.disk,
+            durable: self.saves,
+        }
     }
 
     /// A sweep's failure under this budget, in the terms of this crate.
     pub(super) fn failure(&self, error: frontier::Error) -> Error {
         let cause = match error {
             frontier::Error::Stopped => return Error::Stopped,
-            frontier::Error::Unfit(problem) => return Error::Storage(problem),
+            frontier::Error::Unfit(problem) | frontier::Error::Shelf(problem) => {
+                return Error::Storage(problem);
+            }
+            frontier::Error::Part(fault) => return Error::Invalid(fault.to_string()),
+            frontier::Error::Disk { needed } => Cause::Disk { needed, budget: self.disk },
             frontier::Error::Memory { needed } => {
                 let needed = needed.max(self.room() + 1).saturating_add(self.held);
                 Cause::Memory { needed, budget: self.memory, cpu_seconds: None }

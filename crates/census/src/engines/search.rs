@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use knights_board::Graph;
+use knights_board::{Graph, Watcher};
 use knights_dfs as dfs;
 use num_bigint::BigUint;
 use serde_json::json;
@@ -123,7 +123,7 @@ impl Plan for Search {
         self.plan.shard(shard.index(), shard.of())
     }
 
-    fn cost(&self, units: &[Range<u64>], budget: &Budget) -> Result<Cost, Error> {
+    fn cost(&self, units: &[Range<u64>], budget: &Budget, _: &dyn Watcher) -> Result<Cost, Error> {
         let whole = self.seconds.get_or_init(|| self.plan.forecast().cpu_seconds);
         let left: u64 = units.iter().map(|run| run.end - run.start).sum();
         let cpu_seconds = whole * left as f64 / self.units() as f64;

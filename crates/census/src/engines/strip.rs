@@ -8,13 +8,13 @@ use knights_frontier::{self as frontier, Strip};
 use num_bigint::BigUint;
 
 use super::journal::Journal;
-use super::plan::{Plan, Planning, Rows, Work};
+use super::plan::{PartEnd, Plan, Planning, Rows, Work};
 use super::sweep;
 use crate::model::budget::{Budget, Cost};
 use crate::model::error::inconsistent;
 use crate::reduce::Job;
 use crate::store::Scheme;
-use crate::{Engine, Error, Receipt};
+use crate::{Engine, Error, Receipt, StagePart};
 
 struct StripSweep {
     strip: Strip,
@@ -48,7 +48,7 @@ impl Plan for StripSweep {
         "one sweep, column by column".to_owned()
     }
 
-    fn cost(&self, _: &[Range<u64>], budget: &Budget) -> Result<Cost, Error> {
+    fn cost(&self, _: &[Range<u64>], budget: &Budget, _: &dyn Watcher) -> Result<Cost, Error> {
         sweep::cost(budget, |limits| self.strip.forecast(limits))
     }
 
@@ -70,6 +70,10 @@ impl Plan for StripSweep {
                 journal.row(index, fresh);
                 if let Some(count) = fresh {
                     failure = relay.pass(count).err();
+                }
+                // The stage files go as soon as the last row is out.
+                if index + 1 == self.rows {
+                    journal.save_rows()?;
                 }
                 let far_enough = until < self.rows && relay.next >= until;
                 if failure.is_some() || far_enough { Err(Stopped) } else { Ok(()) }
@@ -95,6 +99,21 @@ impl Plan for StripSweep {
             return Err(inconsistent("the sweep ended before the table did"));
         }
         Ok(Vec::new())
+    }
+
+    fn stages(&self, budget: &Budget) -> u64 {
+        self.strip.stages(budget.limits())
+    }
+
+    fn run_part(
+        &self,
+        part: StagePart,
+        work: &Work,
+        receipt: &mut Receipt,
+    ) -> Result<PartEnd, Error> {
+        sweep::run_part(part, work, receipt, |part, shelf| {
+            self.strip.count_part(part, work.budget.limits(), shelf, work.watcher)
+        })
     }
 
     fn alternative(&self, job: &mut Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {

@@ -3,15 +3,16 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use knights_frontier::{self as frontier, Forecast, Limits};
+use knights_board::Watcher;
+use knights_frontier::{self as frontier, Forecast, Limits, PartFault};
 use num_bigint::BigUint;
 
 use super::journal::Journal;
-use super::plan::{Plan, Planning, Rows, Work};
+use super::plan::{PartEnd, Plan, Planning, Rows, Work};
 use crate::model::budget::{Budget, Cost};
 use crate::reduce::Job;
 use crate::store::Scheme;
-use crate::{Engine, Error, Receipt, Shard};
+use crate::{Engine, Error, Receipt, Shard, StagePart};
 
 struct Sweep {
     problem: frontier::Problem,
@@ -84,10 +85,10 @@ pub(super) fn cost(
     let mut memory = budget.memory;
     loop {
         match forecast(Budget { memory, ..*budget }.limits()) {
-            Ok(Forecast { cpu_seconds, memory: used, slices, .. }) => {
+            Ok(Forecast { cpu_seconds, memory: used, disk, slices, .. }) => {
                 let used = used.saturating_add(budget.held);
                 let memory = if memory > budget.memory { memory.max(used) } else { used };
-                return Ok(Cost { cpu_seconds, memory, slices });
+                return Ok(Cost { cpu_seconds, memory, disk, slices });
             }
             // A larger budget buys larger buffers too, so the bare need would fall short again.
             Err(frontier::Error::Memory { needed }) if memory < Budget::AMPLE.memory => {
@@ -103,8 +104,28 @@ pub(super) fn cost(
 
 /// Puts a sweep's work on the receipt, and gives its one sum.
 pub(super) fn book(tally: frontier::Tally, receipt: &mut Receipt) -> Vec<BigUint> {
-    receipt.add(&Receipt { states: tally.states, slices: tally.slices, ..Receipt::default() });
+    let frontier::Tally { states, slices, peak_disk, resumed, .. } = tally;
+    receipt.add(&Receipt { states, slices, peak_disk, resumed, ..Receipt::default() });
     vec![tally.count]
+}
+
+/// Has a sweep do a part of a stage.
+pub(super) fn run_part(
+    StagePart { stage, part }: StagePart,
+    work: &Work,
+    receipt: &mut Receipt,
+    count: impl FnOnce(frontier::Part, &dyn frontier::Shelf) -> Result<frontier::Tally, frontier::Error>,
+) -> Result<PartEnd, Error> {
+    let files = work.files.expect("parts have a checkpoint folder");
+    match count(frontier::Part { stage, index: part.index(), of: part.of() }, files) {
+        Ok(tally) => drop(book(tally, receipt)),
+        Err(frontier::Error::Part(PartFault::Repeated)) => receipt.resumed = true,
+        Err(frontier::Error::Part(PartFault::NoSuchStage { stages })) => {
+            return Ok(PartEnd::NoSuchStage(stages));
+        }
+        Err(error) => return Err(work.failure(error)),
+    }
+    Ok(PartEnd::Done)
 }
 
 impl Plan for Sweep {
@@ -128,9 +149,14 @@ impl Plan for Sweep {
         self.plan.take().is_some()
     }
 
-    fn cost(&self, units: &[Range<u64>], budget: &Budget) -> Result<Cost, Error> {
+    fn cost(
+        &self,
+        units: &[Range<u64>],
+        budget: &Budget,
+        watcher: &dyn Watcher,
+    ) -> Result<Cost, Error> {
         let plan = self.plan();
-        cost(budget, |limits| plan.forecast(units, limits))
+        cost(budget, |limits| plan.forecast(units, limits, watcher))
     }
 
     fn run(&self, work: &Work, receipt: &mut Receipt, _: Rows) -> Result<Vec<BigUint>, Error> {
@@ -139,6 +165,21 @@ impl Plan for Sweep {
             self.plan().count(work.units, work.budget.limits(), layers, watcher)
         })?;
         Ok(book(tally, receipt))
+    }
+
+    fn stages(&self, budget: &Budget) -> u64 {
+        self.plan().stages(budget.limits())
+    }
+
+    fn run_part(
+        &self,
+        part: StagePart,
+        work: &Work,
+        receipt: &mut Receipt,
+    ) -> Result<PartEnd, Error> {
+        run_part(part, work, receipt, |part, shelf| {
+            self.plan().count_part(part, work.budget.limits(), shelf, work.watcher)
+        })
     }
 
     fn alternative(&self, job: &mut Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {

@@ -72,6 +72,7 @@ fn cycles(plan: &dyn Plan) -> BigUint {
         split: &Split::default(),
         budget,
         folder,
+        files: None,
         watcher,
     };
     let sums = plan.run(&work, &mut Receipt::default(), &mut |_, _| Ok(())).unwrap();

@@ -26,6 +26,7 @@ pub(crate) fn count_bytes(squares: usize) -> u64 {
 pub(crate) struct Cost {
     pub(crate) cpu_seconds: f64,
     pub(crate) memory: u64,
+    pub(crate) disk: u64,
     pub(crate) slices: u64,
 }
 
@@ -35,6 +36,7 @@ impl Sum for Cost {
         costs.fold(Cost::default(), |all, next| Cost {
             cpu_seconds: all.cpu_seconds + next.cpu_seconds,
             memory: all.memory.max(next.memory),
+            disk: all.disk.max(next.disk),
             slices: all.slices.saturating_add(next.slices),
         })
     }
@@ -46,9 +48,13 @@ pub(crate) struct Budget {
     pub(crate) memory: u64,
     /// What is held outside the engine at work: other jobs, and the answer.
     pub(crate) held: u64,
+    /// For layers in files.
+    pub(crate) disk: u64,
     pub(crate) cpu_seconds: f64,
     /// Whether the work is saved as it goes, or is only a shard.
     pub(crate) durable: bool,
+    /// Whether there is, or would be, a checkpoint folder.
+    pub(crate) saves: bool,
     pub(crate) slice_seconds: Option<f64>,
 }
 
@@ -57,6 +63,8 @@ impl Budget {
     pub(crate) const AMPLE: Budget = Budget {
         memory: 1 << 60,
         held: 0,
+        disk: 0,
+        saves: false,
         cpu_seconds: f64::INFINITY,
         durable: true,
         slice_seconds: None,

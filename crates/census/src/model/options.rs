@@ -19,8 +19,29 @@ pub struct Options {
     pub check: bool,
     /// A folder in which to save progress, and from which to resume.
     pub checkpoint: Option<PathBuf>,
+    /// A folder for layers that do not fit in memory. Without one they go to the checkpoint
+    /// folder, and with neither no disk is used.
+    pub scratch: Option<PathBuf>,
+    /// The bytes that those layers may take; by default, most of what is free there.
+    pub disk: Option<u64>,
     /// Whether to count from each square unasked, where that costs next to nothing.
     pub cheap_by_start: bool,
+}
+
+/// One of the parts in which processes that share a checkpoint folder do one stage of a count.
+/// Unlike shards, parts repeat no work, but a stage can begin only when the one before has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct StagePart {
+    /// The stage, from 0.
+    pub stage: u64,
+    /// Which part, of how many.
+    pub part: Shard,
+}
+
+impl fmt::Display for StagePart {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "part {} of stage {}", self.part, self.stage)
+    }
 }
 
 /// One of several parts of a count.

@@ -21,6 +21,20 @@ pub struct Refusal {
     pub engine: Option<Engine>,
     /// In a table, the index and the name of the row that met it.
     pub row: Option<(usize, String)>,
+    /// What the work would cost with more disk than it was given, if that would help.
+    pub with_disk: Option<WithDisk>,
+}
+
+/// The cost of work whose layers may go to files.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WithDisk {
+    /// The bytes of memory.
+    pub memory: u64,
+    /// The bytes in files.
+    pub disk: u64,
+    /// The time on one core.
+    pub cpu_seconds: f64,
 }
 
 /// A limit that work would pass. Sizes are in bytes, and times are in seconds on one core.
@@ -36,6 +50,14 @@ pub enum Cause {
         budget: u64,
         /// The time that the work would then take, if that is known.
         cpu_seconds: Option<f64>,
+    },
+    /// The budget of disk.
+    #[non_exhaustive]
+    Disk {
+        /// The bytes that the layers would take, at least.
+        needed: u64,
+        /// The budget given.
+        budget: u64,
     },
     /// The limit on time.
     #[non_exhaustive]
@@ -113,7 +135,7 @@ impl Cause {
 
 impl From<Cause> for Refusal {
     fn from(cause: Cause) -> Refusal {
-        Refusal { cause, engine: None, row: None }
+        Refusal { cause, engine: None, row: None, with_disk: None }
     }
 }
 
@@ -128,6 +150,10 @@ impl fmt::Display for Refusal {
                 let [needed, budget] = [needed, budget].map(ByteSize);
                 write!(out, "{worker} would need {needed} of memory, past the budget of {budget}")?;
                 cpu_seconds.map_or(Ok(()), |time| write!(out, ", and take {}", core_time(time)))
+            }
+            Cause::Disk { needed, budget } => {
+                let [needed, budget] = [needed, budget].map(ByteSize);
+                write!(out, "{worker} would need {needed} of disk, past the budget of {budget}")
             }
             Cause::Time { cpu_seconds, limit, rough } => {
                 let time = match rough {
@@ -166,7 +192,11 @@ impl fmt::Display for Refusal {
             Cause::NoTourReached { samples } => {
                 write!(out, "none of {samples} samples reached a tour")
             }
-        }
+        }?;
+        let Some(WithDisk { memory, disk, cpu_seconds }) = self.with_disk else { return Ok(()) };
+        let [memory, disk] = [memory, disk].map(ByteSize);
+        let time = core_time(cpu_seconds);
+        write!(out, "; {memory} of memory and {disk} of disk would do, in {time}")
     }
 }
 

@@ -76,6 +76,8 @@ pub struct Receipt {
     pub earlier_cpu_seconds: f64,
     /// The most bytes that the process has had resident, where the system tells.
     pub peak_memory: Option<u64>,
+    /// The most bytes that layers have taken in files.
+    pub peak_disk: u64,
     /// The threads at work.
     pub threads: usize,
     /// Whether a checkpoint supplied some of the work.
@@ -98,9 +100,20 @@ impl Receipt {
         self.cpu_seconds += part.cpu_seconds;
         self.earlier_cpu_seconds += part.earlier_cpu_seconds;
         self.peak_memory = self.peak_memory.max(part.peak_memory);
+        self.peak_disk = self.peak_disk.max(part.peak_disk);
         self.threads = self.threads.max(part.threads);
         self.resumed |= part.resumed;
     }
+}
+
+/// A finished [part of a stage](crate::StagePart).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PartReport {
+    /// The stages of the whole count.
+    pub stages: u64,
+    /// The work of this part.
+    pub receipt: Receipt,
 }
 
 /// What a count would do and cost.
@@ -117,6 +130,12 @@ pub struct Prediction {
     pub memory: u64,
     /// The bytes allowed.
     pub budget: u64,
+    /// The most bytes that layers would take in files.
+    pub disk: u64,
+    /// The bytes allowed for that.
+    pub disk_budget: u64,
+    /// The stages in which [parts](crate::StagePart) would do the work; at least 1.
+    pub stages: u64,
     /// The time on one core. It may be infinite.
     pub cpu_seconds: f64,
     /// Why the count would be refused, if it would.

@@ -145,7 +145,7 @@ impl Chooser<'_> {
         if self.purpose == Purpose::Sample {
             task.effort = if engine == Engine::Dfs { LISTING_EFFORT } else { SWEEP_EFFORT };
         }
-        task.predict(&self.planning.budget).map(|()| task)
+        task.predict(&self.planning.budget, self.planning.watcher).map(|()| task)
     }
 
     fn affords(&self, route: &Route, seconds: f64) -> bool {

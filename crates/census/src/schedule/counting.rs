@@ -60,9 +60,9 @@ impl Scheduler<'_> {
         if reduction.evident().is_some() {
             let plan =
                 reduction.obstacle.iter().map(|why| format!("no tour exists: {why}")).collect();
-            return Ok(Prediction { plan, budget: self.budget.memory, ..Prediction::default() });
+            return Ok(Prediction { plan, ..self.no_work() });
         }
-        Ok(self.prediction(&self.plan(reduction, Purpose::Predict)?.0))
+        self.prediction(&self.plan(reduction, Purpose::Predict)?.0)
     }
 
     pub(crate) fn plan(
@@ -148,7 +148,8 @@ impl Scheduler<'_> {
             return Ok(None);
         }
         let mut once = self.clone();
-        (once.check, once.cheap_by_start, once.folder) = (false, false, None);
+        (once.check, once.cheap_by_start, once.storage) = (false, false, None);
+        (once.budget.disk, once.budget.saves) = (0, false);
         (once.budget.cpu_seconds, once.budget.durable) = (CHECK_SECONDS, false);
         match reduction.without_obstacle().map(|reduction| once.count(reduction)) {
             Some(Ok(GraphReport { count, receipt, .. })) => {

@@ -3,6 +3,7 @@
 
 mod chooser;
 mod counting;
+mod parts;
 mod portion;
 mod sampling;
 mod scheduler;

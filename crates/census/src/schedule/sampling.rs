@@ -79,8 +79,14 @@ impl Draw<'_> {
     fn by_sweep(&mut self) -> Result<Tours, Error> {
         let &mut Draw { scheduler, reduction, task, how_many, .. } = self;
         let Scheduler { ref budget, watcher, .. } = *scheduler;
-        let work =
-            Work { units: &task.unfinished, split: &task.split, budget, folder: None, watcher };
+        let work = Work {
+            units: &task.unfinished,
+            split: &task.split,
+            budget,
+            folder: None,
+            files: None,
+            watcher,
+        };
         let question = &reduction.question;
         let strictly = question.kind == Kind::StrictlyOpen;
         let mut batch = if strictly { how_many + (how_many + 16).min(MAX_SPARE) } else { how_many };

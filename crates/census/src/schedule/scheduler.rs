@@ -11,9 +11,10 @@ use crate::model::budget::{Budget, Cost, graph_bytes};
 use crate::model::question::check_squares;
 use crate::model::refusal::{HOUR, YEAR};
 use crate::reduce::Job;
-use crate::store::Folder;
+use crate::store::{Folder, Storage};
 use crate::{
-    Cause, Engine, Error, GraphQuestion, Options, Prediction, Question, Receipt, Shard, machine,
+    Cause, Engine, Error, GraphQuestion, Options, Prediction, Question, Receipt, Refusal, Shard,
+    StagePart, WithDisk, machine,
 };
 
 /// The longest work that may start with nothing to show if it is killed.
@@ -32,11 +33,13 @@ pub(crate) struct Scheduler<'a> {
     pub(super) cheap_by_start: bool,
     pub(super) budget: Budget,
     pub(super) shard: Option<Shard>,
-    pub(super) folder: Option<&'a Folder>,
+    /// The part of a stage to which the work is confined.
+    pub(super) part: Option<StagePart>,
+    pub(super) storage: Option<&'a Storage>,
     /// Goes before each job's label, where several counts share a folder.
     pub(super) scope: String,
-    /// Whether the work is, or would be, saved as it goes.
-    pub(super) saves: bool,
+    /// Whether there is a folder for layers that do not fit in memory.
+    has_disk: bool,
     pub(super) watcher: &'a dyn Watcher,
 }
 
@@ -44,13 +47,20 @@ impl<'a> Scheduler<'a> {
     pub(crate) fn new(
         options: &Options,
         shard: Option<Shard>,
-        folder: Option<&'a Folder>,
+        storage: Option<&'a Storage>,
         watcher: &'a dyn Watcher,
     ) -> Scheduler<'a> {
         let saves = options.checkpoint.is_some();
         let durable = saves || shard.is_some();
         let longest = if durable { YEAR } else { MAX_UNSAVED_SECONDS };
+        let place = options.scratch.as_ref().or(options.checkpoint.as_ref());
+        let room = |place| {
+            let free = machine::free_disk(place) + storage.map_or(0, Storage::kept_bytes);
+            free / 10 * 9
+        };
         let budget = Budget {
+            disk: place.map_or(0, |place| options.disk.unwrap_or_else(|| room(place))),
+            saves,
             memory: options.memory.unwrap_or_else(machine::default_memory),
             held: 0,
             cpu_seconds: options.max_cpu_seconds.unwrap_or(longest),
@@ -59,7 +69,23 @@ impl<'a> Scheduler<'a> {
         };
         let &Options { engine, check, cheap_by_start, .. } = options;
         let scope = String::new();
-        Scheduler { engine, check, cheap_by_start, budget, shard, folder, scope, saves, watcher }
+        let has_disk = place.is_some();
+        Scheduler {
+            engine,
+            check,
+            cheap_by_start,
+            budget,
+            shard,
+            part: None,
+            storage,
+            scope,
+            has_disk,
+            watcher,
+        }
+    }
+
+    pub(super) fn folder(&self) -> Option<&'a Folder> {
+        self.storage?.folder.as_ref()
     }
 
     /// The graph of a board, unless even that would pass the budget.
@@ -105,7 +131,7 @@ impl<'a> Scheduler<'a> {
             budget.cpu_seconds * ROUGHNESS
         };
         let watcher = &Portion::none(self.watcher);
-        let planning = Planning { budget, patience, folder: self.folder, watcher };
+        let planning = Planning { budget, patience, folder: self.folder(), watcher };
         let spare = self.budget.memory / WAITING_SHARE;
         let chooser = Chooser { engine, purpose, scope: &self.scope, spare, planning };
         let first = chooser.first_route(jobs, squares)?;
@@ -134,24 +160,24 @@ impl<'a> Scheduler<'a> {
             let whole = schedule.cost().cpu_seconds;
             let share = whole / self.shard.map_or(1, Shard::of) as f64;
             let slice = (share / SAVED_SLICES).clamp(SLICE_SECONDS.0, SLICE_SECONDS.1);
-            schedule.tasks_mut().for_each(|task| task.restrict(self.shard, self.folder));
+            schedule.tasks_mut().for_each(|task| task.restrict(self.shard, self.folder()));
             if self.shard.is_some() {
                 // A shard is weighed against the whole under the budget that the whole was given.
-                schedule.predict(self.choosing_budget(purpose))?;
+                schedule.predict(self.choosing_budget(purpose), self.watcher)?;
             }
             self.warn_of_waste(&schedule, whole);
-            schedule.budget.slice_seconds = self.saves.then_some(slice);
+            schedule.budget.slice_seconds = self.budget.saves.then_some(slice);
         }
         if self.budget.durable || purpose == Purpose::Sample {
-            schedule.predict(schedule.budget)?;
+            schedule.predict(schedule.budget, self.watcher)?;
         }
-        schedule.hold(held)?;
+        schedule.hold(held, self.watcher)?;
         Ok(schedule)
     }
 
     fn warn_of_waste(&self, schedule: &Schedule, whole_seconds: f64) {
         for task in schedule.tasks() {
-            let Some(folder) = self.folder else { break };
+            let Some(folder) = self.folder() else { break };
             let mut engines = [Engine::Dfs, Engine::Frontier].into_iter();
             if folder.saved_on(&task.split).is_none()
                 && engines.any(|engine| folder.saved(&task.job.label, engine).next().is_some())
@@ -178,35 +204,65 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    pub(super) fn prediction(&self, schedule: &Schedule) -> Prediction {
-        let cost @ Cost { cpu_seconds, memory, slices } = schedule.cost();
-        let culprit = schedule.routes().find(|route| !self.budget.allows(route.cost()));
-        let culprit = culprit.filter(|_| self.budget.allows(schedule.main.first.cost()));
-        let culprit = culprit.map_or(schedule.engine(), |route| route.engine);
+    pub(super) fn prediction(&self, schedule: &Schedule) -> Result<Prediction, Error> {
+        let Cost { cpu_seconds, memory, disk, slices } = schedule.cost();
         let prediction = Prediction {
             engine: Some(schedule.engine()),
             plan: schedule.tasks().map(Task::describe).collect(),
             slices,
             memory,
-            budget: self.budget.memory,
+            disk,
+            stages: schedule.stages(),
             cpu_seconds,
-            ..Prediction::default()
+            ..self.no_work()
         };
-        prediction.with_refusal(self.budget.excess(cost).map(|cause| cause.met_by(culprit)))
+        Ok(prediction.with_refusal(self.refusal(schedule)?))
+    }
+
+    pub(super) fn no_work(&self) -> Prediction {
+        let Budget { memory, disk, .. } = self.budget;
+        Prediction { budget: memory, disk_budget: disk, stages: 1, ..Prediction::default() }
+    }
+
+    /// The limit that a schedule passes, and what more disk would change.
+    fn refusal(&self, schedule: &Schedule) -> Result<Option<Refusal>, Error> {
+        let cost = schedule.cost();
+        let Some(cause) = self.budget.excess(cost) else { return Ok(None) };
+        let culprit = schedule.routes().find(|route| !self.budget.allows(route.cost()));
+        let culprit = culprit.filter(|_| self.budget.allows(schedule.main.first.cost()));
+        let mut refusal = cause.met_by(culprit.map_or(schedule.engine(), |route| route.engine));
+        let is_cramped =
+            cost.memory > self.budget.memory || schedule.tasks().any(|task| task.cost.slices > 1);
+        if is_cramped
+            && refusal.engine == Some(Engine::Frontier)
+            && schedule.tasks().all(|task| task.effort == 1.0)
+        {
+            let roomy = Budget { disk: Budget::AMPLE.memory, ..schedule.budget };
+            let better @ Cost { memory, disk, cpu_seconds, .. } =
+                schedule.cost_within(&roomy, self.watcher)?;
+            if disk > self.budget.disk && (memory < cost.memory || cpu_seconds < cost.cpu_seconds) {
+                refusal.with_disk = Some(WithDisk { memory, disk, cpu_seconds });
+                if self.has_disk && self.budget.allows(better) {
+                    refusal.cause = Cause::Disk { needed: disk, budget: self.budget.disk };
+                }
+            }
+        }
+        Ok(Some(refusal))
     }
 
     /// Refuses the schedule, or makes ready to work through it.
     pub(crate) fn start(&self, schedule: &Schedule) -> Result<Worker<'a>, Error> {
-        let Prediction { engine, plan, cpu_seconds, refused, .. } = self.prediction(schedule);
-        refused.map_or(Ok(()), Err)?;
-        self.folder.map(|folder| folder.claim(self.watcher)).transpose()?;
+        self.check_parts()?;
+        self.refusal(schedule)?.map_or(Ok(()), Err)?;
+        self.folder().map(|folder| folder.claim(self.watcher)).transpose()?;
         self.watcher.progress(0.0);
+        let plan = schedule.tasks().map(Task::describe).collect();
         Ok(Worker {
             budget: schedule.budget,
-            folder: self.folder,
+            storage: self.storage,
             portion: Portion::none(self.watcher),
-            total_seconds: cpu_seconds,
-            receipt: Receipt { engine, plan, ..Receipt::default() },
+            total_seconds: schedule.cost().cpu_seconds,
+            receipt: Receipt { engine: Some(schedule.engine()), plan, ..Receipt::default() },
         })
     }
 }

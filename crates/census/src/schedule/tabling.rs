@@ -34,7 +34,7 @@ impl Scheduler<'_> {
             }
         };
         for (index, question) in alone(questions, shared.as_ref()) {
-            let scoped = self.within(format!("row {} ({}): ", index + 1, question.board));
+            let scoped = self.for_row(index, question);
             let report = self.reduce(question).and_then(|reduction| scoped.count(reduction));
             let report = report.map_err(|error| about(index, question, error))?;
             row(index, &report.count)?;
@@ -72,25 +72,53 @@ impl Scheduler<'_> {
             part.refused = part.refused.map(|refusal| in_row(index, question, refusal));
             parts.extend(Some(part).filter(|part| part.engine.is_some()));
         }
-        parts.extend(shared.map(|shared| self.prediction(&shared.schedule)));
-        let cost =
-            |&Prediction { cpu_seconds, memory, slices, .. }| Cost { cpu_seconds, memory, slices };
-        let Cost { cpu_seconds, memory, slices } = parts.iter().map(cost).sum();
+        parts.extend(shared.map(|shared| self.prediction(&shared.schedule)).transpose()?);
+        let cost = |&Prediction { cpu_seconds, memory, disk, slices, .. }| Cost {
+            cpu_seconds,
+            memory,
+            disk,
+            slices,
+        };
+        let Cost { cpu_seconds, memory, disk, slices } = parts.iter().map(cost).sum();
         let refused = parts.iter().find_map(|part| part.refused.clone());
         let whole = Prediction {
             engine: parts.last().and_then(|part| part.engine),
+            stages: parts.iter().map(|part| part.stages).fold(1, u64::max),
             plan: parts.into_iter().flat_map(|part| part.plan).collect(),
-            budget: self.budget.memory,
+            disk,
             cpu_seconds,
             memory,
             slices,
-            ..Prediction::default()
+            ..self.no_work()
         };
         Ok(whole.with_refusal(refused))
     }
 
     fn reduce(&self, question: &Question) -> Result<Reduction, Error> {
         self.on_graph(question).map(Reduction::new)
+    }
+
+    /// The schedules of a table, one at a time.
+    pub(super) fn plan_table(
+        &self,
+        questions: &[Question],
+        take: &mut dyn FnMut(Schedule) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let shared = self.share_sweeps(questions)?;
+        for (index, question) in alone(questions, shared.as_ref()) {
+            let reduction = self.reduce(question)?;
+            if reduction.evident().is_none() {
+                let planned = self.for_row(index, question).plan(&reduction, Purpose::Count);
+                planned
+                    .and_then(|(schedule, _)| take(schedule))
+                    .map_err(|error| about(index, question, error))?;
+            }
+        }
+        shared.map_or(Ok(()), |shared| take(shared.schedule))
+    }
+
+    fn for_row(&self, index: usize, question: &Question) -> Self {
+        self.within(format!("row {} ({}): ", index + 1, question.board))
     }
 
     fn within(&self, scope: String) -> Self {
@@ -115,7 +143,8 @@ impl Scheduler<'_> {
             let main = self.routes(&|_| Ok(strip.jobs()), 0, Engine::Frontier, Purpose::Count)?;
             // The rows are kept for a check, for a later sweep to subtract, and as they were saved.
             let sweeps = main.first.tasks.len();
-            let lists = usize::from(self.check) + sweeps - 1 + sweeps * usize::from(self.saves);
+            let lists =
+                usize::from(self.check) + sweeps - 1 + sweeps * usize::from(self.budget.saves);
             let held = lists as u64 * strip.row_bytes();
             let schedule = self.schedule(Vec::new(), main, held, Purpose::Count)?;
             Ok(Some(Shared { first_row, strip, schedule }))
@@ -123,11 +152,13 @@ impl Scheduler<'_> {
         let has_begun = |schedule: &Schedule| {
             schedule
                 .tasks()
-                .any(|task| self.folder.is_some_and(|it| it.saved_on(&task.split).is_some()))
+                .any(|task| self.folder().is_some_and(|it| it.saved_on(&task.split).is_some()))
         };
         match plan() {
             Ok(shared) => Ok(shared.filter(|Shared { schedule, .. }| {
-                has_begun(schedule) || !self.are_cheaper_alone(rows, schedule.cost())
+                // Parts that began without the shared sweep took the rows one by one.
+                let has_parts = self.folder().is_some_and(|folder| !folder.parts.is_empty());
+                has_begun(schedule) || !has_parts && !self.are_cheaper_alone(rows, schedule.cost())
             })),
             Err(Error::Refused(_)) => Ok(None),
             Err(error) => Err(error),

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use knights_board::Watcher;
+
 use crate::engines::{self, Plan, Planning};
 use crate::model::budget::{Budget, Cost};
 use crate::reduce::Job;
@@ -67,10 +69,10 @@ impl Task {
         };
     }
 
-    pub(super) fn predict(&mut self, budget: &Budget) -> Result<(), Error> {
+    pub(super) fn predict(&mut self, budget: &Budget, watcher: &dyn Watcher) -> Result<(), Error> {
         self.cost = Cost::default();
         if !self.unfinished.is_empty() {
-            self.cost = self.plan.cost(&self.unfinished, budget)?;
+            self.cost = self.plan.cost(&self.unfinished, budget, watcher)?;
             self.cost.cpu_seconds *= self.effort;
         }
         Ok(())
@@ -149,8 +151,23 @@ impl Schedule {
         self.routes().map(Route::cost).sum()
     }
 
+    /// The cost under another budget.
+    pub(super) fn cost_within(
+        &self,
+        budget: &Budget,
+        watcher: &dyn Watcher,
+    ) -> Result<Cost, Error> {
+        let left = self.tasks().filter(|task| !task.unfinished.is_empty());
+        left.map(|task| task.plan.cost(&task.unfinished, budget, watcher)).sum()
+    }
+
+    /// Jobs go through their stages side by side.
+    pub(super) fn stages(&self) -> u64 {
+        self.tasks().map(|task| task.plan.stages(&self.budget)).fold(1, u64::max)
+    }
+
     /// Takes the memory of the tasks that wait, and `more`, out of the budget of the one that runs.
-    pub(super) fn hold(&mut self, more: u64) -> Result<(), Error> {
+    pub(super) fn hold(&mut self, more: u64, watcher: &dyn Watcher) -> Result<(), Error> {
         let mut held = more;
         if self.tasks().nth(1).is_some() {
             let mut spare = self.budget.memory / WAITING_SHARE;
@@ -165,11 +182,11 @@ impl Schedule {
         let budget = self.budget;
         self.tasks_mut().filter(|_| held > 0).try_for_each(|task| {
             task.cost.memory = task.cost.memory.saturating_add(held);
-            if task.cost.memory <= budget.memory { Ok(()) } else { task.predict(&budget) }
+            if task.cost.memory <= budget.memory { Ok(()) } else { task.predict(&budget, watcher) }
         })
     }
 
-    pub(super) fn predict(&mut self, budget: Budget) -> Result<(), Error> {
-        self.tasks_mut().try_for_each(|task| task.predict(&budget))
+    pub(super) fn predict(&mut self, budget: Budget, watcher: &dyn Watcher) -> Result<(), Error> {
+        self.tasks_mut().try_for_each(|task| task.predict(&budget, watcher))
     }
 }

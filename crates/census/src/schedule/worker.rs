@@ -7,12 +7,12 @@ use super::task::{Route, Routes, Task};
 use crate::engines::{Rows, Work};
 use crate::model::budget::Budget;
 use crate::reduce::Counted;
-use crate::store::{Folder, add_sums};
+use crate::store::{StageFiles, Storage, add_sums};
 use crate::{Error, Receipt};
 
 pub(crate) struct Worker<'a> {
     pub(super) budget: Budget,
-    pub(super) folder: Option<&'a Folder>,
+    pub(super) storage: Option<&'a Storage>,
     pub(super) portion: Portion<'a>,
     pub(super) total_seconds: f64,
     pub(crate) receipt: Receipt,
@@ -25,9 +25,16 @@ impl Worker<'_> {
     }
 
     pub(super) fn run_rows(&mut self, task: &Task, rows: Rows) -> Result<Vec<BigUint>, Error> {
-        let Worker { ref budget, folder, .. } = *self;
-        let watcher = self.portion.next(task.cost.cpu_seconds, self.total_seconds);
-        let work = Work { units: &task.unfinished, split: &task.split, budget, folder, watcher };
+        let folder = self.storage.and_then(|storage| storage.folder.as_ref());
+        let files = self.files(task, task.cost.disk > 0)?;
+        let work = Work {
+            units: &task.unfinished,
+            split: &task.split,
+            budget: &self.budget,
+            folder,
+            files: files.as_ref(),
+            watcher: self.portion.next(task.cost.cpu_seconds, self.total_seconds),
+        };
         work.watcher.check()?;
         let mut sums = Vec::new();
         if let Some(saved) = folder.and_then(|folder| folder.saved_on(&task.split)) {
@@ -39,6 +46,15 @@ impl Worker<'_> {
             add_sums(&mut sums, &task.plan.run(&work, &mut self.receipt, rows)?);
         }
         Ok(sums)
+    }
+
+    /// The place for a task's stage files. If it `will_write` them, a checkpoint first notes its plan.
+    pub(super) fn files(&self, task: &Task, will_write: bool) -> Result<Option<StageFiles>, Error> {
+        let Some(storage) = self.storage else { return Ok(None) };
+        if let Some(folder) = storage.folder.as_ref().filter(|_| will_write) {
+            folder.begin(&task.split, &self.portion)?;
+        }
+        storage.stage_files(&task.split)
     }
 
     pub(super) fn run_route(&mut self, route: &Route) -> Result<Vec<Counted>, Error> {

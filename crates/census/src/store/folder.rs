@@ -9,10 +9,11 @@ use std::path::{Path, PathBuf};
 use knights_board::Watcher;
 use num_bigint::BigUint;
 
-use super::record::{Content, Owner, Record, Split};
-use super::sealed::{self, Payload, Reading, UNFINISHED};
+use super::files::{self, Unfinished, open_lock};
+use super::record::{Content, FinishedPart, Owner, Record, Split};
+use super::sealed::{self, Payload, Reading};
 use super::sums::{Decimal, add_sums, checksum};
-use crate::{Engine, Error};
+use crate::{Engine, Error, StagePart};
 
 const EXTENSION: &str = "knights";
 
@@ -21,8 +22,11 @@ pub(crate) struct Folder {
     owner: Owner,
     /// What was there when the folder was opened, by job.
     saved: HashMap<String, Vec<Saved>>,
-    /// The system releases the lock however the process ends.
-    _lock: File,
+    /// The finished parts of stages, by stage and index.
+    pub(crate) parts: BTreeMap<(u64, u64), FinishedPart>,
+    unfinished: Unfinished,
+    /// The system releases locks however the process ends.
+    _locks: Vec<File>,
 }
 
 /// The saved work on one split of one job.
@@ -44,31 +48,52 @@ struct SavedLayer {
 
 impl Folder {
     /// Locks a folder and validates all that is in it. A folder that is refused is not changed.
-    pub(crate) fn open(path: &Path, owner: Owner, watcher: &dyn Watcher) -> Result<Folder, Error> {
-        let lock = fs::create_dir_all(path)
-            .and_then(|()| open_lock(&path.join("lock")))
-            .map_err(|error| unusable(path, &error))?;
-        match lock.try_lock() {
-            Ok(()) => {}
-            Err(TryLockError::WouldBlock) => {
-                return Err(refused(path, "is in use by another process"));
+    /// The parts of stages share it with each other, and with nobody else.
+    pub(super) fn open(
+        path: &Path,
+        owner: Owner,
+        part: Option<StagePart>,
+        watcher: &dyn Watcher,
+    ) -> Result<Folder, Error> {
+        fs::create_dir_all(path).map_err(|error| unusable(path, &error))?;
+        let lock = |name: &str, shared: bool, rival: &str| {
+            let lock = open_lock(&path.join(name)).map_err(|error| unusable(path, &error))?;
+            match if shared { lock.try_lock_shared() } else { lock.try_lock() } {
+                Ok(()) => {}
+                Err(TryLockError::WouldBlock) => {
+                    return Err(refused(path, &format!("is in use by {rival}")));
+                }
+                Err(TryLockError::Error(error)) => watcher.warn(&format!(
+                    "cannot lock {} ({error}); let no other process use it",
+                    path.display()
+                )),
             }
-            Err(TryLockError::Error(error)) => watcher.warn(&format!(
-                "cannot lock {} ({error}); let no other process use it",
-                path.display()
-            )),
+            Ok(lock)
+        };
+        let mut locks = vec![lock("lock", part.is_some(), "another process")?];
+        if let Some(part) = part {
+            let name = format!("{}.lock", part_name(part.stage, part.part.index()));
+            locks.push(lock(&name, false, &format!("another run of {part}"))?);
         }
-        let mut folder =
-            Folder { path: path.to_owned(), owner, saved: HashMap::new(), _lock: lock };
-        let files =
-            fs::read_dir(path).and_then(|files| files.map(|file| Ok(file?.path())).collect());
-        let mut files: Vec<PathBuf> = files.map_err(|error| unusable(path, &error))?;
-        files.sort();
+        let mut folder = Folder {
+            path: path.to_owned(),
+            owner,
+            saved: HashMap::new(),
+            parts: BTreeMap::new(),
+            unfinished: Unfinished::of(part),
+            _locks: locks,
+        };
+        let files = files::list(path).map_err(|error| unusable(path, &error))?;
+        // Another part may remove a file, or set it aside, at any moment.
+        let is_gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
         let mut damaged = Vec::new();
         for file in files.iter().filter(|file| file.extension().is_some_and(|end| end == EXTENSION))
         {
             let reading = sealed::read(file, watcher);
             watcher.check()?;
+            if reading.as_ref().is_err_and(is_gone) {
+                continue;
+            }
             match reading.map_err(|error| unusable(file, &error))? {
                 Reading::Whole(record, place) => folder.take_in(*record, file, place)?,
                 Reading::Damaged => damaged.push(file),
@@ -80,15 +105,17 @@ impl Folder {
         }
         for file in damaged {
             let aside = file.with_added_extension("damaged");
-            fs::rename(file, &aside).map_err(|error| unusable(file, &error))?;
+            let renamed = fs::rename(file, &aside);
+            renamed.or_else(
+                |error| if is_gone(&error) { Ok(()) } else { Err(unusable(file, &error)) },
+            )?;
             watcher.warn(&format!(
                 "{} is damaged; it is set aside as {} and its work will be redone",
                 file.display(),
                 aside.display()
             ));
         }
-        let leftover = format!(".{EXTENSION}.{UNFINISHED}");
-        for file in files.iter().filter(|file| file.to_string_lossy().ends_with(&leftover)) {
+        for file in files.iter().filter(|file| folder.unfinished.is_leftover(file, EXTENSION)) {
             fs::remove_file(file).ok();
         }
         Ok(folder)
@@ -101,6 +128,9 @@ impl Folder {
                 record.owner.summary()
             );
             return Err(refused(&self.path, &problem));
+        }
+        if let Content::Part(part) = record.content {
+            self.parts.insert((part.stage, part.index), part);
         }
         let Some(split) = record.split else { return Ok(()) };
         let splits = self.saved.entry(split.job.clone()).or_default();
@@ -118,6 +148,28 @@ impl Folder {
             return Ok(());
         }
         self.write("question", None, Content::Claim, &|_| Ok(()), watcher)
+    }
+
+    /// Notes that a split has work in stage files, so that a later run follows the same plan.
+    pub(crate) fn begin(&self, split: &Split, watcher: &dyn Watcher) -> Result<(), Error> {
+        match self.saved_on(split) {
+            Some(_) => Ok(()),
+            None => self.save(split, Content::Claim, &|_| Ok(()), watcher),
+        }
+    }
+
+    pub(crate) fn finish_part(
+        &self,
+        part: FinishedPart,
+        watcher: &dyn Watcher,
+    ) -> Result<(), Error> {
+        let name = part_name(part.stage, part.index);
+        self.write(&name, None, Content::Part(part), &|_| Ok(()), watcher)
+    }
+
+    /// Lets a part run again, when its work turns out to be lost.
+    pub(crate) fn forget_part(&self, stage: u64, index: u64) {
+        fs::remove_file(self.file(&part_name(stage, index))).ok();
     }
 
     /// The saved work on a job by an engine.
@@ -141,7 +193,8 @@ impl Folder {
         let part = match &content {
             Content::Units { units, .. } => format!("units-{}", units[0].start),
             Content::Rows { rows, .. } => format!("rows-{}", rows[0].0),
-            Content::Layer { .. } | Content::Claim => "layer".to_owned(),
+            Content::Layer { .. } => "layer".to_owned(),
+            Content::Claim | Content::Part(_) => "plan".to_owned(),
         };
         self.write(&format!("{}-{part}", checksum(split)), Some(split), content, payload, watcher)
     }
@@ -159,12 +212,14 @@ impl Folder {
         watcher: &dyn Watcher,
     ) -> Result<(), Error> {
         let record = Record { owner: self.owner.clone(), split: split.cloned(), content };
-        sealed::write(&self.file(name), &record, payload, watcher).map_err(|error| {
-            Error::Storage(format!(
-                "cannot save progress in {}: {error}; what is already saved there is intact",
-                self.path.display()
-            ))
-        })
+        sealed::write(&self.file(name), &self.unfinished, &record, payload, watcher).map_err(
+            |error| {
+                Error::Storage(format!(
+                    "cannot save progress in {}: {error}; what is already saved there is intact",
+                    self.path.display()
+                ))
+            },
+        )
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -194,7 +249,7 @@ impl Saved {
             Content::Layer { rows } => {
                 self.layer = Some(SavedLayer { path: file.to_owned(), place, rows });
             }
-            Content::Claim => {}
+            Content::Claim | Content::Part(_) => {}
         }
     }
 
@@ -223,9 +278,8 @@ impl Saved {
     }
 }
 
-/// Windows cannot lock a file that is open only to append.
-pub(super) fn open_lock(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path)
+fn part_name(stage: u64, index: u64) -> String {
+    format!("part-{stage}-{index}")
 }
 
 fn refused(path: &Path, problem: &str) -> Error {
@@ -233,9 +287,5 @@ fn refused(path: &Path, problem: &str) -> Error {
 }
 
 fn unusable(path: &Path, error: &io::Error) -> Error {
-    let message = format!("cannot keep checkpoints in {}: {error}", path.display());
-    match error.kind() {
-        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Error::Storage(message),
-        _ => Error::Invalid(message),
-    }
+    files::unusable("checkpoints", path, error)
 }

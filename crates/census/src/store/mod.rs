@@ -2,14 +2,20 @@
 //! to any type stored here needs a new format version.
 
 mod asked;
+mod files;
 mod folder;
 mod record;
+mod scratch;
 mod sealed;
 mod shard_file;
+mod stage_files;
+mod storage;
 mod sums;
 
 pub(crate) use asked::Asked;
 pub(crate) use folder::Folder;
-pub(crate) use record::{Content, Owner, Scheme, Split};
+pub(crate) use record::{Content, FinishedPart, Owner, Scheme, Split};
 pub(crate) use shard_file::{Part, ShardFile, ShardSet};
+pub(crate) use stage_files::StageFiles;
+pub(crate) use storage::Storage;
 pub(crate) use sums::{Decimal, add_sums, checksum};

@@ -84,7 +84,7 @@ impl PartialEq for Scheme {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Content {
-    /// Only that the folder is taken.
+    /// Only that the folder is taken or, with a split, that work on it has begun.
     Claim,
     /// Finished units, and their sums.
     Units { units: Vec<Range<u64>>, sums: Vec<Decimal>, cpu_seconds: f64 },
@@ -92,4 +92,15 @@ pub(crate) enum Content {
     Rows { rows: Vec<(usize, Decimal)>, cpu_seconds: f64 },
     /// A sweep's layer, which is the file's payload. A table's comes after this many rows.
     Layer { rows: usize },
+    /// That a part of a stage is finished, for every job.
+    Part(FinishedPart),
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct FinishedPart {
+    pub(crate) stage: u64,
+    pub(crate) index: u64,
+    pub(crate) of: u64,
+    pub(crate) cpu_seconds: f64,
+    pub(crate) peak_disk: u64,
 }

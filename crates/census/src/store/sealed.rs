@@ -1,7 +1,7 @@
 //! A checkpoint file: a line with the format's version, a line of JSON, any payload, and a last
 //! line with the checksum of all that. It is whole or absent, and is believed only if it is whole.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -9,14 +9,13 @@ use std::path::Path;
 use crc32fast::Hasher;
 use knights_board::Watcher;
 
-use super::record::Record;
+use super::files::Unfinished;
+use super::record::{Content, Record};
 
 const MAGIC: &str = "knights checkpoint ";
-const VERSION: &str = "1";
 const SEAL_BYTES: u64 = "crc32 01234567\n".len() as u64;
 /// A file is finished despite a request to stop, unless it is longer than this.
 const PROMPT_BYTES: u64 = 128 << 20;
-pub(super) const UNFINISHED: &str = "unfinished";
 
 pub(crate) type Payload<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
@@ -61,29 +60,23 @@ impl<W: Write> Write for Summing<'_, W> {
     }
 }
 
-/// Writes aside, syncs and renames. If that fails, whatever was at `path` is still there.
 pub(super) fn write(
     path: &Path,
+    unfinished: &Unfinished,
     record: &Record,
     payload: Payload,
     watcher: &dyn Watcher,
 ) -> io::Result<()> {
-    let aside = path.with_added_extension(UNFINISHED);
-    let attempt = || {
-        let mut out =
-            BufWriter::with_capacity(1 << 16, Summing::new(File::create(&aside)?, watcher));
-        writeln!(out, "{MAGIC}{VERSION}\n{}", serde_json::to_string(record)?)?;
+    // Format 2 only adds a kind of content, so every other file stays readable by release 0.1.0.
+    let version = if matches!(record.content, Content::Part(_)) { 2 } else { 1 };
+    unfinished.write(path, true, |file| {
+        let mut out = BufWriter::with_capacity(1 << 16, Summing::new(file, watcher));
+        writeln!(out, "{MAGIC}{version}\n{}", serde_json::to_string(record)?)?;
         payload(&mut out)?;
         let mut summed = out.into_inner().map_err(io::IntoInnerError::into_error)?;
         let seal = summed.seal();
-        summed.inner.write_all(seal.as_bytes())?;
-        summed.inner.sync_all()?;
-        fs::rename(&aside, path)
-    };
-    attempt().inspect_err(|_| drop(fs::remove_file(&aside)))?;
-    // Not every system can sync a folder; without it a power cut may undo the rename, and no more.
-    path.parent().map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
-    Ok(())
+        summed.inner.write_all(seal.as_bytes())
+    })
 }
 
 pub(super) fn read(path: &Path, watcher: &dyn Watcher) -> io::Result<Reading> {
@@ -103,7 +96,7 @@ pub(super) fn read(path: &Path, watcher: &dyn Watcher) -> io::Result<Reading> {
     let (mut first, mut json) = (Vec::new(), Vec::new());
     let start = file.read_until(b'\n', &mut first)? + file.read_until(b'\n', &mut json)?;
     Ok(match String::from_utf8_lossy(&first).trim_end().strip_prefix(MAGIC) {
-        Some(VERSION) => serde_json::from_slice(&json)
+        Some("1" | "2") => serde_json::from_slice(&json)
             .map_or(Reading::Damaged, |record| Reading::Whole(record, start as u64..sealed)),
         Some(version) => Reading::Newer(version.to_owned()),
         None => Reading::Damaged,

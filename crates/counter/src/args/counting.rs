@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueEnum};
-use knights_census::{Engine, Options};
+use clap::{ArgGroup, Args, ValueEnum};
+use knights_census::{Engine, Options, Shard, StagePart};
 
 use crate::args::parse_memory;
 use crate::failure::Failure;
@@ -58,6 +58,7 @@ fn parse_hours(text: &str) -> Result<f64, String> {
 
 /// The options of `count` and `table`.
 #[derive(Args, Debug)]
+#[command(group = ArgGroup::new("folder").multiple(true))]
 pub(crate) struct CountArgs {
     /// Count tours up to the board's symmetries and reversal
     #[arg(long, conflicts_with = "directed")]
@@ -71,8 +72,25 @@ pub(crate) struct CountArgs {
     #[arg(long)]
     pub(crate) dry_run: bool,
     /// Save progress in this folder, and resume from it
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", group = "folder")]
     checkpoint: Option<PathBuf>,
+    /// Let layers that do not fit in memory go to this folder [default: the checkpoint folder]
+    #[arg(long, value_name = "DIR", group = "folder")]
+    scratch: Option<PathBuf>,
+    /// The most that those layers may take, such as 40GiB [default: most of what is free there]
+    #[arg(long, value_name = "SIZE", value_parser = parse_memory, requires = "folder")]
+    disk: Option<u64>,
+    /// Work only on this stage, from 0, in a checkpoint folder that all the parts share
+    #[arg(long, value_name = "S", requires_all = ["part", "checkpoint"])]
+    stage: Option<u64>,
+    /// Do part I of N of that stage, from 0; without the two, the same command prints the result
+    #[arg(long, value_name = "I/N", value_parser = parse_part, requires = "stage")]
+    part: Option<Shard>,
+}
+
+fn parse_part(text: &str) -> Result<Shard, String> {
+    let most = Shard::MAX_PARTS;
+    text.parse().map_err(|_| format!("give I/N, such as 0/16, with I below N and N up to {most}"))
 }
 
 impl CountArgs {
@@ -80,7 +98,13 @@ impl CountArgs {
         let mut options = self.engine.options();
         options.check = self.check;
         options.checkpoint.clone_from(&self.checkpoint);
+        options.scratch.clone_from(&self.scratch);
+        options.disk = self.disk;
         options
+    }
+
+    pub(crate) fn part(&self) -> Option<StagePart> {
+        Some(StagePart { stage: self.stage?, part: self.part? })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use knights_census::{Census, Report, Shard};
-use knights_report::counts::{Count, DryRun, Subject, count_at};
+use knights_report::counts::{Count, DryRun, FinishedPart, Subject, count_at};
 
 use crate::advice::Work;
 use crate::args::counting::{CountArgs, check_writable};
@@ -22,7 +22,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     counting: CountArgs,
     /// Count part I of N, from 0, and write JSON for `knights merge`
-    #[arg(long, value_name = "I/N", conflicts_with = "check")]
+    #[arg(long, value_name = "I/N", conflicts_with_all = ["check", "stage"])]
     shard: Option<Shard>,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
@@ -35,10 +35,12 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let path = general.output.as_deref();
     check_writable(path)?;
     if picture::format_of(path).is_some() {
-        let is_plain = arguments.format == Format::Text && arguments.shard.is_none();
+        let is_plain = arguments.format == Format::Text
+            && arguments.shard.is_none()
+            && arguments.counting.part().is_none();
         if !arguments.by_start || !is_plain || arguments.counting.dry_run {
             let problem = "-o names a picture, which needs --by-start, \
-                           and no --format, --shard or --dry-run";
+                           and no --format, --shard, --stage or --dry-run";
             return Err(Failure::BadInput(problem.to_owned()));
         }
         picture::check_size(&question.board)?;
@@ -54,6 +56,14 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         drop(progress);
         let result = DryRun::new(Subject::new(&question), &prediction, |why| work.advised(why));
         output::show(path, arguments.format, &result)?;
+    } else if let Some(part) = arguments.counting.part() {
+        let report = census.count_part(&question, part).map_err(failure)?;
+        drop(progress);
+        output::show(
+            path,
+            arguments.format,
+            &FinishedPart::new(Subject::new(&question), part, &report),
+        )?;
     } else if let Some(shard) = arguments.shard {
         let file = census.count_shard(&question, shard).map_err(failure)?;
         drop(progress);

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 use knights_board::{Board, Piece, Stopped, Wrap};
 use knights_census::{Census, Question};
-use knights_report::counts::{DryRun, Table, TableForm};
+use knights_report::counts::{DryRun, FinishedPart, Table, TableForm};
 
 use crate::advice::Work;
 use crate::args::counting::{CountArgs, check_writable};
@@ -104,6 +104,13 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         let prediction = census.predict_table(&questions).map_err(|error| work.failure(error))?;
         let result = DryRun::new(table.subject(), &prediction, |why| work.advised(why));
         output::show(path, format, &result)?;
+        return Ok(Ending::Answer);
+    }
+    if let Some(part) = arguments.counting.part() {
+        let report = census.table_part(&questions, part);
+        let report = report.map_err(|error| progress.explain(work.failure(error)))?;
+        drop(progress);
+        output::show(path, format, &FinishedPart::new(table.subject(), part, &report))?;
         return Ok(Ending::Answer);
     }
     let mut out = Output::new(path);

@@ -12,6 +12,6 @@ pub use count::{Count, count_at};
 pub use estimate::Estimation;
 pub use graph::{Degrees, GraphExport, GraphForm};
 pub use question::Subject;
-pub use receipt::DryRun;
+pub use receipt::{DryRun, FinishedPart};
 pub use stream::{ListedTour, TourForm, TourStream};
 pub use table::{Row, Table, TableForm};

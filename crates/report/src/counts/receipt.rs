@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use bytesize::ByteSize;
 use knights_board::words::{grouped, plural};
-use knights_census::{Engine, Prediction, Receipt, Refusal};
+use knights_census::{Engine, PartReport, Prediction, Receipt, Refusal, StagePart};
 use serde::Serialize;
 
 use super::Subject;
@@ -30,6 +30,7 @@ pub(super) struct ReceiptFields<'a> {
     earlier_cpu_seconds: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     peak_memory: Option<u64>,
+    peak_disk: u64,
     threads: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     shards: Option<u64>,
@@ -58,6 +59,7 @@ impl ReceiptFields<'_> {
             earlier_cpu_seconds: (receipt.resumed && receipt.shards.is_none())
                 .then(|| rounded(receipt.earlier_cpu_seconds)),
             peak_memory: receipt.peak_memory,
+            peak_disk: receipt.peak_disk,
             threads: receipt.threads,
             shards: receipt.shards,
             resumed: receipt.resumed,
@@ -80,6 +82,46 @@ impl Display for ReceiptFields<'_> {
     }
 }
 
+/// That a part of a stage is done.
+#[derive(Serialize)]
+pub struct FinishedPart<'a> {
+    #[serde(flatten)]
+    subject: Subject,
+    stage: u64,
+    part: u64,
+    parts: u64,
+    stages: u64,
+    #[serde(flatten)]
+    receipt: ReceiptFields<'a>,
+}
+
+impl FinishedPart<'_> {
+    /// The report of a part of the work on a subject.
+    pub fn new(
+        subject: Subject,
+        StagePart { stage, part }: StagePart,
+        report: &PartReport,
+    ) -> FinishedPart<'_> {
+        let receipt = ReceiptFields::new(&report.receipt);
+        FinishedPart {
+            subject,
+            stage,
+            part: part.index(),
+            parts: part.of(),
+            stages: report.stages,
+            receipt,
+        }
+    }
+}
+
+impl Display for FinishedPart<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let FinishedPart { stage, part, parts, stages, .. } = self;
+        let last = stages - 1;
+        writeln!(out, "Part {part}/{parts} of stage {stage} is done; the last stage is {last}.")
+    }
+}
+
 /// The plan and the predicted cost of a count or a table.
 #[derive(Serialize)]
 pub struct DryRun<'a> {
@@ -90,8 +132,11 @@ pub struct DryRun<'a> {
     engine: String,
     plan: &'a [String],
     slices: u64,
+    stages: u64,
     predicted_memory: u64,
     memory_budget: u64,
+    predicted_disk: u64,
+    disk_budget: u64,
     predicted_cpu_seconds: f64,
     refusal: Option<String>,
     version: &'static str,
@@ -112,6 +157,9 @@ impl DryRun<'_> {
             slices: prediction.slices,
             predicted_memory: prediction.memory,
             memory_budget: prediction.budget,
+            stages: prediction.stages,
+            predicted_disk: prediction.disk,
+            disk_budget: prediction.disk_budget,
             // JSON has no infinity.
             predicted_cpu_seconds: prediction.cpu_seconds.min(f64::MAX),
             refusal: prediction.refused.as_ref().map(advised),
@@ -128,8 +176,15 @@ impl Display for DryRun<'_> {
             writeln!(out, "  and {} more", self.plan.len() - MAX_PLAN_LINES)?;
         }
         writeln!(out, "Slices: {}", grouped(self.slices))?;
+        if self.stages > 1 {
+            writeln!(out, "Stages: {}", grouped(self.stages))?;
+        }
         let [memory, budget] = [self.predicted_memory, self.memory_budget].map(ByteSize);
         writeln!(out, "Predicted memory: {memory}, with a budget of {budget}")?;
+        if self.disk_budget > 0 {
+            let [disk, budget] = [self.predicted_disk, self.disk_budget].map(ByteSize);
+            writeln!(out, "Predicted disk: {disk}, with a budget of {budget}")?;
+        }
         writeln!(out, "Predicted time: {}", self.prediction.core_time())?;
         self.refusal.iter().try_for_each(|why| writeln!(out, "It would be refused: {why}."))
     }
