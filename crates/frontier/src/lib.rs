@@ -40,7 +40,7 @@ mod run;
 
 pub use job::{Error, Forecast, Journal, Limits, Part, PartFault, Shelf, Tally};
 pub use labelled::Labelled;
-pub use plain::count_plainly;
+pub use plain::{count_plainly, forecast_plainly};
 pub use plan::scheme::Scheme;
 pub use plan::strip::Strip;
 pub use plan::whole::{Plan, Summary};

@@ -6,7 +6,16 @@ use knights_board::Watcher;
 use num_bigint::BigUint;
 
 use crate::plan::order;
-use crate::{Error, Problem, Tally};
+use crate::{Error, Forecast, Problem, Tally};
+
+/// A state's share of two hash maps, and what it holds for each vertex of the frontier.
+const STATE_BYTES: f64 = 250.0;
+const VERTEX_BYTES: f64 = 20.0;
+const STATE_SECONDS: f64 = 0.6e-6;
+const PROGRAM_BYTES: f64 = 12e6;
+/// A forecast follows at most this many degree patterns, each of these bytes.
+const MOST_PATTERNS: u64 = 1 << 20;
+const PATTERN_BYTES: u64 = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Degree {
@@ -111,4 +120,92 @@ pub fn count_plainly(
     let wanted = State { degrees: Vec::new(), odd: problem.odd_edges.is_some(), closed: true };
     tally.count = layer.remove(&wanted).unwrap_or_default();
     Ok(tally)
+}
+
+/// The cost of [`count_plainly`], from an upper bound on its states: a pattern of degrees has no more
+/// than lead to it, nor than the ways to pair its loose ends. Once the patterns are too many to
+/// follow in `memory`, every pattern and pairing is taken to occur.
+pub fn forecast_plainly(
+    problem: &Problem,
+    memory: u64,
+    watcher: &dyn Watcher,
+) -> Result<Forecast, Error> {
+    let graph = &problem.graph;
+    let mut order = order::cheapest(problem, problem.usable_orders());
+    order.extend(problem.hub);
+    let parities = if problem.odd_edges.is_some() { 2.0 } else { 1.0 };
+    let pairings = |ends: usize| parities * (1..ends).step_by(2).map(|n| n as f64).product::<f64>();
+    let most_patterns = (memory / PATTERN_BYTES).clamp(1 << 16, MOST_PATTERNS) as usize;
+    let mut finished = vec![false; graph.vertex_count()];
+    // Each vertex of the frontier, with the number of its edges that are decided.
+    let mut frontier: Vec<(usize, usize)> = Vec::new();
+    // Two bits for each of those vertices.
+    let mut layer: Option<HashMap<u64, f64>> = Some(HashMap::from([(0, 1.0)]));
+    let mut forecast = Forecast { slices: 1, ..Forecast::default() };
+    let place = |frontier: &mut Vec<(usize, usize)>, vertex| {
+        frontier.iter().position(|&(known, _)| known == vertex).unwrap_or_else(|| {
+            frontier.push((vertex, 0));
+            frontier.len() - 1
+        })
+    };
+    for &vertex in &order {
+        let own = place(&mut frontier, vertex);
+        for &(other, edge) in graph.links(vertex).iter().filter(|&&(other, _)| !finished[other]) {
+            watcher.check()?;
+            let ends = [own, place(&mut frontier, other)];
+            ends.iter().for_each(|&end| frontier[end].1 += 1);
+            layer = layer.filter(|layer| layer.len() <= most_patterns && frontier.len() <= 32).map(
+                |layer| {
+                    let mut next =
+                        if graph.edges()[edge].required { HashMap::new() } else { layer.clone() };
+                    for (pattern, states) in layer {
+                        if ends.iter().all(|end| pattern >> (2 * end) & 3 < 2) {
+                            let taken = pattern + (1 << (2 * ends[0])) + (1 << (2 * ends[1]));
+                            let room =
+                                pairings((taken & 0x5555_5555_5555_5555).count_ones() as usize);
+                            let bound = next.entry(taken).or_default();
+                            *bound = room.min(*bound + states);
+                        }
+                    }
+                    next
+                },
+            );
+            let every_state = || {
+                (0..)
+                    .zip(by_loose_ends(&frontier))
+                    .step_by(2)
+                    .map(|(ends, n)| n * pairings(ends))
+                    .sum()
+            };
+            let states: f64 = layer.as_ref().map_or_else(every_state, |layer| layer.values().sum());
+            let bytes =
+                PROGRAM_BYTES + states * (STATE_BYTES + VERTEX_BYTES * frontier.len() as f64);
+            forecast.memory = forecast.memory.max(bytes as u64);
+            forecast.states += states;
+        }
+        finished[vertex] = true;
+        frontier.remove(own);
+        layer = layer.filter(|_| own < 31).map(|layer| {
+            let inner = layer.into_iter().filter(|(pattern, _)| pattern >> (2 * own) & 3 == 2);
+            let without = |pattern: u64| {
+                pattern >> (2 * own + 2) << (2 * own) | pattern & ((1 << (2 * own)) - 1)
+            };
+            inner.map(|(pattern, states)| (without(pattern), states)).collect()
+        });
+    }
+    Ok(Forecast { cpu_seconds: forecast.states * STATE_SECONDS, ..forecast })
+}
+
+/// The patterns that a frontier allows, by their number of loose ends.
+fn by_loose_ends(frontier: &[(usize, usize)]) -> Vec<f64> {
+    let mut patterns = vec![1.0];
+    for &(_, decided) in frontier.iter().filter(|&&(_, decided)| decided > 0) {
+        let even_degrees = if decided > 1 { 2.0 } else { 1.0 };
+        patterns.push(0.0);
+        for ends in (0..patterns.len()).rev() {
+            patterns[ends] = even_degrees * patterns[ends]
+                + ends.checked_sub(1).map_or(0.0, |fewer| patterns[fewer]);
+        }
+    }
+    patterns
 }

@@ -346,3 +346,13 @@ fn samples_of_a_strip_do_not_depend_on_how_many_layers_are_kept() {
     assert_eq!(tight, plan.sample(3, 1, ROOMY, &Unwatched).unwrap());
     assert!(tight.iter().all(|cycle| cycle.len() == 2800) && tight[0] != tight[1]);
 }
+
+#[test]
+fn samples_do_not_depend_on_the_slices() {
+    let plan = Plan::new(&rectangle("7x8", "knight", false), &Unwatched).unwrap();
+    let within = |memory| plan.sample(5, 1, Limits { memory, ..ROOMY }, &Unwatched);
+    let Err(Error::Memory { needed }) = within(1 << 20) else { panic!("a mebibyte is too little") };
+    let ample = within(ROOMY.memory).unwrap();
+    assert_eq!(within(needed + (30 << 20)).unwrap(), ample);
+    assert!(ample.iter().all(|cycle| cycle.len() == 56) && ample[0] != ample[1]);
+}

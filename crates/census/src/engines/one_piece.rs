@@ -14,25 +14,20 @@ use crate::reduce::Job;
 use crate::store::Scheme;
 use crate::{Error, Receipt};
 
-/// A state of the plain sweep in its hash map, with room for the map to grow.
-const PLAIN_STATE_BYTES: u64 = 256;
-const PLAIN_MEMORY: u64 = 8 << 20;
-/// The plain sweep has no model of its own. It is taken to be this much slower than the other.
-const PLAIN_SLOWDOWN: f64 = 100.0;
-
 enum OnePiece {
-    Plain(frontier::Problem, Cost),
+    Plain(frontier::Problem, frontier::Forecast),
     Labelled(Labelled),
 }
 
 pub(super) fn plain(job: &Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
-    let fast = sweep::plan(job, &Planning { patience: f64::INFINITY, folder: None, ..*planning })?;
-    let seconds = fast
-        .cost(std::slice::from_ref(&(0..fast.units())), &Budget::AMPLE, planning.watcher)?
-        .cpu_seconds;
-    let cost =
-        Cost { cpu_seconds: seconds * PLAIN_SLOWDOWN, memory: PLAIN_MEMORY, ..Cost::default() };
-    Ok(Box::new(OnePiece::Plain(sweep::problem(job), cost)))
+    // A board that the fast sweep cannot plan is far beyond this one.
+    sweep::plan(job, &Planning { folder: None, ..*planning })?;
+    let problem = sweep::problem(job);
+    let forecast = frontier::forecast_plainly(&problem, planning.budget.room(), planning.watcher);
+    Ok(Box::new(OnePiece::Plain(
+        problem,
+        forecast.map_err(|error| planning.budget.failure(error))?,
+    )))
 }
 
 pub(super) fn labelled(job: &Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
@@ -60,7 +55,7 @@ impl Plan for OnePiece {
 
     fn cost(&self, _: &[Range<u64>], budget: &Budget, _: &dyn Watcher) -> Result<Cost, Error> {
         match self {
-            OnePiece::Plain(_, cost) => Ok(*cost),
+            OnePiece::Plain(_, forecast) => sweep::cost(budget, |_| Ok(*forecast)),
             OnePiece::Labelled(sweep) => sweep::cost(budget, |_| Ok(sweep.forecast())),
         }
     }
@@ -69,8 +64,7 @@ impl Plan for OnePiece {
         let tally = Journal::new(work).attend(receipt, |journal, watcher| {
             let tally = match self {
                 OnePiece::Plain(problem, _) => {
-                    let states = usize::try_from(work.budget.memory / PLAIN_STATE_BYTES);
-                    frontier::count_plainly(problem, states.unwrap_or(usize::MAX), watcher)?
+                    frontier::count_plainly(problem, usize::MAX, watcher)?
                 }
                 OnePiece::Labelled(sweep) => sweep.count(work.budget.room(), watcher)?,
             };

@@ -73,7 +73,7 @@ pub(super) fn write(
         let mut out = BufWriter::with_capacity(1 << 16, Summing::new(file, watcher));
         writeln!(out, "{MAGIC}{version}\n{}", serde_json::to_string(record)?)?;
         payload(&mut out)?;
-        let mut summed = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+        let summed = out.into_inner().map_err(io::IntoInnerError::into_error)?;
         let seal = summed.seal();
         summed.inner.write_all(seal.as_bytes())
     })

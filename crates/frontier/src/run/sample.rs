@@ -3,6 +3,12 @@
 //! Draw a state of each half in proportion to its count, and keep the two if they form one loop: each
 //! cycle is then as likely as any other. From there, walk back through the layers, each time to a
 //! source in proportion to its count.
+//!
+//! A seed must mean the same cycles however the units are sliced. So a cycle first draws its *lot*, in
+//! proportion to the cycles there, and the rest happens within that lot. A lot is one unit or, for a
+//! sweep too small ever to need slices, all of them.
+
+use std::ops::Range;
 
 use knights_board::Watcher;
 use num_bigint::BigUint;
@@ -12,6 +18,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use crate::cost::model::Cost;
+use crate::counts::join::Joiner;
 use crate::counts::pairing::{form_one_loop, unrank};
 use crate::counts::vector::Vector;
 use crate::patterns::step::{Star, Step};
@@ -19,15 +26,39 @@ use crate::plan::whole::Slice;
 use crate::run::layer::Layer;
 use crate::run::meeting::{Meeting, meetings, renumbering};
 use crate::run::sweep::Sweeper;
+use crate::run::workers;
 use crate::{Error, Limits, Plan};
 
 /// What the table of meetings takes for each pattern of the cut.
 const MEETING_BYTES: f64 = 48.0;
+/// A sweep whose kept layers take no more than this is one lot.
+const ONE_LOT_BYTES: f64 = 32e6;
+
+/// Lots, each with the number of its cycles.
+type Lots = Vec<(u64, BigUint)>;
+
+/// What every sweep for a sample is given.
+#[derive(Clone, Copy)]
+struct Drawing<'a> {
+    /// Whether each unit is a lot.
+    by_unit: bool,
+    limits: Limits,
+    watcher: &'a dyn Watcher,
+}
+
+/// A [`Meeting`] without its counts.
+struct Entry {
+    lot: u64,
+    patterns: [u64; 2],
+    weight: u8,
+}
 
 /// One cycle in the making, with its own stream of random numbers.
 struct Walker {
     random: ChaCha8Rng,
-    slice: usize,
+    /// Its place in the sample.
+    place: usize,
+    lot: u64,
     /// The pattern and rank that each half has been walked back to.
     states: [(u64, u64); 2],
     edges: [Vec<usize>; 2],
@@ -45,13 +76,21 @@ impl Plan {
         let pricing = |slice: &Slice, limits: Limits| {
             keeping(slice, sparing_stride(slice)).forecast(limits.memory)
         };
+        let whole = self.slice(0..self.units(), watcher)?;
+        let by_unit = keeping(&whole, sparing_stride(&whole)).layer_bytes > ONE_LOT_BYTES;
+        let drawing = Drawing { by_unit, limits, watcher };
+        let needed = pricing(&whole, limits).memory;
+        drop(whole);
+        if !by_unit && needed > limits.memory {
+            return Err(Error::Memory { needed });
+        }
         let mut slices = self.slices(&(0..self.units()), limits, &pricing, watcher)?;
         loop {
-            match self.sample_slices(&slices, how_many, seed, limits, watcher) {
+            match self.sample_slices(&slices, how_many, seed, drawing) {
                 Err(Error::Memory { needed }) => {
                     let halves = |slice| self.halved(slice).map_or(vec![slice.clone()], Vec::from);
                     let finer: Vec<_> = slices.iter().flat_map(halves).collect();
-                    if finer.len() == slices.len() {
+                    if finer.len() == slices.len() || !by_unit {
                         return Err(Error::Memory {
                             needed: needed.saturating_add(limits.memory / 2),
                         });
@@ -65,55 +104,45 @@ impl Plan {
 
     fn sample_slices(
         &self,
-        slices: &[std::ops::Range<u64>],
+        slices: &[Range<u64>],
         how_many: usize,
         seed: u64,
-        limits: Limits,
-        watcher: &dyn Watcher,
+        drawing: Drawing,
     ) -> Result<Vec<Vec<usize>>, Error> {
-        // A lone slice needs no count to be chosen.
-        let mut counts = vec![BigUint::from(1u8)];
-        if slices.len() > 1 {
-            let count = |slice| {
-                Ok(self.count(std::slice::from_ref(slice), limits, &mut (), watcher)?.count)
-            };
-            counts = slices.iter().map(count).collect::<Result<_, Error>>()?;
-        }
-        if counts.iter().all(Zero::is_zero) {
-            return Ok(Vec::new());
-        }
-        let walker = |stream: usize| {
-            let mut random = ChaCha8Rng::seed_from_u64(seed);
-            random.set_stream(stream as u64);
-            let slice = choose(&counts, &mut random);
-            Walker { random, slice, states: Default::default(), edges: Default::default() }
-        };
-        let mut walkers: Vec<Walker> = (0..how_many).map(walker).collect();
-        for (at, units) in slices.iter().enumerate() {
-            let mut chosen: Vec<&mut Walker> =
-                walkers.iter_mut().filter(|walker| walker.slice == at).collect();
-            if !chosen.is_empty()
-                && !self.walk_slice(
-                    &*self.slice(units.clone(), watcher)?,
-                    &mut chosen,
-                    limits,
-                    watcher,
-                )?
-            {
-                return Ok(Vec::new());
+        let mut walked = Vec::new();
+        if let [units] = slices {
+            walked = self.walk_slice(units, drawing, |lots| draw_lots(lots, how_many, seed))?;
+        } else {
+            let mut all = Lots::new();
+            for units in slices {
+                self.walk_slice(units, drawing, |lots| {
+                    all.extend(lots);
+                    Vec::new()
+                })?;
+            }
+            let mut waiting = draw_lots(all, how_many, seed);
+            for units in slices {
+                let own =
+                    Vec::from_iter(waiting.extract_if(.., |walker| units.contains(&walker.lot)));
+                if !own.is_empty() {
+                    walked.extend(self.walk_slice(units, drawing, |_| own)?);
+                }
             }
         }
-        Ok(walkers.into_par_iter().map(|walker| self.whole_cycle(walker)).collect())
+        walked.sort_unstable_by_key(|walker| walker.place);
+        Ok(walked.into_par_iter().map(|walker| self.whole_cycle(walker)).collect())
     }
 
-    /// Walks every walker to the start of both halves, unless the slice has no cycle.
+    /// Sweeps a slice, tells `enter` its lots, and walks the walkers that this gives back to the
+    /// start of both halves.
     fn walk_slice(
         &self,
-        slice: &Slice,
-        walkers: &mut [&mut Walker],
-        limits: Limits,
-        watcher: &dyn Watcher,
-    ) -> Result<bool, Error> {
+        units: &Range<u64>,
+        drawing: Drawing,
+        enter: impl FnOnce(Lots) -> Vec<Walker>,
+    ) -> Result<Vec<Walker>, Error> {
+        let Drawing { limits, watcher, .. } = drawing;
+        let slice = &*self.slice(units.clone(), watcher)?;
         let roomy = keeping(slice, 1).memory(limits.memory) <= limits.memory;
         let stride = if roomy { 1 } else { sparing_stride(slice) };
         let mut sweeper =
@@ -140,8 +169,9 @@ impl Plan {
             kept.push(milestones);
             last.insert(half, layer);
         }
-        if !self.meet(slice, &last, walkers, limits, watcher)? {
-            return Ok(false);
+        let mut walkers = self.meet(slice, [&last[0], &last[last.len() - 1]], drawing, enter)?;
+        if walkers.is_empty() {
+            return Ok(walkers);
         }
         drop(last);
 
@@ -165,55 +195,70 @@ impl Plan {
                 })?;
             }
         }
-        Ok(true)
+        Ok(walkers)
     }
 
-    /// Gives each walker two states that form one loop, unless there are none.
+    /// Counts the cycles of each lot, and gives each walker that then enters two states of its lot
+    /// that form one loop.
     fn meet(
         &self,
         slice: &Slice,
-        last: &[Layer],
-        walkers: &mut [&mut Walker],
-        limits: Limits,
-        watcher: &dyn Watcher,
-    ) -> Result<bool, Error> {
-        if self.join(slice, last, limits, watcher, &|_| ())?.is_zero() {
-            return Ok(false);
-        }
-        let running = |sum: &mut BigUint, (patterns, mass): ([u64; 2], BigUint)| {
-            *sum += mass;
-            Some((patterns, sum.clone()))
+        layers: [&Layer; 2],
+        drawing: Drawing,
+        enter: impl FnOnce(Lots) -> Vec<Walker>,
+    ) -> Result<Vec<Walker>, Error> {
+        let Drawing { by_unit, limits, watcher } = drawing;
+        let entry = |Meeting { patterns, weight, .. }| Entry {
+            lot: if by_unit { self.units.unit(patterns[0]) as u64 } else { 0 },
+            patterns,
+            weight,
         };
-        let mass = |meeting: Meeting| {
-            (
-                meeting.patterns,
-                total(meeting.vectors[0]) * total(meeting.vectors[1]) * meeting.weight,
-            )
-        };
-        let by_chunk = last[0].chunks.par_iter().flat_map_iter(|chunk| {
-            let far = |pattern| last[last.len() - 1].vector(pattern);
-            meetings(&self.units, &slice.units, &chunk.contents, far).map(mass)
+        let by_chunk = layers[0].chunks.iter().flat_map(|chunk| {
+            meetings(&self.units, &slice.units, &chunk.contents, |far| layers[1].vector(far))
         });
-        let masses: Vec<_> =
-            by_chunk.collect::<Vec<_>>().into_iter().scan(BigUint::ZERO, running).collect();
-        let whole = &masses[masses.len() - 1].1;
-        walkers.par_iter_mut().try_for_each(|walker| {
-            loop {
-                watcher.check()?;
-                let drawn = below(whole, &mut walker.random);
-                let patterns = masses[masses.partition_point(|(_, mass)| *mass <= drawn)].0;
-                let layers = [&last[0], &last[last.len() - 1]];
-                let vectors = [0, 1]
-                    .map(|side| layers[side].vector(patterns[side]).expect("a meeting has counts"));
-                let ranks = vectors.map(|vector| draw_rank(vector, &mut walker.random));
-                let ends = renumbering(&self.units, patterns);
-                if form_one_loop(ends.pairs, &unrank(ends.pairs, ranks[0]), &ends.mates(ranks[1])) {
-                    walker.states = [(patterns[0], ranks[0]), (patterns[1], ranks[1])];
-                    return Ok::<_, Error>(());
-                }
-            }
+        let mut entries: Vec<Entry> = by_chunk.map(entry).collect();
+        if by_unit {
+            entries.par_sort_unstable_by_key(|entry| (entry.lot, entry.patterns));
+        }
+        let meeting = |&Entry { patterns, weight, .. }: &Entry| {
+            let vector =
+                |side: usize| layers[side].vector(patterns[side]).expect("a meeting has counts");
+            Meeting { patterns, vectors: [vector(0), vector(1)], weight }
+        };
+        let lots = Vec::from_iter(entries.chunk_by(|a, b| a.lot == b.lot));
+        let mut joiners: Vec<Joiner> = workers::spaces(slice.cost.room(limits.memory).workers);
+        let counts = workers::run_in_order(lots.clone(), &mut joiners, |joiner, lot| {
+            watcher.check()?;
+            lot.iter().for_each(|entry| meeting(entry).add_to(joiner, &self.units));
+            Ok((lot[0].lot, joiner.finish()))
         })?;
-        Ok(true)
+        let mut walkers = enter(counts);
+        walkers.sort_unstable_by_key(|walker| walker.lot);
+        for alike in walkers.chunk_by_mut(|a, b| a.lot == b.lot) {
+            let lot = lots[lots.partition_point(|lot| lot[0].lot < alike[0].lot)];
+            let masses = lot.par_iter().map(meeting).map(|Meeting { vectors, weight, .. }| {
+                total(vectors[0]) * total(vectors[1]) * weight
+            });
+            let masses = running_sums(masses.collect());
+            alike.par_iter_mut().try_for_each(|walker| {
+                loop {
+                    watcher.check()?;
+                    let Meeting { patterns, vectors, .. } =
+                        meeting(&lot[place_among(&masses, &mut walker.random)]);
+                    let ranks = vectors.map(|vector| draw_rank(vector, &mut walker.random));
+                    let ends = renumbering(&self.units, patterns);
+                    if form_one_loop(
+                        ends.pairs,
+                        &unrank(ends.pairs, ranks[0]),
+                        &ends.mates(ranks[1]),
+                    ) {
+                        walker.states = [(patterns[0], ranks[0]), (patterns[1], ranks[1])];
+                        return Ok::<_, Error>(());
+                    }
+                }
+            })?;
+        }
+        Ok(walkers)
     }
 
     /// Only one of each set of symmetric meetings is drawn, so a random symmetry follows.
@@ -248,10 +293,24 @@ impl Walker {
                 counts.push(vector.count(from));
             }
         }
-        let (choice, source, from) = options[choose(&counts, &mut self.random)];
+        let (choice, source, from) = options[choose(counts, &mut self.random)];
         self.states[side] = (source, from);
         self.edges[side].extend(choice.taken.into_iter().flatten().map(|link| star.edge(link)));
     }
+}
+
+/// Walkers, each in a lot drawn in proportion to its cycles; none if there is no cycle.
+fn draw_lots(mut lots: Lots, how_many: usize, seed: u64) -> Vec<Walker> {
+    lots.retain(|(_, cycles)| !cycles.is_zero());
+    let (lots, counts): (Vec<u64>, _) = lots.into_iter().unzip();
+    let sums = running_sums(counts);
+    let walker = |place: usize| {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        random.set_stream(place as u64);
+        let lot = lots[if lots.len() == 1 { 0 } else { place_among(&sums, &mut random) }];
+        Walker { random, place, lot, states: Default::default(), edges: Default::default() }
+    };
+    (0..if lots.is_empty() { 0 } else { how_many }).map(walker).collect()
 }
 
 /// The cost of a slice when every `stride`th layer is kept, and those between are made again.
@@ -303,16 +362,22 @@ fn draw_rank(vector: Vector, random: &mut ChaCha8Rng) -> u64 {
 }
 
 /// A place among `counts`, in proportion to them. They are not all zero.
-fn choose(counts: &[BigUint], random: &mut ChaCha8Rng) -> usize {
-    if counts.len() == 1 {
-        return 0;
+fn choose(counts: Vec<BigUint>, random: &mut ChaCha8Rng) -> usize {
+    if counts.len() == 1 { 0 } else { place_among(&running_sums(counts), random) }
+}
+
+fn running_sums(mut counts: Vec<BigUint>) -> Vec<BigUint> {
+    for at in 1..counts.len() {
+        let (before, rest) = counts.split_at_mut(at);
+        rest[0] += &before[at - 1];
     }
-    let (drawn, mut sum) = (below(&counts.iter().sum(), random), BigUint::ZERO);
-    let passed = counts.iter().take_while(|&count| {
-        sum += count;
-        sum <= drawn
-    });
-    passed.count()
+    counts
+}
+
+/// A place, in proportion to the counts that have these running sums.
+fn place_among(sums: &[BigUint], random: &mut ChaCha8Rng) -> usize {
+    let drawn = below(&sums[sums.len() - 1], random);
+    sums.partition_point(|sum| *sum <= drawn)
 }
 
 fn below(bound: &BigUint, random: &mut ChaCha8Rng) -> BigUint {
