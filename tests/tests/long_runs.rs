@@ -64,9 +64,9 @@ fn named(path: &Path, part: &str) -> bool {
 fn start_and_let_save(line: &str, folder: &Path) -> Child {
     let (before, mut child) = (saved(folder), start(&saving(line, folder)));
     let has_new = |files: Files| {
-        files
-            .iter()
-            .any(|(path, bytes)| !named(path, "question") && before.get(path) != Some(bytes))
+        files.iter().any(|(path, bytes)| {
+            !named(path, "question") && !named(path, "plan") && before.get(path) != Some(bytes)
+        })
     };
     while !has_new(saved(folder)) && child.try_wait().unwrap().is_none() {
         sleep(Duration::from_millis(3));

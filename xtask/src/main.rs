@@ -3,6 +3,7 @@
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "tasks report as they go")]
 
 mod bench;
+mod budgets;
 mod costs;
 mod dist;
 mod install;
@@ -33,6 +34,8 @@ enum Task {
     Regress(regress::Arguments),
     /// Time a fixed set of counts beside the plain sweep and Graphillion
     Bench(bench::Arguments),
+    /// Run seeded questions under seeded budgets, and check that every budget holds
+    Budgets(budgets::Arguments),
     /// Run everything that CI runs
     Ci {
         /// Run the slow, ignored tests too
@@ -57,6 +60,7 @@ fn main() -> ExitCode {
             let script = project::root().join(".ci/run");
             project::run(Command::new("bash").arg(script).args(full.then_some("--full")))
         }
+        Task::Budgets(arguments) => budgets::run(&arguments),
         Task::Dist => dist::run(),
         Task::CheckInstall(arguments) => install::run(&arguments),
         #[cfg(unix)]

@@ -15,6 +15,7 @@ use tempfile::TempDir;
 
 use crate::project;
 
+pub(super) const MAX_ARRAY_SIZE: usize = 8;
 const NODE: &str = "node";
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -109,6 +110,7 @@ SlurmdSpoolDir={folder}/spool
 SlurmctldPidFile={folder}/slurmctld.pid
 SlurmdPidFile={folder}/slurmd.pid
 MailProg=/bin/true
+MaxArraySize={MAX_ARRAY_SIZE}
 MpiDefault=none
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none

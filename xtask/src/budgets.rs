@@ -1,0 +1,178 @@
+//! Runs seeded questions under seeded budgets, and measures from outside whether the budgets hold.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use bytesize::ByteSize;
+use clap::Args;
+
+use crate::measure::{Ending, Limits, Measurement, measure};
+use crate::project;
+
+const PATIENCE: Limits = Limits::wall(Duration::from_secs(600));
+/// A refusal that takes more processor time than this is reported.
+const PROMPT_REFUSAL: Duration = Duration::from_secs(6);
+
+const BOARDS: [&str; 28] = [
+    "5x5",
+    "5x6",
+    "6x6",
+    "6x7",
+    "6x8",
+    "7x7",
+    "7x8",
+    "6x12",
+    "8x8",
+    "8x9",
+    "3x60",
+    "3x300",
+    "3x5000",
+    "4x40",
+    "5x30",
+    "5x400",
+    "6x30",
+    "9x9",
+    "3x3x4",
+    "2x4x4",
+    "3x15 --wrap cylinder",
+    "3x27 --wrap cylinder",
+    "4x9 --wrap cylinder",
+    "5x5 --wrap torus",
+    "7x7 --piece king",
+    "14x14 --piece wazir",
+    "18x18 --piece wazir",
+    "5x6 --piece 1,2+0,1",
+];
+const STRIPS: [&str; 8] = [
+    "--rows 3 --columns 1..3000",
+    "--rows 4 --columns 1..200",
+    "--rows 5 --columns 1..40",
+    "--rows 6 --columns 1..14",
+    "--rows 7 --columns 1..10",
+    "--rows 8 --columns 1..16000",
+    "--rows 12 --columns 1..30 --piece wazir",
+    "--squares 1..7",
+];
+const TOURS: [&str; 6] = ["", "--closed", "--closed", "--closed", "--from a1", "--strictly-open"];
+const METHODS: [&str; 10] = [
+    "",
+    "",
+    "",
+    "",
+    "--distinct",
+    "--check",
+    "--engine dfs",
+    "--engine plain",
+    "--by-start",
+    "--by-start",
+];
+
+#[derive(Args)]
+pub(crate) struct Arguments {
+    /// How many questions to run or to see refused
+    #[arg(long, default_value_t = 200)]
+    cases: u64,
+    /// Chooses the questions and budgets
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Questions predicted to take more core-seconds than this are refused
+    #[arg(long, default_value_t = 10.0)]
+    seconds: f64,
+}
+
+/// SplitMix64. A crate for this would lengthen every first build.
+struct Random(u64);
+
+impl Random {
+    fn below(&mut self, bound: u64) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        (mixed ^ mixed >> 31) % bound
+    }
+
+    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
+        choices[self.below(choices.len() as u64) as usize]
+    }
+}
+
+struct Case {
+    line: String,
+    memory: ByteSize,
+    disk: Option<ByteSize>,
+}
+
+impl Case {
+    fn new(random: &mut Random, seconds: f64) -> Case {
+        let tours = random.pick(&TOURS);
+        let mut line = match random.below(8) {
+            0 => format!("sample {} {tours} -n 3 --seed 1", random.pick(&BOARDS)),
+            1 | 2 => {
+                format!("table {} {tours} {}", random.pick(&STRIPS), random.pick(&METHODS[..6]))
+            }
+            _ => format!("count {} {tours} {}", random.pick(&BOARDS), random.pick(&METHODS)),
+        };
+        // From 20 MiB to 1 GiB, with every doubling as likely as any other.
+        let memory = ByteSize::mib((20.0 * 51.2f64.powf(random.below(101) as f64 / 100.0)) as u64);
+        let has_folder =
+            random.below(3) == 0 && !line.starts_with("sample") && !line.contains("plain");
+        let disk = has_folder.then(|| ByteSize::mib(4 << random.below(10)));
+        if let Some(disk) = disk {
+            let folder = random.pick(&["--scratch", "--checkpoint"]);
+            line += &format!(" {folder} files --disk {}MiB", disk.0 >> 20);
+        }
+        let threads = 1 + random.below(8);
+        let hours = seconds / 3600.0;
+        line +=
+            &format!(" --memory {}MiB --threads {threads} --max-hours {hours:.6}", memory.0 >> 20);
+        Case { line: Vec::from_iter(line.split_whitespace()).join(" "), memory, disk }
+    }
+
+    fn measure(&self, binary: &Path, more: &str) -> Result<Measurement> {
+        let folder = tempfile::tempdir()?;
+        let mut command = project::knights(binary, &format!("{} {more}", self.line));
+        let run = measure(command.current_dir(folder.path()), PATIENCE)?;
+        ensure!(run.peak <= self.memory, "its peak was {} {more}", run.peak);
+        Ok(run)
+    }
+
+    /// What happened, unless a promise was broken.
+    fn run(&self, binary: &Path) -> Result<String> {
+        // A sample has no dry run, so it promises nothing but its budget.
+        let accepted = !self.line.starts_with("sample")
+            && matches!(self.measure(binary, "--dry-run")?.ending, Ending::Json(plan) if plan["refusal"].is_null());
+        let Measurement { ending, cpu, peak, .. } = self.measure(binary, "")?;
+        match ending {
+            Ending::Json(receipt) => {
+                let disk = ByteSize(receipt["peak_disk"].as_u64().unwrap_or(0));
+                ensure!(disk <= self.disk.unwrap_or(ByteSize(0)), "it took {disk} of disk");
+                Ok(format!("ran in {peak} and {cpu:.1?}"))
+            }
+            Ending::Refused(why) if accepted => bail!("the dry run accepted it, and then: {why}"),
+            Ending::Refused(_) if cpu > PROMPT_REFUSAL => {
+                Ok(format!("refused slowly, in {cpu:.1?}"))
+            }
+            Ending::Refused(_) => Ok("refused".to_owned()),
+            Ending::Failed(why) if why.contains("there is no tour") => Ok("no tour".to_owned()),
+            Ending::Failed(why) | Ending::OverLimit(why) => bail!(why),
+        }
+    }
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    let binary = project::binary()?;
+    let mut random = Random(arguments.seed);
+    let mut broken = 0;
+    for _ in 0..arguments.cases {
+        let case = Case::new(&mut random, arguments.seconds);
+        let outcome = case.run(&binary).unwrap_or_else(|error| {
+            broken += 1;
+            format!("BROKEN: {error}")
+        });
+        println!("knights {}: {outcome}", case.line);
+    }
+    ensure!(broken == 0, "{broken} of {} cases broke a promise", arguments.cases);
+    println!("All {} cases kept their budgets", arguments.cases);
+    Ok(())
+}
