@@ -1,22 +1,22 @@
 //! A request to stop loses no finished step.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use knights_board::{Unwatched, Watcher};
 use knights_census::{Census, Engine, Error, Kind};
 
 use crate::{by, knight};
 
-/// Asks for a stop, in the middle of a step, once a share of the work is done.
-struct StopAt(f64, AtomicBool);
+/// Asks for a stop, in the middle of a step, after so many reports of progress.
+struct StopAt(u64, AtomicU64);
 
 impl Watcher for StopAt {
-    fn progress(&self, done: f64) {
-        self.1.fetch_or(done >= self.0, Relaxed);
+    fn progress(&self, _: f64) {
+        self.1.fetch_add(1, Relaxed);
     }
 
     fn should_stop(&self) -> bool {
-        self.1.load(Relaxed)
+        self.1.load(Relaxed) >= self.0
     }
 }
 
@@ -24,10 +24,12 @@ impl Watcher for StopAt {
 fn the_layer_in_hand_is_saved() {
     let question = knight("3x100", Kind::Closed);
     let mut options = by(Engine::Frontier);
-    let whole = Census::new(&options, &Unwatched).count(&question).unwrap();
+    let never = StopAt(u64::MAX, 0.into());
+    let whole = Census::new(&options, &never).count(&question).unwrap();
     let folder = tempfile::tempdir().unwrap();
     options.checkpoint = Some(folder.path().to_owned());
-    let stopped = Census::new(&options, &StopAt(0.7, false.into())).count(&question);
+    let late = StopAt(never.1.into_inner() * 7 / 10, 0.into());
+    let stopped = Census::new(&options, &late).count(&question);
     assert_eq!(stopped.unwrap_err(), Error::Stopped);
     let resumed = Census::new(&options, &Unwatched).count(&question).unwrap();
     assert_eq!(resumed.count, whole.count);
