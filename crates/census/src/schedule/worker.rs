@@ -54,7 +54,7 @@ impl Worker<'_> {
         if let Some(folder) = storage.folder.as_ref().filter(|_| will_write) {
             folder.begin(&task.split, &self.portion)?;
         }
-        storage.stage_files(&task.split)
+        storage.stage_files(&task.split, task.cost.cpu_seconds)
     }
 
     pub(super) fn run_route(&mut self, route: &Route) -> Result<Vec<Counted>, Error> {

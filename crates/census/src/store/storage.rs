@@ -14,6 +14,8 @@ use super::stage_files::StageFiles;
 use super::sums::checksum;
 use crate::{Error, Options, StagePart};
 
+const SHORT_SECONDS: f64 = 120.0;
+
 #[derive(Default)]
 pub(crate) struct Storage {
     pub(crate) folder: Option<Folder>,
@@ -54,14 +56,22 @@ impl Storage {
         Ok(storage)
     }
 
-    /// The place for a job's stage files, if there is one.
-    pub(crate) fn stage_files(&self, split: &Split) -> Result<Option<StageFiles>, Error> {
+    /// The place for a job's stage files, if there is one. Those of short work are not synced,
+    /// which would take longer than doing it again after a power cut.
+    pub(crate) fn stage_files(
+        &self,
+        split: &Split,
+        cpu_seconds: f64,
+    ) -> Result<Option<StageFiles>, Error> {
         let files = match &self.scratch {
             Some((parent, share)) => Some(match share.get() {
                 Some(scratch) => scratch.files(),
                 None => scratch_in(parent).map(|scratch| share.get_or_init(|| scratch).files())?,
             }),
-            None => self.kept.clone(),
+            None => self
+                .kept
+                .clone()
+                .map(|kept| StageFiles { durable: cpu_seconds > SHORT_SECONDS, ..kept }),
         };
         Ok(files.map(|files| files.within(&checksum(split))))
     }

@@ -42,6 +42,8 @@ type Lots = Vec<(u64, BigUint)>;
 struct Drawing<'a> {
     /// Whether each unit is a lot.
     by_unit: bool,
+    /// Whether the sweep only counts the lots, and so need keep no layer.
+    counts_only: bool,
     limits: Limits,
     watcher: &'a dyn Watcher,
 }
@@ -78,7 +80,7 @@ impl Plan {
         };
         let whole = self.slice(0..self.units(), watcher)?;
         let by_unit = keeping(&whole, sparing_stride(&whole)).layer_bytes > ONE_LOT_BYTES;
-        let drawing = Drawing { by_unit, limits, watcher };
+        let drawing = Drawing { by_unit, counts_only: false, limits, watcher };
         let needed = pricing(&whole, limits).memory;
         drop(whole);
         if !by_unit && needed > limits.memory {
@@ -115,7 +117,7 @@ impl Plan {
         } else {
             let mut all = Lots::new();
             for units in slices {
-                self.walk_slice(units, drawing, |lots| {
+                self.walk_slice(units, Drawing { counts_only: true, ..drawing }, |lots| {
                     all.extend(lots);
                     Vec::new()
                 })?;
@@ -145,8 +147,9 @@ impl Plan {
         let slice = &*self.slice(units.clone(), watcher)?;
         let roomy = keeping(slice, 1).memory(limits.memory) <= limits.memory;
         let stride = if roomy { 1 } else { sparing_stride(slice) };
-        let mut sweeper =
-            Sweeper::new(keeping(slice, stride).room(limits.memory), &self.weights, watcher);
+        let mut room = keeping(slice, stride).room(limits.memory);
+        room.layer_bytes = room.layer_bytes.saturating_sub(meeting_bytes(slice) as u64);
+        let mut sweeper = Sweeper::new(room, &self.weights, watcher);
         let start = Layer::start(&sweeper.meter)?;
         let mut advance = |half: usize, at: usize, layer: &Layer| {
             sweeper.advance(
@@ -160,7 +163,8 @@ impl Plan {
         for (half, sizes) in slice.sizes.iter().enumerate() {
             let (mut layer, mut milestones) = (start.clone(), Vec::new());
             for (at, size) in sizes[1..].iter().enumerate() {
-                milestones.extend((at % stride == 0).then(|| layer.clone()));
+                milestones
+                    .extend((at % stride == 0 && !drawing.counts_only).then(|| layer.clone()));
                 last.extend((at == self.halves[half].shared).then(|| layer.clone()));
                 layer = advance(half, at, &layer)?;
                 seconds += size.seconds();
@@ -207,7 +211,7 @@ impl Plan {
         drawing: Drawing,
         enter: impl FnOnce(Lots) -> Vec<Walker>,
     ) -> Result<Vec<Walker>, Error> {
-        let Drawing { by_unit, limits, watcher } = drawing;
+        let Drawing { by_unit, limits, watcher, .. } = drawing;
         let entry = |Meeting { patterns, weight, .. }| Entry {
             lot: if by_unit { self.units.unit(patterns[0]) as u64 } else { 0 },
             patterns,
@@ -329,11 +333,14 @@ fn keeping(slice: &Slice, stride: usize) -> Cost {
         .flat_map(|sizes| sizes.chunks(stride))
         .map(|run| bytes(&run[1..]))
         .fold(0.0, f64::max);
-    let meetings = slice.sizes[0][slice.sizes[0].len() - 1].patterns * MEETING_BYTES;
     let mut cost = slice.cost;
     cost.layer_bytes =
-        kept + meetings + if stride == 1 { 0.0 } else { remade.max(cost.layer_bytes) };
+        kept + meeting_bytes(slice) + if stride == 1 { 0.0 } else { remade.max(cost.layer_bytes) };
     cost
+}
+
+fn meeting_bytes(slice: &Slice) -> f64 {
+    slice.sizes[0][slice.sizes[0].len() - 1].patterns * MEETING_BYTES
 }
 
 /// The stride that needs least memory: on a strip, the square root of its length.
