@@ -14,7 +14,7 @@ const FILE_SECONDS: f64 = 1.2e-9;
 /// Where files can take the rest, working space gets this much more than its prediction.
 const WORKING_MARGIN: f64 = 1.5;
 /// The ledger's entry for what one bin sends to another.
-const PIECE_BYTES: f64 = 100.0;
+const FRAGMENT_BYTES: f64 = 100.0;
 
 pub(crate) struct Method {
     /// None for whole layers.
@@ -77,7 +77,8 @@ impl Allotment {
         let loads: Vec<Load> = layout.stages.iter().enumerate().map(load).collect();
         let each = loads.iter().map(|load| load.worker_bytes).fold(0.0, f64::max);
         let bins = layout.stages.iter().map(|stage| f64::from(stage.bins)).fold(0.0, f64::max);
-        let overhead = |workers| course.cost.overhead(workers) as f64 + bins * bins * PIECE_BYTES;
+        let overhead =
+            |workers| course.cost.overhead(workers) as f64 + bins * bins * FRAGMENT_BYTES;
         let usable = |workers| (limits.memory as f64 - overhead(workers)).max(0.0) * USABLE;
 
         let waiting = Waiting::of(course, layout);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::files::{Files, Held, Kind, Name, Piece, Place, Record};
+use super::files::{Files, Fragment, Held, Kind, Name, Place, Record};
 use super::ledger::{Bin, Ledger, Parcel, file_of};
 use crate::Error;
 use crate::plan::layout::Layout;
@@ -29,14 +29,14 @@ impl<'a> Depot<'a> {
         Name { layout: self.id, kind }
     }
 
-    /// Makes pieces of `outbox`, which has the bytes for each bin of stage `reader`.
+    /// Makes fragments of `outbox`, which has the bytes for each bin of stage `reader`.
     pub(super) fn store(
         &self,
         maker: Bin,
         batch: u32,
         reader: usize,
         outbox: &[Vec<u8>],
-        pieces: &mut Vec<Piece>,
+        fragments: &mut Vec<Fragment>,
     ) -> Result<(), Error> {
         let stage = &self.layout.stages[reader];
         for group in 0..stage.groups {
@@ -61,7 +61,7 @@ impl<'a> Depot<'a> {
                         Place::File { batch, offset, len, checksum: crc32fast::hash(part) }
                     }
                 };
-                pieces.push(Piece { stage: reader, bin, place });
+                fragments.push(Fragment { stage: reader, bin, place });
             }
             // Work that is redone after damage need not serve the bins that are already done.
             if let Some(files) = self.files.filter(|_| held.is_none())
@@ -93,7 +93,7 @@ impl<'a> Depot<'a> {
     }
 
     pub(super) fn commit(&self, (stage, bin): Bin, mut record: Record) -> Result<(), Error> {
-        record.pieces.sort_by_key(|piece| (piece.stage, piece.bin));
+        record.fragments.sort_by_key(|fragment| (fragment.stage, fragment.bin));
         if let Some(files) = self.files.filter(|_| self.durable) {
             files.save(self.name(Kind::Record { stage, bin }), &record.numbers())?;
         }

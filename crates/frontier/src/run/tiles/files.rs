@@ -2,7 +2,7 @@
 //!
 //! A `.stage` file is a line with the format's version, little-endian `u64` numbers, and the CRC-32 of
 //! both. Its first number is the CRC-32 of its own name, so a copy under another name is damage too.
-//! A `.tiles` file is just pieces, end to end; their places and checksums are in a `.stage` file.
+//! A `.tiles` file is just fragments, end to end; their places and checksums are in a `.stage` file.
 
 use std::fmt;
 use std::io;
@@ -21,7 +21,7 @@ const VERSION: &str = "1";
 
 /// What one bin sent to a bin of a later stage, at one time.
 #[derive(Clone)]
-pub(super) struct Piece {
+pub(super) struct Fragment {
     pub(super) stage: usize,
     pub(super) bin: u32,
     pub(super) place: Place,
@@ -48,7 +48,7 @@ pub(super) struct Record {
     /// Its share of the stage's result, if that has one.
     pub(super) sum: BigUint,
     /// In the order of their stages and bins.
-    pub(super) pieces: Vec<Piece>,
+    pub(super) fragments: Vec<Fragment>,
 }
 
 impl Record {
@@ -56,9 +56,9 @@ impl Record {
         let sum = self.sum.to_u32_digits();
         let mut numbers = vec![sum.len() as u64];
         numbers.extend(sum.into_iter().map(u64::from));
-        for Piece { stage, bin, place } in &self.pieces {
+        for Fragment { stage, bin, place } in &self.fragments {
             let &Place::File { batch, offset, len, checksum } = place else {
-                unreachable!("a saved record's pieces are all in files")
+                unreachable!("a saved record's fragments are all in files")
             };
             numbers.extend([
                 *stage as u64,
@@ -74,20 +74,21 @@ impl Record {
 
     pub(super) fn from_numbers(numbers: &[u64]) -> Option<Record> {
         let (&limbs, rest) = numbers.split_first()?;
-        let (sum, pieces) = rest.split_at_checked(limbs.try_into().ok()?)?;
-        let piece = |&[stage, bin, batch, offset, len, checksum]: &[u64; 6]| Piece {
+        let (sum, fragments) = rest.split_at_checked(limbs.try_into().ok()?)?;
+        let fragment = |&[stage, bin, batch, offset, len, checksum]: &[u64; 6]| Fragment {
             stage: stage as usize,
             bin: bin as u32,
             place: Place::File { batch: batch as u32, offset, len, checksum: checksum as u32 },
         };
-        let (pieces, []) = pieces.as_chunks() else { return None };
+        let (fragments, []) = fragments.as_chunks() else { return None };
         let sum = BigUint::new(sum.iter().map(|&limb| limb as u32).collect());
-        Some(Record { sum, pieces: pieces.iter().map(piece).collect() })
+        Some(Record { sum, fragments: fragments.iter().map(fragment).collect() })
     }
 
-    pub(super) fn pieces_for(&self, stage: usize, bin: u32) -> Range<usize> {
-        let before =
-            |bin| self.pieces.partition_point(|piece| (piece.stage, piece.bin) < (stage, bin));
+    pub(super) fn fragments_for(&self, stage: usize, bin: u32) -> Range<usize> {
+        let before = |bin| {
+            self.fragments.partition_point(|fragment| (fragment.stage, fragment.bin) < (stage, bin))
+        };
         before(bin)..before(bin + 1)
     }
 }

@@ -14,7 +14,7 @@ use crate::{Error, Part};
 /// A bin of a stage.
 pub(super) type Bin = (usize, u32);
 
-/// A piece of a bin's input.
+/// A fragment of a bin's input.
 pub(super) struct Parcel {
     pub(super) side: usize,
     pub(super) maker: Bin,
@@ -79,12 +79,12 @@ impl<'a> Ledger<'a> {
             }
         }
         for (&maker, record) in &ledger.records {
-            for piece in &record.pieces {
-                if let Place::File { batch, len, .. } = piece.place
+            for fragment in &record.fragments {
+                if let Place::File { batch, len, .. } = fragment.place
                     && let Some(size) = ledger.bulk.get_mut(&file_of(
                         layout,
                         maker,
-                        (piece.stage, piece.bin),
+                        (fragment.stage, fragment.bin),
                         batch,
                     ))
                 {
@@ -124,11 +124,11 @@ impl<'a> Ledger<'a> {
         let mut parcels = Vec::new();
         for (side, input) in self.layout.inputs[stage].into_iter().enumerate() {
             for (&maker, record) in input.into_iter().flat_map(|input| self.records_of(input)) {
-                let pieces = record.pieces[record.pieces_for(stage, bin)].iter();
-                parcels.extend(pieces.map(|piece| Parcel {
+                let fragments = record.fragments[record.fragments_for(stage, bin)].iter();
+                parcels.extend(fragments.map(|fragment| Parcel {
                     side,
                     maker,
-                    place: piece.place.clone(),
+                    place: fragment.place.clone(),
                 }));
             }
         }
@@ -173,10 +173,10 @@ impl<'a> Ledger<'a> {
         self.records.insert((stage, bin), record);
         for input in self.layout.inputs[stage].into_iter().flatten() {
             for (_, record) in self.records.range_mut((input, 0)..(input + 1, 0)) {
-                let own = record.pieces_for(stage, bin);
-                for piece in &mut record.pieces[own] {
-                    if matches!(piece.place, Place::Memory(..)) {
-                        piece.place = Place::Gone;
+                let own = record.fragments_for(stage, bin);
+                for fragment in &mut record.fragments[own] {
+                    if matches!(fragment.place, Place::Memory(..)) {
+                        fragment.place = Place::Gone;
                     }
                 }
             }
@@ -229,7 +229,7 @@ impl<'a> Ledger<'a> {
     /// The result of a finished stage, which from now on stands for its records.
     pub(super) fn close(&mut self, stage: usize) -> Result<BigUint, Error> {
         let sum = self.records_of(stage).map(|(_, record)| &record.sum).sum();
-        let record = Record { sum, pieces: Vec::new() };
+        let record = Record { sum, fragments: Vec::new() };
         if let Some(files) = self.files.filter(|_| self.durable) {
             files.save(self.name(Kind::Sum { stage }), &record.numbers())?;
         }
@@ -238,7 +238,7 @@ impl<'a> Ledger<'a> {
     }
 }
 
-/// The file that holds a piece.
+/// The file that holds a fragment.
 pub(super) fn file_of(layout: &Layout, (writer, bin): Bin, reader: Bin, batch: u32) -> Bulk {
     Bulk { reader: reader.0, group: layout.stages[reader.0].group(reader.1), writer, bin, batch }
 }

@@ -1,4 +1,4 @@
-//! The bytes of a piece: for each pattern, the pattern as a `u64`, the length of its packed vector as
+//! The bytes of a fragment: for each pattern, the pattern as a `u64`, the length of its packed vector as
 //! a `u32`, both little-endian, and then that vector.
 
 use multiversion::multiversion;
@@ -31,21 +31,21 @@ pub(super) fn entries(mut bytes: &[u8], side: usize) -> impl Iterator<Item = Ent
     })
 }
 
-/// Appends a pattern to a piece, and gives the number of bytes.
+/// Appends a pattern to a fragment, and gives the number of bytes.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub(super) fn append(
     packer: &mut Packer,
     pattern: u64,
     vector: Vector,
-    piece: &mut Vec<u8>,
+    fragment: &mut Vec<u8>,
 ) -> Result<u64, Error> {
-    piece.extend_from_slice(&pattern.to_le_bytes());
-    piece.extend_from_slice(&[0; 4]);
-    let start = piece.len();
-    packer.pack(vector, piece);
-    let len = (piece.len() - start) as u64;
+    fragment.extend_from_slice(&pattern.to_le_bytes());
+    fragment.extend_from_slice(&[0; 4]);
+    let start = fragment.len();
+    packer.pack(vector, fragment);
+    let len = (fragment.len() - start) as u64;
     let short = u32::try_from(len).map_err(|_| Error::Memory { needed: len })?;
-    piece[start - 4..start].copy_from_slice(&short.to_le_bytes());
+    fragment[start - 4..start].copy_from_slice(&short.to_le_bytes());
     Ok(len + 12)
 }
 

@@ -316,9 +316,9 @@ impl Worker {
                     continue;
                 }
                 let bin = reader.bin(namer(pattern + side as u64 * FAR));
-                let piece = &mut self.outboxes[number][bin as usize];
+                let fragment = &mut self.outboxes[number][bin as usize];
                 self.unstored +=
-                    parcels::append(&mut self.packer, pattern, layer.vector(at), piece)?;
+                    parcels::append(&mut self.packer, pattern, layer.vector(at), fragment)?;
                 if self.unstored > shift.outbox_bytes {
                     self.store(shift)?;
                 }
@@ -337,7 +337,7 @@ impl Worker {
                 self.batches,
                 outlet.stage,
                 outbox,
-                &mut self.record.pieces,
+                &mut self.record.fragments,
             )?;
         }
         // Buffers are used again, but those that one bin swelled must not all stay so.
