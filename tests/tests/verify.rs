@@ -53,6 +53,40 @@ fn an_unfinished_attempt_exits_1_with_advice() {
 }
 
 #[test]
+fn a_class_is_judged_by_file_and_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = |name: &str, text: &str| {
+        fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name).display().to_string()
+    };
+    let first = save("first.txt", GRID);
+    let second = save("second.txt", "Red team: b3 d2 b1 a3 c2 a1\nBlue team: a1 b2");
+    let run = knights(&format!("verify --board 3x4 {first} {second}"));
+    assert!(run.code == 1 && run.stdout.ends_with("1 of 3 tours valid.\n"), "{run:?}");
+    assert!(run.stdout.contains("second.txt: Red team: Stuck on a1 after 6 of 12"), "{run:?}");
+
+    let run = knights(&format!("verify --board 3x4 --format json no-such-file {second}"));
+    let verdicts = run.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let found: Vec<_> = verdicts.map(|one| json!([one["name"], one["stuck"]])).collect();
+    assert_eq!(found, [json!(["Red team", true]), json!(["Blue team", false])]);
+    assert!(run.code == 2 && run.stderr.contains("no-such-file"), "{run:?}");
+}
+
+#[test]
+fn a_route_and_a_form_may_be_demanded() {
+    for (options, code) in [
+        ("--from a1 --via a3,d3 --to a2 --form grid", 0),
+        ("--from a2", 1),
+        ("--to a1", 1),
+        ("--via d3,a3", 1),
+        ("--to h8", 2),
+        ("--form moves", 2),
+    ] {
+        assert_eq!(fed(&format!("verify {options}"), GRID).code, code, "{options}");
+    }
+}
+
+#[test]
 fn files_read_alike_in_every_encoding() {
     let text = format!("Zoë's tour\r\n{}", GRID.replace('\n', "\r\n").replace(' ', "\u{a0}"));
     let marked = format!("\u{feff}{text}");

@@ -1,5 +1,5 @@
 use knights_board::text::Remedy;
-use knights_board::{Board, Piece, Square, column_name};
+use knights_board::{Board, BoardError, Piece, Square, column_name};
 
 use crate::Tour;
 
@@ -18,7 +18,36 @@ pub struct Visit {
 pub(crate) enum Naming {
     Board,
     Shifted { column: u32, rank: u32 },
-    Pairs { row: u32, column: u32 },
+    Pairs { row: u32, column: u32, is_transposed: bool },
+}
+
+impl Naming {
+    pub(crate) fn name(self, board: &Board, square: Square) -> String {
+        let at = board.position(square);
+        match self {
+            Naming::Board => board.name(square),
+            Naming::Shifted { column, rank } => {
+                let rank = rank + (board.rows() - 1 - at.row);
+                format!("{}{rank}", column_name(column + at.column))
+            }
+            Naming::Pairs { row, column, is_transposed } => {
+                let [row, column] = [row + at.row, column + at.column];
+                if is_transposed {
+                    format!("({column},{row})")
+                } else {
+                    format!("({row},{column})")
+                }
+            }
+        }
+    }
+}
+
+/// The squares that a tour must start on, pass in order and end on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Route {
+    pub(crate) from: Option<Square>,
+    pub(crate) via: Vec<Square>,
+    pub(crate) to: Option<Square>,
 }
 
 /// What a reader assumed.
@@ -47,6 +76,8 @@ pub struct Attempt {
     pub(crate) says_closed: Option<bool>,
     pub(crate) naming: Naming,
     pub(crate) notes: Notes,
+    pub(crate) title: Option<String>,
+    pub(crate) route: Route,
 }
 
 impl Attempt {
@@ -60,6 +91,8 @@ impl Attempt {
             says_closed: None,
             naming: Naming::Board,
             notes: Notes::default(),
+            title: None,
+            route: Route::default(),
         }
     }
 
@@ -100,15 +133,33 @@ impl Attempt {
 
     /// A square in the writer's own notation.
     pub fn name(&self, square: Square) -> String {
-        let at = self.board.position(square);
-        match self.naming {
-            Naming::Board => self.board.name(square),
-            Naming::Shifted { column, rank } => {
-                let rank = rank + (self.board.rows() - 1 - at.row);
-                format!("{}{rank}", column_name(column + at.column))
-            }
-            Naming::Pairs { row, column } => format!("({},{})", row + at.row, column + at.column),
-        }
+        self.naming.name(&self.board, square)
+    }
+
+    /// The square with a name such as `c2`. Where the writer named squares, it is the writer's c2.
+    pub fn parse_square(&self, name: &str) -> Result<Square, BoardError> {
+        let Naming::Shifted { .. } = self.naming else { return self.board.parse_square(name) };
+        let is_it = |&square: &Square| self.name(square).eq_ignore_ascii_case(name.trim());
+        self.board.squares().find(is_it).ok_or_else(|| BoardError::Square {
+            name: name.to_owned(),
+            problem: format!("it is not on the tour's {} board", self.board),
+        })
+    }
+
+    /// The name that the text gives it, such as its writer's.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
+    /// Whether it has been given a [route](Attempt::with_route) to keep.
+    pub fn has_route(&self) -> bool {
+        self.route != Route::default()
+    }
+
+    /// This attempt, which must start on `from`, visit `via` in order and end on `to`.
+    #[must_use]
+    pub fn with_route(self, from: Option<Square>, via: &[Square], to: Option<Square>) -> Attempt {
+        Attempt { route: Route { from, via: via.to_vec(), to }, ..self }
     }
 }
 

@@ -38,7 +38,7 @@ mod warnsdorff;
 pub use attempt::{Attempt, Visit};
 pub use knights_census::{Kind, Question};
 pub use list::list;
-pub use read::{ReadError, Reader};
+pub use read::{Form, ReadError, Reader};
 pub use request::{Request, Turn};
 pub use tour::Tour;
 pub use verdict::{Unsettled, Verdict};

@@ -194,8 +194,7 @@ fn json_names_its_own_board() {
 #[test]
 fn doubts_are_named() {
     let reader = Reader::new();
-    refused(&reader, "[[1,4,7],[6,null,2],[3,8,5]]", "column 13: this could be a hole or a square");
-    refused(&reader, "3 6 11 8 12 9 2 5 1 4 7 10", "could be a grid without its line breaks or");
+    refused(&reader, "3 6 1 8 12 9 2 5 11 4 7", "could be a grid without its line breaks or");
     refused(&on("8"), "(2,2) (3,4) (5,5)", "could count from 0 or from 1");
     refused(&reader, "Title,,,\n,,,\n,1,,\n,,,2", "line 2, column 1: this empty row could be");
 }

@@ -11,6 +11,10 @@ pub enum Remedy {
     GiveBoard,
     /// Another board than the one that was assumed.
     GiveOtherBoard,
+    /// The board with its holes.
+    DrawBoard,
+    /// Whether numbers are a grid, pairs or squares.
+    GiveForm,
 }
 
 /// Why a text could not be read, and where.

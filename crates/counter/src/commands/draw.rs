@@ -11,7 +11,7 @@ use knights_report::puzzles::{attempt_drawing, text_drawing};
 use knights_report::tours::Advice;
 use knights_tour::{Attempt, ReadError, Reader, verify};
 
-use crate::args::tour_file::read_with;
+use crate::args::tour_file::{FormArgs, read_with};
 use crate::args::{BoardArgs, General};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::input::file_label;
@@ -26,6 +26,8 @@ pub(crate) struct Arguments {
     file: PathBuf,
     #[command(flatten)]
     board: BoardArgs,
+    #[command(flatten)]
+    form: FormArgs,
     /// The text above the picture; "" for none
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     title: Option<String>,
@@ -83,7 +85,8 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
 }
 
 fn chosen_attempt(arguments: &Arguments) -> Result<Attempt, Failure> {
-    let mut attempts = read_with(&arguments.file, &arguments.board, tours_or_clues)?;
+    let reader = arguments.form.reader(&[&arguments.file], &arguments.board)?;
+    let mut attempts = read_with(&arguments.file, |text| tours_or_clues(&reader, text))?;
     let count = attempts.len();
     match arguments.number.map(NonZeroUsize::get).or((count == 1).then_some(1)) {
         Some(number) if number <= count => Ok(attempts.swap_remove(number - 1)),
@@ -96,7 +99,7 @@ fn chosen_attempt(arguments: &Arguments) -> Result<Attempt, Failure> {
 }
 
 /// A grid with gaps in its numbers is read as `solve` reads it.
-fn tours_or_clues(reader: Reader, text: &str) -> Result<Vec<Attempt>, ReadError> {
+fn tours_or_clues(reader: &Reader, text: &str) -> Result<Vec<Attempt>, ReadError> {
     let tours = reader.tours(text);
     let has_gaps = |grid: &Attempt| grid.visits().iter().zip(0..).any(|(at, step)| at.step > step);
     match tours.as_deref() {

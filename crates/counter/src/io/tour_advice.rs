@@ -20,6 +20,8 @@ impl Advice for Flags {
             Remedy::NameHoles => "; name the hole symbols with --hole",
             Remedy::GiveBoard => ", or give the board with --board or --board-file",
             Remedy::GiveOtherBoard => "; name another with --board or --board-file",
+            Remedy::DrawBoard => ", or give the board with --board-file",
+            Remedy::GiveForm => "; --form says how to read it",
             _ => "",
         }
         .to_owned()

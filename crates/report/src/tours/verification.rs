@@ -18,10 +18,15 @@ const MAX_ECHOED_CELLS: usize = 2_500;
 /// The verdict on one attempt.
 #[derive(Serialize)]
 pub struct Verification {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
     #[serde(flatten)]
     fields: BoardFields,
     valid: bool,
     completable: &'static str,
+    stuck: bool,
     closed: bool,
     length: usize,
     magic: bool,
@@ -83,7 +88,7 @@ impl fmt::Display for Verification {
 }
 
 /// The verdicts on any number of attempts.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Verifications(Vec<Verification>);
 
 impl Verifications {
@@ -92,6 +97,20 @@ impl Verifications {
         let is_alone = attempts.len() == 1;
         let judge = |attempt| Judge { attempt, report: verify(attempt), advice, is_alone };
         Verifications(attempts.iter().map(|attempt| judge(attempt).verdict(watcher)).collect())
+    }
+
+    /// Adds the verdicts on one file of several.
+    pub fn add_file(
+        &mut self,
+        file: &str,
+        attempts: &[Attempt],
+        watcher: &dyn Watcher,
+        advice: &dyn Advice,
+    ) {
+        for attempt in attempts {
+            let judge = Judge { attempt, report: verify(attempt), advice, is_alone: false };
+            self.0.push(Verification { file: Some(file.to_owned()), ..judge.verdict(watcher) });
+        }
     }
 
     /// Each verdict, in the order of the attempts.
@@ -109,15 +128,20 @@ impl Verifications {
 
 impl fmt::Display for Verifications {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let [only] = &self.0[..] {
+        if let [only @ Verification { file: None, .. }] = &self.0[..] {
             return only.fmt(out);
         }
         let mut notes = &[][..];
-        for (one, number) in self.0.iter().zip(1u64..) {
-            write!(out, "Tour {number}: ")?;
-            // A list of tours would otherwise repeat one note under each.
-            one.write(out, notes != one.notes)?;
-            notes = &one.notes;
+        for of_file in self.0.chunk_by(|a, b| a.file == b.file) {
+            for (one, number) in of_file.iter().zip(1u64..) {
+                let numbered =
+                    (one.file.is_none() || of_file.len() > 1).then(|| format!("Tour {number}"));
+                let name = one.name.as_ref().or(numbered.as_ref());
+                one.file.iter().chain(name).try_for_each(|label| write!(out, "{label}: "))?;
+                // A list of tours would otherwise repeat one note under each.
+                one.write(out, notes != one.notes)?;
+                notes = &one.notes;
+            }
         }
         let valid = self.0.iter().filter(|one| one.valid).count();
         writeln!(out, "{} of {} valid.", grouped(valid), plural(self.0.len(), "tour"))
@@ -165,9 +189,12 @@ impl Judge<'_> {
             lines.extend(board.drawing().iter().map(|row| format!("  {row}")));
         }
         Verification {
+            file: None,
+            name: attempt.title().map(str::to_owned),
             fields: BoardFields::new(board, attempt.piece()),
             valid: report.tour().is_some(),
             completable,
+            stuck: report.fault_count() == 0 && report.is_stuck(),
             closed: report.legal_part().is_closed(),
             length: report.length(),
             magic: sums.as_ref().is_some_and(Sums::is_magic),
@@ -229,8 +256,11 @@ impl Judge<'_> {
     fn unfinished_lines(&self, completion: &Completion) -> Vec<String> {
         let [length, squares] =
             [self.report.length(), self.attempt.board().square_count()].map(grouped);
-        let headline =
-            self.headline(&format!("Unfinished but legal: {length} of {squares} squares"));
+        let state = match self.report.is_stuck() {
+            true => format!("Stuck on {} after", self.step(self.report.length()).1),
+            false => "Unfinished but legal:".to_owned(),
+        };
+        let headline = self.headline(&format!("{state} {length} of {squares} squares"));
         let goal = if self.attempt.says_closed() == Some(true) { "closed tour" } else { "tour" };
         match completion {
             Completion::Impossible { reason, keep, hopeless, unsettled, .. } => {
@@ -257,6 +287,7 @@ impl Judge<'_> {
             format!("step {number} ({square})")
         };
         match (keep, hopeless) {
+            (_, 0) if self.attempt.has_route() => format!("This board has no such {goal} at all"),
             (_, 0) => format!("This board has no {goal} at all"),
             (Some(0), 1) => format!("No {goal} starts on {}; start elsewhere", self.step(1).1),
             (Some(keep), _) if keep + 1 == hopeless => {

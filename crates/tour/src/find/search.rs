@@ -37,7 +37,9 @@ pub(super) fn search(
     };
     Ok(match cycle::solve(&problem, &accept, random, budget)? {
         Answer::Found(tour) => Verdict::Found { tour, reason: FOUND.to_owned() },
-        Answer::Refuted(conflict) => Verdict::Impossible { reason: explain(conflict, tours) },
+        Answer::Refuted(conflict) => {
+            Verdict::Impossible { reason: explain(conflict, request, tours) }
+        }
         Answer::Exhausted => Verdict::Impossible { reason: EXHAUSTED.to_owned() },
     })
 }
@@ -53,12 +55,20 @@ fn problem(request: &Request, tours: &TourGraph) -> Problem {
     Problem { graph, hub, landmarks, shuffle: wants_shuffle(request) }
 }
 
-fn explain(conflict: Conflict, tours: &TourGraph) -> String {
+fn explain(conflict: Conflict, request: &Request, tours: &TourGraph) -> String {
     let name = |vertex: usize| {
         (vertex < tours.graph.vertex_count())
             .then(|| tours.moves.board().name(tours.moves.square(vertex)))
     };
+    let is_passed = |vertex| {
+        let passed = request.prefix.split_last().map_or(&[][..], |(_, passed)| passed);
+        passed.iter().any(|&square| tours.moves.vertex(square) == Some(vertex))
+    };
     let consequence = match conflict {
+        // A square long passed is where the contradiction surfaced, not its cause.
+        Conflict::Degree(vertex) | Conflict::Cut(Some(vertex)) if is_passed(vertex) => {
+            "the remaining squares cannot all be joined up".to_owned()
+        }
         Conflict::Degree(vertex) => match name(vertex) {
             Some(name) => format!("{name} cannot have exactly one way in and one way out"),
             None => "the tour cannot have exactly two ends".to_owned(),

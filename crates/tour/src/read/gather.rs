@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::grid::Grid;
-use super::heading::Setting;
+use super::heading::{Setting, name_in};
 use super::line::{Files, Line, unreadable};
 use super::moves::MoveList;
 use super::source::Source;
@@ -14,8 +14,10 @@ use super::{ReadError, Reader};
 pub(super) struct Draft {
     pub(super) body: Body,
     pub(super) setting: Setting,
+    pub(super) name: Option<String>,
 }
 
+#[derive(Clone)]
 pub(super) enum Body {
     Grid(Grid),
     Moves(MoveList),
@@ -60,12 +62,22 @@ pub(super) struct Gatherer<'s, 'a> {
     block: Vec<Vec<Token>>,
     /// The numbers in the last grid, once a gap has made them matter.
     numbers: Option<Numbers>,
+    /// The name for the next tour.
+    name: Option<String>,
 }
 
 impl<'s, 'a> Gatherer<'s, 'a> {
     pub(super) fn new(source: &'s Source<'a>, setting: Setting) -> Self {
         let (drafts, block) = (Vec::new(), Vec::new());
-        Gatherer { source, setting, drafts, interval: Interval::default(), block, numbers: None }
+        Gatherer {
+            source,
+            setting,
+            drafts,
+            interval: Interval::default(),
+            block,
+            numbers: None,
+            name: None,
+        }
     }
 
     pub(super) fn take(&mut self, line: Line<'_>) -> Result<(), ReadError> {
@@ -105,6 +117,20 @@ impl<'s, 'a> Gatherer<'s, 'a> {
                 self.block.push(cells);
             }
             Line::Moves(tokens) => self.moves(tokens)?,
+            Line::Named(label, tokens) => {
+                let follows_list = matches!(
+                    self.drafts.last(),
+                    Some(Draft { body: Body::Moves(_), name: Some(_), .. })
+                );
+                // On its own, `Corner: a1` is a remark.
+                if follows_list || tokens.iter().filter_map(Token::place).nth(1).is_some() {
+                    self.name = name_in(label)
+                        .or(label.contains(char::is_numeric).then_some(label))
+                        .map(str::to_owned)
+                        .or(self.name.take());
+                    self.moves(tokens)?;
+                }
+            }
         }
         Ok(())
     }
@@ -120,6 +146,10 @@ impl<'s, 'a> Gatherer<'s, 'a> {
     fn prose(&mut self, text: &str) {
         self.setting.take_heading(text);
         let word = text.trim();
+        // Two letters may be a mistyped square.
+        if let Some(name) = name_in(text).filter(|name| name.chars().count() > 2) {
+            self.name = Some(name.to_owned());
+        }
         let lone_word = (word.len() <= 4 && !word.contains([' ', '#']))
             .then(|| Token { kind: Kind::Word, at: self.source.offset(word) });
         self.interval = Interval { prose: true, lone_word, ..Interval::default() };
@@ -131,7 +161,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         let (cells, slips): (Vec<&Token>, Vec<&Token>) = written.partition(|token| token.is_cell());
         let fits = row.is_some_and(|row| row.len().abs_diff(tokens.len()) <= 1);
         // A title such as `Board 8 x 8` is a word and then a size.
-        let is_size = matches!(cells[..], [_, Token { kind: Kind::Hole, .. }, _])
+        let is_size = matches!(cells[..], [_, Token { kind: Kind::Cross, .. }, _])
             && slips.iter().all(|slip| !(cells[0].at..cells[2].at).contains(&slip.at));
         match slips.first() {
             Some(slip) if fits && cells.len() > slips.len() && !is_size => {
@@ -163,7 +193,8 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             finished.stop_growing();
         }
         self.numbers = None;
-        self.drafts.push(Draft { body, setting: self.setting.clone() });
+        self.drafts.push(Draft { body, setting: self.setting.clone(), name: self.name.take() });
+        self.setting.start = None;
         Ok(())
     }
 
@@ -179,7 +210,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         if let Some(tokens) = &interval.doubtful {
             self.check_doubtful(tokens, Some(first))?;
         }
-        let Some(Draft { body: Body::Grid(grid), .. }) = self.drafts.last_mut() else {
+        let Some(Draft { body: Body::Grid(grid), name, .. }) = self.drafts.last_mut() else {
             return self.begin(Body::Grid(Grid::new(block, interval.files, interval.prose)));
         };
         let known = self.numbers.get_or_insert_with(|| {
@@ -190,7 +221,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         let continues = match interval.layer {
             Some(layer) => layer as usize == grid.layer_count() + 1,
             None if self.setting.is_one_tour => true,
-            None if interval.prose => false,
+            None if interval.prose => grid.has_layers_like(&block) && is_new(known, &block),
             None if interval.files.is_some() => grid.ranks_run_on_to(first),
             None if grid.has_ranks() && grid.ranks_run_on_to(first) => true,
             None => !starts_another(known, grid.row_count(), &block),
@@ -199,7 +230,11 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             return self.begin(Body::Grid(Grid::new(block, interval.files, interval.prose)));
         }
         known.extend(block.iter().flatten().filter_map(Token::number));
-        grid.extend(block, interval.layer.is_some() || interval.list_end);
+        if interval.prose && interval.layer.is_none() {
+            // What looked like names, such as `Level 1`, were the titles of layers.
+            (*name, self.name) = (None, None);
+        }
+        grid.extend(block, interval.layer.is_some() || interval.list_end || interval.prose);
         Ok(())
     }
 
@@ -216,15 +251,24 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         let interval = std::mem::take(&mut self.interval);
         let after_gap = interval.gap || interval.prose || interval.list_end;
         match self.drafts.last_mut() {
-            Some(Draft { body: Body::Moves(list), .. }) => {
-                if self.setting.is_one_tour || !list.is_followed_by_another(&tokens, after_gap) {
+            Some(Draft { body: Body::Moves(list), name, .. }) => {
+                let is_renamed = name.is_some() && self.name.is_some() && *name != self.name;
+                if self.setting.is_one_tour
+                    || !(is_renamed || list.is_followed_by_another(&tokens, after_gap))
+                {
                     if let Some(slip) = &interval.lone_word {
                         return Err(unreadable(self.source, slip, true));
                     }
                     list.extend(&tokens);
+                    self.name = None;
                     return Ok(());
                 }
                 self.begin(Body::Moves(MoveList::new(&tokens)))
+            }
+            // A number or a size above a list is its title.
+            Some(draft) if matches!(&draft.body, Body::Grid(grid) if grid.is_short_line()) => {
+                draft.body = Body::Moves(MoveList::new(&tokens));
+                Ok(())
             }
             _ => self.begin(Body::Moves(MoveList::new(&tokens))),
         }
@@ -241,4 +285,10 @@ fn starts_another(known: &Numbers, rows: usize, block: &[Vec<Token>]) -> bool {
     // Nor are two columns complete: they may be the rows and columns of a move list.
     let is_complete = known.are_complete() && known.all.len() > 2 * rows;
     rows > 1 && (mostly_repeats || (repeated > 0 && is_complete))
+}
+
+/// Two tours share their first numbers; two layers of one share none, but for a slip.
+fn is_new(known: &Numbers, block: &[Vec<Token>]) -> bool {
+    let new: HashSet<u32> = block.iter().flatten().filter_map(Token::number).collect();
+    4 * new.intersection(&known.all).count() < new.len().min(known.all.len())
 }

@@ -2,7 +2,10 @@
 
 use std::rc::Rc;
 
-use knights_board::{Board, Piece, Wrap};
+use knights_board::text::symbols::is_space;
+use knights_board::{Board, Piece, Wrap, column_index};
+
+use super::token::Place;
 
 /// Shared parts are counted, because every tour of a long list carries a copy.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +15,8 @@ pub(super) struct Setting {
     pub(super) piece: Option<Rc<Piece>>,
     pub(super) wrap: Option<Wrap>,
     pub(super) closed: Option<bool>,
+    /// The first square of the next tour, which its moves may leave out.
+    pub(super) start: Option<Place>,
     /// The text holds exactly one tour.
     pub(super) is_one_tour: bool,
     /// The tour is known to be whole, so a null is a hole.
@@ -21,6 +26,12 @@ pub(super) struct Setting {
 impl Setting {
     /// Takes in a title that `knights` prints: `3 rows, 4 columns, wrapped as a torus; camel; open`.
     pub(super) fn take_heading(&mut self, line: &str) {
+        if let Some(position) = line.trim_start_matches(is_space).strip_prefix("[FEN \"") {
+            self.start = knight_in(position);
+            self.board = Board::rectangle(8, 8).ok().map(Rc::new);
+        } else if let Some(start) = start_in(line) {
+            self.start = Some(start);
+        }
         if !is_heading(line) {
             return;
         }
@@ -46,4 +57,53 @@ pub(super) fn wrap_named(name: &str) -> Option<Wrap> {
 pub(super) fn is_heading(line: &str) -> bool {
     line.split_once(';')
         .is_some_and(|(board, _)| board.contains(" row") && board.contains(" column"))
+}
+
+/// A tag of a chess game, such as `[Event "Club night"]`.
+pub(super) fn is_tag(line: &str) -> bool {
+    let tag = line.strip_prefix('[').and_then(|tag| tag.split_once(" \""));
+    tag.is_some_and(|(name, _)| !name.is_empty() && name.chars().all(char::is_alphabetic))
+}
+
+/// The square of the only knight in a position of Forsyth's notation.
+fn knight_in(position: &str) -> Option<Place> {
+    let mut knights = Vec::new();
+    for (rank, pieces) in (1..=8).rev().zip(position.split(' ').next()?.split('/')) {
+        let mut column = 0;
+        for piece in pieces.chars().take(8) {
+            if piece.eq_ignore_ascii_case(&'n') {
+                knights.push(Place::Name { column, rank, layer: 0 });
+            }
+            column += piece.to_digit(10).unwrap_or(1);
+        }
+    }
+    knights.pop().filter(|_| knights.is_empty())
+}
+
+/// The square in `Start: f4`.
+fn start_in(line: &str) -> Option<Place> {
+    let (label, name) = line.split_once([':', '='])?;
+    let (file, rank) = name.trim().split_at_checked(1)?;
+    let place = Place::Name { column: column_index(file)?, rank: rank.parse().ok()?, layer: 0 };
+    label.to_lowercase().contains("start").then_some(place)
+}
+
+/// The name that a line of prose gives to the tour below it. Sentences, the heads of columns and
+/// the titles that `knights` prints give none.
+pub(super) fn name_in(line: &str) -> Option<&str> {
+    const COMMON: &str =
+        "step steps move moves square squares row col column x y tour path route grid sep";
+    let is_label = |label: &str| ["title", "name"].contains(&label.trim().to_lowercase().as_str());
+    let line =
+        line.split_once(':').filter(|(label, _)| is_label(label)).map_or(line, |(_, name)| name);
+    let name = line.trim_matches(|c| is_space(c) || ",;:#*\"|".contains(c));
+    let mut words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
+    let is_own =
+        words.any(|word| COMMON.split(' ').all(|common| !word.eq_ignore_ascii_case(common)));
+    let is_table =
+        name.contains([';', '\t', '|']) || name.split(", ").any(|part| part.contains(','));
+    let is_markup = name.starts_with(['[', '\\', '$']) || start_in(name).is_some();
+    let is_sentence =
+        name.chars().count() > 60 || (name.ends_with('.') && name.split(' ').count() > 3);
+    (is_own && !is_table && !is_markup && !is_sentence).then_some(name)
 }

@@ -91,7 +91,10 @@ fn draft<'a>(
         }
         gatherer.take(Line::Moves(moves))?;
     }
-    gatherer.finish()
+    let mut drafts = gatherer.finish()?;
+    let name = object.get("name").and_then(|name| serde_json::from_str::<String>(name.get()).ok());
+    drafts.iter_mut().for_each(|draft| draft.name.clone_from(&name));
+    Ok(drafts)
 }
 
 /// A field that must be a string or null, with its offset.

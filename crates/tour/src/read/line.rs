@@ -5,7 +5,8 @@ use knights_board::column_index;
 use knights_board::text::symbols::{is_dash, is_ruling, is_space};
 
 use super::ReadError;
-use super::heading::is_heading;
+use super::heading::{is_heading, is_tag};
+use super::remarks::set_words_aside;
 use super::source::Source;
 use super::token::{Kind, Place, Token, pair, tokens};
 
@@ -22,6 +23,8 @@ pub(super) enum Line<'a> {
     Layer(u32),
     Row(Vec<Token>),
     Moves(Vec<Token>),
+    /// `Ann: a1 b3`.
+    Named(&'a str, Vec<Token>),
 }
 
 /// A line of file letters.
@@ -44,6 +47,10 @@ pub(super) fn scan<'a>(source: &Source<'a>, sink: Sink<'_, 'a>) -> Result<(), Re
         let line = first_line(rest);
         let mut length = line.len();
         if let Some(start) = list_start(source, line, rest)? {
+            if let Some(label) = line[..start].trim_end().strip_suffix(':').filter(|l| !is_part(l))
+            {
+                sink(Line::Prose(label))?;
+            }
             length = start + list_length(source, &rest[start..])?;
             scan_list(source, &rest[start..length], sink)?;
             length += first_line(&rest[length..]).len();
@@ -80,9 +87,10 @@ fn list_start(source: &Source<'_>, line: &str, rest: &str) -> Result<Option<usiz
         inside.split(|c| CLOSERS.contains(&c) || c == '\n' || c == '\r').next().unwrap_or("");
     let items = tokens(source, first, true)?;
     let listed = !items.is_empty() && items.iter().take(2).all(|item| item.kind != Kind::Word);
-    // `(1) 4 7` and `[ 3][ 6]` only decorate single cells.
+    // `(1) 4 7`, `[ 3][ 6]` and R's `[1,] 4 7` only decorate single cells.
     let nested = opening.matches(OPENERS).nth(1).is_some();
-    let decorates = !nested && items.len() == 1 && inside[first.len()..].starts_with(CLOSERS);
+    let written = items.iter().filter(|item| item.kind != Kind::Empty).count();
+    let decorates = !nested && written == 1 && inside[first.len()..].starts_with(CLOSERS);
     Ok((listed && !decorates).then_some(start))
 }
 
@@ -173,21 +181,30 @@ fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Resu
     if let Some(layer) = number_after("layer", trimmed) {
         return sink(Line::Layer(layer));
     }
-    if is_heading(line) {
+    if is_heading(line) || is_tag(trimmed) {
         return sink(Line::Prose(line));
     }
-    if let Some((label, rest)) = labelled(line) {
-        let label = label.trim_matches(is_space);
-        let is_numbered = |word| number_after(word, label).is_some();
-        let items = tokens(source, rest, false)?;
+    if let Some((label, rest)) = labelled(source, line) {
+        let label = label.trim_matches(|c| is_space(c) || c == '"');
+        let mut items = tokens(source, rest, false)?;
+        set_words_aside(source, &mut items);
         let places = items.iter().filter_map(Token::place).count();
         // Squares with numbers after them are candidates with their exits, not a tour.
         let is_annotated =
             items.iter().any(|item| item.number().is_some()) && items[0].place().is_some();
-        let is_tour = ["row", "rank"].into_iter().any(is_numbered)
-            || (["step", "move"].into_iter().any(is_numbered) && places == items.len())
-            || (places >= 4 && items[0].kind != Kind::Word && !is_annotated);
-        return sink(if is_tour { classify(source, line, items)? } else { Line::Prose(line) });
+        let has_words = items.iter().any(|item| item.kind == Kind::Word);
+        let is_list = places > 0 && !is_annotated && (!has_words || places >= 4);
+        let is_row = ["row", "rank"].into_iter().any(|word| number_after(word, label).is_some());
+        return sink(match items.first().map(|item| item.kind) {
+            _ if is_row || (is_list && is_part(label)) => classify(source, line, items)?,
+            Some(Kind::Place(_) | Kind::Number(_)) if is_list && !names_squares(label) => {
+                match classify(source, line, items)? {
+                    Line::Moves(moves) => Line::Named(label, moves),
+                    _ => Line::Prose(line),
+                }
+            }
+            _ => Line::Prose(line),
+        });
     }
     // A whole grid on one line, with a slash or semicolon after each row.
     for mark in ['/', ';'].into_iter().filter(|&mark| trimmed.contains(mark)) {
@@ -209,23 +226,47 @@ fn number_after(word: &str, text: &str) -> Option<u32> {
     number.trim_end_matches(':').trim().parse().ok().filter(|_| start.eq_ignore_ascii_case(word))
 }
 
-/// Splits `Moves: a1 c2` or `path = a1 c2` after its label.
-fn labelled(line: &str) -> Option<(&str, &str)> {
-    let (label, rest) = line.split_once([':', '='])?;
-    let has_word = label.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 2);
+/// Whether a label, such as `Row 3`, numbers a part of a tour.
+fn is_part(label: &str) -> bool {
+    ["row", "rank", "step", "move"]
+        .into_iter()
+        .any(|word| number_after(word, label.trim()).is_some())
+}
+
+/// Whether a label, such as `Start`, is for squares that are no tour.
+fn names_squares(label: &str) -> bool {
+    let words =
+        ["start", "from", "to", "end", "ends", "finish", "via", "hole", "holes", "first", "last"];
+    label.split(' ').any(|word| words.contains(&word.to_lowercase().as_str()))
+}
+
+/// Splits `Moves: a1 c2`, `path = a1 c2` or a table's `Ann,a1,c2` after its label.
+fn labelled<'a>(source: &Source<'a>, line: &'a str) -> Option<(&'a str, &'a str)> {
+    let has_word = |label: &str| label.split(|c: char| !c.is_alphabetic()).any(|w| w.len() > 2);
+    let Some((label, rest)) = line.split_once([':', '=']) else {
+        let (label, rest) =
+            line.split_once([',', ';', '\t']).filter(|(label, _)| has_word(label))?;
+        let starts_with_square = |text| {
+            tokens(source, text, false)
+                .is_ok_and(|all| all.first().and_then(Token::place).is_some())
+        };
+        return (!starts_with_square(label) && starts_with_square(rest)).then_some((label, rest));
+    };
+    let is_initials = label.trim().chars().all(char::is_alphabetic) && !label.trim().is_empty();
     let is_layer = label.ends_with(|c: char| c.is_ascii_digit())
         && rest.starts_with(|c: char| c.is_ascii_digit());
-    (has_word && !is_layer).then_some((label, rest))
+    ((has_word(label) || is_initials) && !is_layer).then_some((label, rest))
 }
 
 fn classify<'a>(
     source: &Source<'a>,
     line: &'a str,
-    tokens: Vec<Token>,
+    mut tokens: Vec<Token>,
 ) -> Result<Line<'a>, ReadError> {
     if let Some(files) = files(source, &tokens) {
         return Ok(Line::Files(files, tokens[0]));
     }
+    set_words_aside(source, &mut tokens);
     if tokens.iter().all(Token::is_cell) {
         return Ok(if tokens.is_empty() { Line::Gap } else { Line::Row(tokens) });
     }
@@ -247,11 +288,15 @@ fn classify<'a>(
     Ok(if tokens.iter().any(Token::is_cell) { Line::Doubtful(tokens) } else { Line::Prose(line) })
 }
 
-/// `a b c d`, in either direction, perhaps after a word such as `Rank`.
+/// `a b c d`, in either direction, or `V1 V2 V3`; perhaps between words such as `Rank` and `Notes`.
 fn files(source: &Source<'_>, tokens: &[Token]) -> Option<Files> {
     // `x` and `nil` are files too, so the letters are taken from the text.
     let written = tokens.iter().filter(|token| token.kind != Kind::Empty);
-    let mut letters = written.map(|token| column_index(token.word(source).trim_matches('*')));
+    let words = written.map(|token| token.word(source).trim_matches('*'));
+    let is_remark = |word: &str| word.len() > 3 && word.chars().all(char::is_alphabetic);
+    let words = words.enumerate().take_while(|&(at, word)| at < 3 || !is_remark(word));
+    let mut letters =
+        words.map(|(_, word)| if tokens.len() > 2 { column_of(word) } else { column_index(word) });
     let corner = letters.next()?;
     let mut columns: Vec<u32> = letters.collect::<Option<_>>()?;
     let next_to = |corner: &u32| columns.first().is_none_or(|&first| first.abs_diff(*corner) == 1);
@@ -264,4 +309,11 @@ fn files(source: &Source<'_>, tokens: &[Token]) -> Option<Files> {
     let runs = |columns: &mut dyn Iterator<Item = &u32>| columns.copied().eq(0..count as u32);
     let forwards = runs(&mut columns.iter());
     (forwards || runs(&mut columns.iter().rev())).then_some(Files { count, reversed: !forwards })
+}
+
+/// The column that a label names: `c`, or `V3` and `Col3` as data frames have them.
+fn column_of(label: &str) -> Option<u32> {
+    let mut numbered =
+        ["v", "col", "column"].into_iter().filter_map(|word| number_after(word, label));
+    numbered.next().map_or_else(|| column_index(label), |number| number.checked_sub(1))
 }

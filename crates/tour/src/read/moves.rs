@@ -7,10 +7,10 @@ use knights_board::{Board, Piece, Position};
 
 use super::ReadError;
 use super::source::Source;
-use super::token::{Place, Token};
+use super::token::{Kind, Place, Token};
 use crate::attempt::{Attempt, Naming, Notes, Visit};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct MoveList {
     places: Vec<Place>,
     /// The move numbers, if the writer gave any.
@@ -23,6 +23,8 @@ pub(super) struct MoveList {
     /// The first `indexed` places. It is built only when another line follows.
     seen: HashSet<Place>,
     indexed: usize,
+    /// Whether the writer gave each pair's column first.
+    is_transposed: bool,
 }
 
 /// The least and greatest of each coordinate, as written.
@@ -85,6 +87,48 @@ impl MoveList {
         }
     }
 
+    pub(super) fn is_pairs(&self) -> bool {
+        matches!(self.places[0], Place::Pair { .. })
+    }
+
+    pub(super) fn append(&mut self, next: &MoveList) {
+        let token = |&place| Token { kind: Kind::Place(place), at: next.at };
+        self.extend(&next.places.iter().map(token).collect::<Vec<_>>());
+        self.numbers.extend(&next.numbers);
+    }
+
+    /// Puts a square first, as a game's moves leave out the one where the piece stood. Says whether
+    /// it was left out: a closed tour may end on it.
+    pub(super) fn start_on(&mut self, start: Place, board: Option<&Board>) -> bool {
+        self.drop_piece_letter(board);
+        let is_left_out = !self.is_pairs()
+            && self.places[0] != start
+            && !self.places[..self.len() - 1].contains(&start);
+        if is_left_out {
+            self.places.insert(0, start);
+            self.bounds.take(start);
+            self.numbers.clear();
+        }
+        is_left_out
+    }
+
+    /// Takes each pair as (column, row).
+    pub(super) fn transpose(&mut self) {
+        for place in &mut self.places {
+            if let Place::Pair { row, column } = place {
+                std::mem::swap(row, column);
+            }
+        }
+        self.bounds.low.swap(0, 1);
+        self.bounds.high.swap(0, 1);
+        self.is_transposed = true;
+    }
+
+    /// The cells of the smallest board that holds it.
+    pub(super) fn area(&self) -> u128 {
+        self.bounds.sides().into_iter().map(u128::from).product()
+    }
+
     pub(super) fn stop_growing(&mut self) {
         (self.seen, self.indexed) = (HashSet::new(), 0);
     }
@@ -104,8 +148,7 @@ impl MoveList {
         self.indexed = self.places.len();
         let places = line.iter().filter_map(Token::place);
         let repeated = places.filter(|place| self.seen.contains(place)).count();
-        let cells: u128 = self.bounds.sides().into_iter().map(u128::from).product();
-        if cells == self.seen.len() as u128 && (after_gap || repeated > 1) {
+        if self.area() == self.seen.len() as u128 && (after_gap || repeated > 1) {
             return true;
         }
         // A line of whole moves, `a1-c2 c2-a3`, repeats its own squares but hardly ours.
@@ -128,7 +171,7 @@ impl MoveList {
         self.join_whole_moves();
         let is_numbered = is_numbered && self.numbers.len() == self.places.len();
 
-        let is_pairs = matches!(self.places[0], Place::Pair { .. });
+        let is_pairs = self.is_pairs();
         let mut notes = Notes::default();
         let (board, origin) = match board {
             Some(board) if is_pairs => (board.clone(), self.pair_origin(source, board)?),
@@ -161,7 +204,9 @@ impl MoveList {
             }
         }
         let naming = match origin {
-            [row, column, _] if is_pairs => Naming::Pairs { row, column },
+            [row, column, _] if is_pairs => {
+                Naming::Pairs { row, column, is_transposed: self.is_transposed }
+            }
             [rank, column, _] if board.layers() == 1 => Naming::Shifted { column, rank },
             _ => Naming::Board,
         };

@@ -31,6 +31,11 @@ impl<'a> Source<'a> {
         ReadError::at(breaks + 1, line.chars().count() + 1, problem)
     }
 
+    /// The same text with the same room left, for a reading that may not be kept.
+    pub(super) fn on_trial(&self) -> Source<'a> {
+        Source { text: self.text, cells_left: self.cells_left.clone() }
+    }
+
     /// Takes room for this many cells.
     pub(super) fn spend(&self, cells: usize) -> Result<(), ReadError> {
         let left = self.cells_left.get().checked_sub(cells).ok_or_else(too_many_cells)?;

@@ -24,9 +24,14 @@ pub(super) enum Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Number(u32),
+    /// `#`.
     Hole,
-    /// A hole in a grid, and a link in a move list.
+    /// `X` or `*`: mostly a hole, and the `x` of a size.
+    Cross,
+    /// A hole or a blank in a grid, and a link in a move list.
     Dash,
+    /// A place that a row leaves out.
+    Gap,
     Blank,
     /// Nothing between two separators: a blank, or a spreadsheet's padding.
     Empty,
@@ -35,6 +40,10 @@ pub(super) enum Kind {
     MinusOne,
     Place(Place),
     Word,
+    /// A letter or name before the cells of a row.
+    Label,
+    /// The words after the cells of a row.
+    Remark,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +66,12 @@ impl Token {
         !matches!(self.kind, Kind::Place(_) | Kind::Word)
     }
 
+    /// Whether it comes straight after a table's separator.
+    pub(super) fn starts_cell(&self, source: &Source<'_>) -> bool {
+        let before = source.text[..self.at as usize].trim_end_matches([' ', '"']);
+        before.ends_with(|symbol| is_bar(symbol) || matches!(symbol, ',' | ';' | '\t' | '&'))
+    }
+
     /// The text from its start to the next separator.
     pub(super) fn word<'a>(&self, source: &Source<'a>) -> &'a str {
         first_word(&source.text[self.at as usize..])
@@ -68,7 +83,7 @@ fn ends_word(symbol: char) -> bool {
         && (is_space(symbol)
             || is_bar(symbol)
             || is_braille(symbol)
-            || ",;，()[]{}\"'`“”‘’=>→⇒⟶➔➜".contains(symbol))
+            || ",;，&$\\()[]{}\"'`“”‘’=>→⇒⟶➔➜".contains(symbol))
 }
 
 fn first_word(text: &str) -> &str {
@@ -83,12 +98,14 @@ pub(super) fn tokens(
     in_brackets: bool,
 ) -> Result<Vec<Token>, ReadError> {
     let has_bars = line.contains(is_bar);
-    let tabs_separate = !in_brackets && !has_bars && !line.contains([',', ';']);
+    let tabs_separate = !in_brackets && !has_bars && !line.contains([',', ';', '&']);
     let (mut tokens, mut rest) = (Vec::new(), line);
     let (mut filled, mut separated) = (false, false);
     while let Some(symbol) = rest.chars().next() {
         let (at, mut length) = (source.offset(rest), symbol.len_utf8());
-        if is_bar(symbol) || matches!(symbol, ',' | ';' | '，') || (symbol == '\t' && tabs_separate)
+        if is_bar(symbol)
+            || matches!(symbol, ',' | ';' | '，' | '&')
+            || (symbol == '\t' && tabs_separate)
         {
             // A table's outer bars enclose no cell.
             if !filled && (separated || !is_bar(symbol)) {
@@ -98,6 +115,9 @@ pub(super) fn tokens(
         } else if let Some((place, pair_length)) = pair(rest) {
             tokens.push(Token { kind: Kind::Place(place), at });
             (filled, length) = (true, pair_length);
+        } else if symbol == '\\' {
+            // A command of LaTeX, such as `\hline`.
+            length += rest[1..].bytes().take_while(u8::is_ascii_alphabetic).count();
         } else if !ends_word(symbol) {
             let word = first_word(rest);
             push_word(word, at, &mut tokens);
@@ -133,6 +153,11 @@ fn push_word(word: &str, at: u32, tokens: &mut Vec<Token>) {
     if let Some(kind) = cell(word) {
         return tokens.push(Token { kind, at });
     }
+    if let Some((row, rest)) = leading_number(word)
+        && let Some((column, "")) = rest.strip_prefix('/').and_then(leading_number)
+    {
+        return tokens.push(Token { kind: Kind::Place(Place::Pair { row, column }), at });
+    }
     let before = tokens.len();
     if push_names(word, at, tokens).is_none() || tokens[before..].iter().all(Token::is_cell) {
         tokens.truncate(before);
@@ -155,7 +180,8 @@ fn cell(word: &str) -> Option<Kind> {
     match word {
         "null" | "None" | "nil" | "NaN" | "nan" => Some(Kind::Null),
         "-1" | "−1" => Some(Kind::MinusOne),
-        _ if only("#*█■") || (only("Xx×") && word.chars().count() <= 3) => Some(Kind::Hole),
+        _ if only("#█■") => Some(Kind::Hole),
+        _ if only("*") || (only("Xx×") && word.chars().count() <= 3) => Some(Kind::Cross),
         _ if word.chars().all(is_dash) => Some(Kind::Dash),
         _ if only("._·…?") => Some(Kind::Blank),
         _ => None,
@@ -170,13 +196,14 @@ fn push_names(word: &str, at: u32, tokens: &mut Vec<Token>) -> Option<()> {
         rest = after.strip_prefix(['.', ':'])?;
     }
     loop {
-        rest = rest.trim_start_matches(|c| is_dash(c) || ".…*♘♞".contains(c));
+        rest = rest.trim_start_matches(|c| is_dash(c) || ".…*+!♘♞".contains(c));
         if rest.is_empty() || tokens.len() > Reader::MAX_CELLS {
             return Some(());
         }
         let at = at + (word.len() - rest.len()) as u32;
         let (letters, after) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic())?);
         let letters = match letters.as_bytes() {
+            [b'N', b'x', b'a'..=b'h'] => &letters[2..],
             [b'N', b'a'..=b'z', ..] => &letters[1..],
             _ => letters,
         };

@@ -43,9 +43,13 @@ impl Report {
         let part = &self.legal_part;
         let ask = |length: usize| {
             let request = Request::new(part.board(), part.piece()).closed(self.must_close);
-            request.prefix(&part.squares()[..length]).try_exists(watcher)
+            let request = self.route.to.into_iter().fold(request.via(&self.route.via), Request::to);
+            let start =
+                if length == 0 { self.route.from.as_slice() } else { &part.squares()[..length] };
+            request.prefix(start).try_exists(watcher)
         };
-        let reason = match ask(self.length()) {
+        let dead_end = self.dead_end().map(|reason| Ok(Verdict::Impossible { reason }));
+        let reason = match dead_end.unwrap_or_else(|| ask(self.length())) {
             Ok(Verdict::Impossible { reason }) => reason,
             Ok(_) => return Completion::Possible,
             Err(cause) => return Completion::Unknown { reason: cause.to_string(), cause },

@@ -4,7 +4,7 @@ use std::fmt;
 
 use knights_board::Square;
 
-use crate::{Attempt, Visit};
+use crate::attempt::{Attempt, Route, Visit};
 
 /// The rule that a [`Fault`] breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,6 +24,12 @@ pub enum FaultKind {
     OffBoard,
     /// A tour that should be closed does not end a move from its start.
     NotClosed,
+    /// The first square is not the one that was asked for.
+    WrongStart,
+    /// The square that should be the last is visited before the end.
+    WrongEnd,
+    /// A square is visited before one that should come first.
+    WrongOrder,
 }
 
 impl FaultKind {
@@ -37,6 +43,9 @@ impl FaultKind {
             FaultKind::RepeatedSquare => "repeated-square",
             FaultKind::OffBoard => "off-board",
             FaultKind::NotClosed => "not-closed",
+            FaultKind::WrongStart => "wrong-start",
+            FaultKind::WrongEnd => "wrong-end",
+            FaultKind::WrongOrder => "wrong-order",
         }
     }
 }
@@ -191,6 +200,45 @@ impl<'a> Faults<'a> {
                 )
             });
         }
+    }
+
+    /// Checks the legal steps against the squares that they should start on, pass and end on.
+    pub(super) fn check_route(&mut self, legal: &[Visit]) {
+        let attempt = self.attempt;
+        let Route { from, via, to } = &attempt.route;
+        let last_step = attempt.board.square_count() as u32 - 1;
+        let mut awaited = &via[..];
+        for &Visit { step, square } in legal {
+            let mut add = |kind, problem: String| {
+                let place = |faults: &Self| {
+                    format!("step {} is on {}", faults.number(step), attempt.name(square))
+                };
+                self.add(kind, step, Some(square), |faults| {
+                    format!("{}, {problem}", place(faults))
+                });
+            };
+            if let Some(from) = from.filter(|&from| step == 0 && square != from) {
+                add(
+                    FaultKind::WrongStart,
+                    format!("but the tour must start on {}", attempt.name(from)),
+                );
+            }
+            if *to == Some(square) && step < last_step {
+                add(FaultKind::WrongEnd, "where the tour must end".to_owned());
+            }
+            match awaited.iter().position(|&waypoint| waypoint == square) {
+                Some(0) => awaited = &awaited[1..],
+                Some(_) => {
+                    add(
+                        FaultKind::WrongOrder,
+                        format!("but {} must come first", attempt.name(awaited[0])),
+                    );
+                    awaited = &[];
+                }
+                None => {}
+            }
+        }
+        self.listed.sort_by_key(|fault| fault.step);
     }
 
     /// Records that a whole tour which should be closed is not.

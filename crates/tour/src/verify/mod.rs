@@ -1,6 +1,7 @@
 //! Judges an attempt: its faults, or what kind of tour it is.
 
 mod completion;
+mod dead_end;
 mod fault;
 mod magic;
 
@@ -11,7 +12,8 @@ use fault::Faults;
 pub use fault::{Fault, FaultKind};
 pub use magic::Sums;
 
-use crate::{Attempt, Tour};
+use crate::Tour;
+use crate::attempt::{Attempt, Naming, Route};
 
 /// What [`verify`] found.
 #[derive(Clone, Debug)]
@@ -19,6 +21,8 @@ pub struct Report {
     legal_part: Tour,
     first_number: u32,
     must_close: bool,
+    route: Route,
+    naming: Naming,
     faults: Vec<Fault>,
     fault_count: usize,
 }
@@ -38,10 +42,13 @@ pub fn verify(attempt: &Attempt) -> Report {
             faults.not_closed(last, first, length > 2);
         }
     }
+    faults.check_route(&visits[..length]);
     Report {
         legal_part: Tour::new(board.clone(), piece.clone(), squares, closed),
         first_number: attempt.first_number,
         must_close,
+        route: attempt.route.clone(),
+        naming: attempt.naming,
         faults: faults.listed,
         fault_count: faults.count,
     }

@@ -8,7 +8,7 @@ use knights_board::{Board, Piece};
 
 use super::{Grid, Known, Row};
 use crate::read::ReadError;
-use crate::read::line::Files;
+use crate::read::line::{Files, unreadable};
 use crate::read::source::Source;
 use crate::read::token::{Kind, Token};
 
@@ -17,12 +17,40 @@ fn is_padding(row: &[Token]) -> bool {
 }
 
 /// Whether the cells count up by ones from 0 or 1.
-fn counts_up<'a>(mut cells: impl Iterator<Item = &'a Token>) -> bool {
+pub(super) fn counts_up<'a>(mut cells: impl Iterator<Item = &'a Token>) -> bool {
     let first = cells.next().and_then(Token::number).filter(|&first| first <= 1);
     first.is_some_and(|first| cells.zip(first + 1..).all(|(cell, n)| cell.number() == Some(n)))
 }
 
 impl Grid {
+    /// Drops the labels before the rows, which all must have, and the remarks after any of them.
+    pub(in crate::read) fn drop_words(&mut self, source: &Source<'_>) -> Result<(), ReadError> {
+        let is_labelled = |row: &Row| row[0].kind == Kind::Label;
+        let label = self.rows().find(|row| is_labelled(row)).map(|row| row[0]);
+        if let Some(label) = label {
+            let mut below_head = self.layers.iter().flat_map(|layer| &layer[1..]);
+            if !below_head.all(|row| is_labelled(row) || is_padding(row)) {
+                return Err(unreadable(source, &label, false));
+            }
+            let rows = self.layers.iter_mut().flatten().filter(|row| row.len() > 1);
+            for row in rows.filter(|row| matches!(row[0].kind, Kind::Label | Kind::Empty)) {
+                row.remove(0);
+            }
+        }
+        let remarked = self.rows().filter(|row| row[row.len() - 1].kind == Kind::Remark);
+        let Some(width) = remarked.map(|row| row.len() - 1).min() else { return Ok(()) };
+        for row in self.layers.iter_mut().flatten() {
+            row.pop_if(|cell| cell.kind == Kind::Remark);
+            if row.get(width..).is_some_and(is_padding) {
+                row.truncate(width);
+            }
+        }
+        if self.files.is_none() {
+            self.notes.add("the words after a row are read as a remark, not as cells", None);
+        }
+        Ok(())
+    }
+
     /// Leaves only the board's cells, in rows of one length and layers of one height.
     pub(super) fn drop_margins(
         &mut self,
@@ -78,9 +106,8 @@ impl Grid {
         let written = size.iter().map(|cell| cell.kind).filter(|&kind| kind != Kind::Empty);
         let sides = match written.collect::<Vec<_>>()[..] {
             [Kind::Number(side)] => [side, side],
-            [Kind::Number(a), Kind::Number(b)] | [Kind::Number(a), Kind::Hole, Kind::Number(b)] => {
-                [a, b]
-            }
+            [Kind::Number(a), Kind::Number(b)]
+            | [Kind::Number(a), Kind::Cross, Kind::Number(b)] => [a, b],
             _ => return,
         };
         let columns = self.files.map_or(width, |files| files.count);

@@ -1,24 +1,26 @@
 //! Numbered grids.
 
+mod layouts;
 mod margins;
-
-use std::collections::HashSet;
+mod marks;
 
 use knights_board::text::Remedy;
 use knights_board::{Board, Piece, Square};
 
 use super::line::Files;
-use super::moves::MoveList;
 use super::source::Source;
-use super::token::{Kind, Place, Token};
+use super::token::{Kind, Token};
 use super::{Goal, ReadError};
 use crate::attempt::{Attempt, Notes, Visit};
 
 type Row = Vec<Token>;
 
+#[derive(Clone)]
 pub(super) struct Grid {
     /// No layer and no row is empty.
     layers: Vec<Vec<Row>>,
+    /// The rows of the first layer that come after a blank line.
+    breaks: Vec<usize>,
     files: Option<Files>,
     has_title: bool,
     /// Whether labels showed its extent.
@@ -32,6 +34,7 @@ pub(super) struct Known<'a> {
     pub(super) piece: Piece,
     pub(super) goal: Goal,
     pub(super) is_whole: bool,
+    pub(super) blanks_are_holes: bool,
 }
 
 fn is_next_rank(above: &Row, below: &Row) -> bool {
@@ -41,12 +44,22 @@ fn is_next_rank(above: &Row, below: &Row) -> bool {
 
 impl Grid {
     pub(super) fn new(rows: Vec<Row>, files: Option<Files>, has_title: bool) -> Grid {
-        Grid { layers: vec![rows], files, has_title, is_labelled: false, notes: Notes::default() }
+        Grid {
+            layers: vec![rows],
+            breaks: Vec::new(),
+            files,
+            has_title,
+            is_labelled: false,
+            notes: Notes::default(),
+        }
     }
 
     pub(super) fn extend(&mut self, rows: Vec<Row>, as_layer: bool) {
         match self.layers.last_mut() {
-            Some(layer) if !as_layer => layer.extend(rows),
+            Some(layer) if !as_layer => {
+                self.breaks.push(layer.len());
+                layer.extend(rows);
+            }
             _ => self.layers.push(rows),
         }
     }
@@ -57,6 +70,32 @@ impl Grid {
         if self.files.is_none() && (files.count..=files.count + 2).contains(&width) {
             self.files = Some(files);
         }
+    }
+
+    /// Whether a block of rows has the size of this grid's layers.
+    pub(super) fn has_layers_like(&self, block: &[Row]) -> bool {
+        block.len() > 1
+            && block.len() == self.row_count()
+            && block[0].len() == self.layers[0][0].len()
+    }
+
+    /// Whether it is no more than `8` or `8 x 8`.
+    pub(super) fn is_short_line(&self) -> bool {
+        self.rows().count() == 1 && self.cells().filter(|cell| cell.kind != Kind::Empty).count() < 4
+    }
+
+    /// Whether it is a program's board before the start: all 0, or all -1.
+    pub(super) fn is_unused(&self) -> bool {
+        let is_unset = |cell: &Token| matches!(cell.kind, Kind::Number(0) | Kind::MinusOne);
+        self.cells().nth(1).is_some() && self.cells().all(is_unset)
+    }
+
+    pub(super) fn cell_count(&self) -> usize {
+        self.rows().map(Vec::len).sum()
+    }
+
+    pub(super) fn start(&self) -> u32 {
+        self.layers[0][0][0].at
     }
 
     pub(super) fn layer_count(&self) -> usize {
@@ -94,27 +133,12 @@ impl Grid {
         self.rows().flatten()
     }
 
-    /// Two columns that repeat their numbers are no grid, but rows and columns of a move list.
-    pub(super) fn as_pairs(&self) -> Option<MoveList> {
-        let pair = |row: &Row| match row[..] {
-            [first, second] => {
-                let place = Place::Pair { row: first.number()?, column: second.number()? };
-                Some(Token { kind: Kind::Place(place), at: first.at })
-            }
-            _ => None,
-        };
-        let pairs: Vec<Token> = self.rows().map(pair).collect::<Option<_>>()?;
-        let distinct = self.numbers().collect::<HashSet<_>>().len();
-        let is_list = self.files.is_none() && self.layers.len() == 1 && distinct <= pairs.len();
-        is_list.then(|| MoveList::new(&pairs))
-    }
-
     pub(super) fn into_attempt(
         mut self,
         source: &Source<'_>,
         known: Known<'_>,
     ) -> Result<Attempt, ReadError> {
-        let start = self.layers[0][0][0].at;
+        let start = self.start();
         self.drop_margins(source, &known)?;
         let sides = [self.layers[0].len(), self.layers[0][0].len(), self.layers.len()];
         let [rows, columns, layers] = sides.map(|side| side as u32);
@@ -130,14 +154,17 @@ impl Grid {
                     "one line of {} cells could be a grid without its line breaks or a list of \
                      square numbers; write a row to a line, or name squares such as a1",
                     rows.max(columns)
-                )));
+                ))
+                .with_remedy(Remedy::GiveBoard));
             }
             _ => {}
         }
         let board = self.board(source, shape, &known)?;
 
         let zeros_are_blank = self.zeros_are_blank();
-        if zeros_are_blank || self.cells().any(|cell| cell.kind == Kind::MinusOne) {
+        if !known.blanks_are_holes
+            && (zeros_are_blank || self.cells().any(|cell| cell.kind == Kind::MinusOne))
+        {
             let mark = if zeros_are_blank { "0" } else { "-1" };
             self.notes
                 .add(format!("each {mark} is read as a blank square; write # for a hole"), None);
@@ -156,55 +183,5 @@ impl Grid {
         }
         let attempt = Attempt::new(board, known.piece, visits);
         Ok(Attempt { strays, first_number, notes: self.notes, ..attempt })
-    }
-
-    /// The board of this `shape` with the holes that the grid marks.
-    fn board(
-        &mut self,
-        source: &Source<'_>,
-        shape: Board,
-        known: &Known<'_>,
-    ) -> Result<Board, ReadError> {
-        let null = self.cells().find(|cell| cell.kind == Kind::Null).map(|cell| cell.at);
-        match null.filter(|_| known.board.is_none() && !known.is_whole) {
-            Some(at) if known.goal == Goal::Tours => {
-                let doubt = "this could be a hole or a square not yet visited; write # for a hole \
-                             and . for a blank";
-                return Err(source.error(at, doubt).with_remedy(Remedy::GiveBoard));
-            }
-            Some(_) => self.notes.add("each null is read as a blank; write # for a hole", None),
-            None => {}
-        }
-        let is_hole = |cell: &Token| match cell.kind {
-            Kind::Null => known.is_whole,
-            kind => matches!(kind, Kind::Hole | Kind::Dash),
-        };
-        let cells = self.cells().zip((0..).map(Square::new));
-        let mut holes = cells.filter(|(cell, _)| is_hole(cell));
-        match known.board {
-            Some(board) if !board.holes().is_empty() => {
-                match holes.find(|&(_, square)| board.contains(square)) {
-                    Some((cell, _)) => Err(source.error(cell.at, "the board has no hole here")),
-                    None => Ok(board.clone()),
-                }
-            }
-            board => board
-                .map_or(shape, Board::clone)
-                .with_holes(holes.map(|(_, square)| square))
-                .map_err(|error| source.error(self.layers[0][0][0].at, error.to_string())),
-        }
-    }
-
-    /// Programs print 0 for a square not yet visited. Two zeros may also be a slip, so they are
-    /// blanks only if the other numbers run from 1 without a break.
-    fn zeros_are_blank(&self) -> bool {
-        match self.numbers().filter(|&number| number == 0).count() {
-            0 | 1 => false,
-            2 => {
-                let others: HashSet<u32> = self.numbers().filter(|&number| number > 0).collect();
-                (1..=self.numbers().count() as u32 - 2).all(|number| others.contains(&number))
-            }
-            _ => true,
-        }
     }
 }

@@ -1,0 +1,144 @@
+//! The other ways in which the same numbers may be laid out. Each gives `None` where it cannot apply.
+
+use std::collections::HashSet;
+
+use knights_board::Board;
+
+use super::margins::counts_up;
+use super::{Grid, Row};
+use crate::read::source::Source;
+use crate::read::token::{Kind, Token};
+
+/// Nobody lines up a larger grid by eye.
+const MAX_ALIGNED_CELLS: usize = 1 << 14;
+
+fn written(row: &Row) -> impl Iterator<Item = &Token> {
+    row.iter().filter(|cell| cell.kind != Kind::Empty)
+}
+
+impl Grid {
+    /// The height of an unused board above the grid, as programs print before they start.
+    pub(in crate::read) fn unused_rows(&self) -> Option<usize> {
+        let [rows] = &self.layers[..] else { return None };
+        let height = rows.len() / 2;
+        let is_unused = rows[..height].iter().flatten().all(|c| c.number().is_none_or(|n| n == 0));
+        let is_half = rows.len() == 2 * height && height > 2 && self.breaks.contains(&height);
+        (is_half && is_unused).then_some(height)
+    }
+
+    /// How many lines at the top are shorter than the last row, and hold only numbers or a size.
+    pub(in crate::read) fn short_lines(&self) -> usize {
+        let rows = &self.layers[0];
+        let width = written(&rows[rows.len() - 1]).count();
+        let is_short = |row: &&Row| {
+            let is_plain = |cell: &Token| matches!(cell.kind, Kind::Number(_) | Kind::Cross);
+            written(row).count() < width && written(row).all(is_plain)
+        };
+        rows.iter().take_while(is_short).count()
+    }
+
+    /// Whether the first rows are at most two numbers each, with no cells marked out for more.
+    pub(in crate::read) fn has_bare_numbers_in(&self, rows: usize) -> bool {
+        self.layers[0][..rows].iter().all(|row| row.len() < 3)
+    }
+
+    pub(in crate::read) fn drop_rows(&mut self, count: usize) {
+        self.layers[0].drain(..count);
+        self.breaks = self.breaks.iter().filter_map(|at| at.checked_sub(count)).collect();
+        self.breaks.retain(|&at| at > 0);
+    }
+
+    /// With each cell in the column that it stands in, and gaps where none does.
+    pub(in crate::read) fn aligned(mut self, source: &Source<'_>) -> Option<Grid> {
+        if self.cell_count() > MAX_ALIGNED_CELLS || self.cells().any(|c| c.kind == Kind::Empty) {
+            return None;
+        }
+        let span = |cell: &Token| {
+            let before = source.text[..cell.at as usize].rsplit(['\n', '\r']).next().unwrap_or("");
+            let start = before.trim_start_matches('\u{feff}').chars().count();
+            (start, start + cell.word(source).chars().count())
+        };
+        let mut columns: Vec<(usize, usize)> = self.cells().map(span).collect();
+        columns.sort_unstable();
+        columns.dedup_by(|next, column| {
+            let overlaps = next.0 < column.1;
+            column.1 = if overlaps { column.1.max(next.1) } else { column.1 };
+            overlaps
+        });
+        if self.rows().count() * columns.len() > 4 * MAX_ALIGNED_CELLS {
+            return None;
+        }
+        for row in self.layers.iter_mut().flatten() {
+            let mut cells = vec![Token { kind: Kind::Gap, at: row[0].at }; columns.len()];
+            for cell in &*row {
+                let start = span(cell).0;
+                let place = &mut cells[columns.partition_point(|column| column.1 <= start)];
+                if std::mem::replace(place, *cell).kind != Kind::Gap {
+                    return None;
+                }
+            }
+            *row = cells;
+        }
+        Some(self)
+    }
+
+    /// With gaps at the ends of short rows.
+    pub(in crate::read) fn padded(mut self) -> Option<Grid> {
+        let width = self.rows().map(Vec::len).max()?;
+        let gaps = self.rows().count() * width - self.cell_count();
+        if gaps == 0 || gaps > self.cell_count() {
+            return None;
+        }
+        for row in self.layers.iter_mut().flatten() {
+            row.resize(width, Token { kind: Kind::Gap, at: row[0].at });
+        }
+        Some(self)
+    }
+
+    /// With a new layer after each blank line.
+    pub(in crate::read) fn layered(mut self) -> Option<Grid> {
+        let height = *self.breaks.first().filter(|_| self.layers.len() == 1)?;
+        self.layers = self.layers[0].chunks(height).map(<[Row]>::to_vec).collect();
+        Some(self)
+    }
+
+    /// With one line of cells broken into the rows of `shape`.
+    pub(in crate::read) fn folded(mut self, shape: &Board) -> Option<Grid> {
+        let is_line = self.rows().count() == 1 || self.rows().all(|row| row.len() == 1);
+        let cells: Vec<Token> = self.cells().copied().collect();
+        if !is_line || cells.len() != shape.cell_count() {
+            return None;
+        }
+        let rows: Vec<Row> = cells.chunks(shape.columns() as usize).map(Vec::from).collect();
+        self.layers = rows.chunks(shape.rows() as usize).map(Vec::from).collect();
+        Some(self)
+    }
+
+    /// Its numbers in order, if it has nothing else. Where each row gives one square in `per_square`
+    /// numbers, a column that counts the steps is left out.
+    pub(in crate::read) fn as_list(&self, per_square: usize) -> Option<Vec<u32>> {
+        let is_listed =
+            |cell: &Token| matches!(cell.kind, Kind::Number(_) | Kind::Dash | Kind::Empty);
+        if self.files.is_some() || !self.cells().all(is_listed) {
+            return None;
+        }
+        let numbered =
+            |row: &Row| row.iter().filter(|cell| cell.number().is_some()).copied().collect();
+        let rows: Vec<Row> =
+            self.rows().map(numbered).filter(|row: &Row| !row.is_empty()).collect();
+        let is_table = rows.len() > 2 && rows.iter().all(|row| row.len() == per_square + 1);
+        let counts = |&at: &usize| is_table && counts_up(rows.iter().map(|row| &row[at]));
+        let steps = [0, per_square].into_iter().find(counts);
+        let cells = rows.iter().flat_map(|row| row.iter().enumerate());
+        Some(cells.filter(|&(at, _)| Some(at) != steps).filter_map(|(_, c)| c.number()).collect())
+    }
+
+    /// Two columns that repeat their numbers are likelier to be pairs than a grid.
+    pub(in crate::read) fn looks_like_pairs(&self) -> bool {
+        let is_pair = |row: &Row| row.len() == 2 && row.iter().all(|cell| cell.number().is_some());
+        self.files.is_none()
+            && self.layers.len() == 1
+            && self.rows().all(is_pair)
+            && self.numbers().collect::<HashSet<_>>().len() <= self.row_count()
+    }
+}

@@ -1,0 +1,56 @@
+//! Tells the words beside a row or a move from slips within it.
+
+use super::source::Source;
+use super::token::{Kind, Token};
+
+/// Marks the label in `B 12 9 2`, and leaves one token for the remark in `12,9,2,well done`.
+pub(super) fn set_words_aside(source: &Source<'_>, tokens: &mut Vec<Token>) {
+    if let [word, number, _, _, ..] = tokens[..]
+        && number.number().is_some()
+        && ["row", "rank"].iter().any(|name| word.word(source).eq_ignore_ascii_case(name))
+    {
+        tokens.remove(1);
+        tokens[0].kind = Kind::Label;
+    }
+    if let Some(at) = remark_start(source, tokens) {
+        tokens.truncate(at + 1);
+        tokens[at].kind = Kind::Remark;
+    }
+    if let [first, cells @ ..] = &mut tokens[..]
+        && !first.is_cell()
+        && cells.len() > 2
+        && cells.iter().all(Token::is_cell)
+    {
+        let written = cells.iter().filter(|cell| cell.kind != Kind::Empty).count();
+        let is_letter = first.word(source).chars().count() == 1;
+        if (is_letter && written > 0) || (first.place().is_some() && written > 2) {
+            first.kind = Kind::Label;
+        }
+    }
+}
+
+fn remark_start(source: &Source<'_>, tokens: &[Token]) -> Option<usize> {
+    let at = tokens.iter().position(|token| token.kind == Kind::Word)?;
+    let (body, remark) = tokens.split_at(at);
+    let word = remark[0].word(source);
+    let letters = word.chars().take(3).filter(|symbol| symbol.is_alphabetic()).count();
+    let has_own_cell = remark[0].starts_cell(source);
+    let is_bracketed = source.text[..remark[0].at as usize].trim_end().ends_with(['(', '#']);
+    // A word with cells or squares after it is a slip among them.
+    let goes_on = |token: &Token| match token.kind {
+        Kind::Number(_) => token.starts_cell(source),
+        Kind::Place(_) => token.starts_cell(source) || !(has_own_cell || is_bracketed),
+        _ => false,
+    };
+    let kinds: Vec<Kind> = body.iter().map(|token| token.kind).collect();
+    let is_body = match body.iter().filter_map(Token::place).count() {
+        0 if kinds.iter().all(|&kind| kind == Kind::Empty) => false,
+        0 if has_own_cell => body.len() > 1,
+        // `8 x 8 board` is a title.
+        0 => body.len() > 2 && !matches!(kinds[..], [.., Kind::Cross, Kind::Number(_)]),
+        1 | 2 => has_own_cell || is_bracketed || body[0].number().is_some(),
+        _ => true,
+    };
+    let is_word = letters == 3 || word.eq_ignore_ascii_case("ok");
+    (is_word && is_body && !remark.iter().any(goes_on)).then_some(at)
+}
