@@ -35,6 +35,8 @@ fn every_way_of_saving_a_board_reads_alike() {
         "Mine,,,,\n,,,,\nRank,a,b,c,d,Remarks\n2,#,,,,checked\n1,,,#,,",
         "#... top row\n..#.",
         "#.../..#.",
+        "#,,,,seen\n,,#,,seen",
+        "2.0,#,.,.,.\n1.0,.,.,#,.",
         "My board\n\n# drawn on Monday.\n#...\n..#.",
     ] {
         check(text, None, "#.../..#.");
@@ -64,6 +66,7 @@ fn faults_are_refused_with_their_place() {
     check("\n...\n....", None, "line 3, column 4: this row is 4 wide and the first is 3 wide");
     check("...\n..", None, "line 2, column 2: this row is 2 wide");
     check("X,,X\nX,o,X", Some("X"), "line 1, column 4: an empty cell comes before this");
+    check("top,#,,\n,,,#", None, "line 1, column 1: this word stands among the cells");
     check("3 #..\n1 ...", None, "line 2, column 1: this rank does not follow the last");
     check(",X,o\no,o,", Some("X"), "line 1, column 2: an empty cell");
     check("1.0,0.0\n1.0,1.0", Some("0"), "line 1, column 1: every cell");

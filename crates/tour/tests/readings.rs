@@ -173,6 +173,16 @@ fn among_clues_the_faintest_mark_is_the_blank() {
 }
 
 #[test]
+fn labels_or_the_last_step_show_where_a_table_of_clues_ends() {
+    for text in
+        ["Mine,,,,\n,,,,\n,,,8,\n12,,,,\n1,,,,\n,,,,", ",a,b,c,d,\n3,,,,8,\n2,12,,,,\n1,1,,,,"]
+    {
+        let clues = Reader::new().clues(text).unwrap();
+        assert_eq!((names(&clues).as_str(), clues.board().square_count()), ("a1 d3 a2", 12));
+    }
+}
+
+#[test]
 fn tours_keep_their_names() {
     for text in [
         "Red team: a1 b3 d2\nBlue team: a1 c2\nGreen team: e5",

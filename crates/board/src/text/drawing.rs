@@ -67,9 +67,8 @@ impl<'a> Sheet<'a> {
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !is_decoration(line));
         let rows: Vec<Row> = lines.map(|(number, line)| Row::new(number, line)).collect();
         // Where letters may be cells, the rows without words show which ones are.
-        let plain = rows.iter().filter(|row| row.prose_start(legend).is_none());
-        let used: HashSet<char> =
-            plain.flat_map(|row| row.words(legend)).flatten().map(|s| s.1).collect();
+        let plain = rows.iter().flat_map(|row| row.before_prose(legend)).map(|&(_, symbol)| symbol);
+        let used: HashSet<char> = plain.filter(|&symbol| !legend.is_filler(symbol)).collect();
         let mut sheet =
             Sheet { legend, rows: Vec::new(), has_title: false, files: None, notes: Vec::new() };
         let mut interruption = None;
@@ -86,7 +85,10 @@ impl<'a> Sheet<'a> {
             };
             if let Some(start) = row.prose_start(legend).filter(is_foreign) {
                 let (column, _) = row.symbols[start];
-                row.drop_prose(start, legend);
+                if row.has_cell_after(start, legend) {
+                    return Err(row.fault(column, "this word stands among the cells"));
+                }
+                row.drop_prose(start, legend, has_begun());
                 if row.words(legend).flatten().any(|(_, c)| c.is_alphabetic() && !used.contains(c))
                     && legend.is_open()
                 {

@@ -49,6 +49,9 @@ impl Legend {
     }
 
     pub(super) fn is_blank(&self, symbol: char) -> bool {
-        symbol != ' ' && !self.holes.contains(symbol) && !self.pieces.contains(symbol)
+        symbol != ' '
+            && self.allows(symbol)
+            && !self.holes.contains(symbol)
+            && !self.pieces.contains(symbol)
     }
 }

@@ -52,14 +52,31 @@ impl Row {
         self.symbols.iter().position(|&(at, _)| at == column)
     }
 
+    /// The symbols that may be cells: all of them, or those before a remark.
+    pub(super) fn before_prose(&self, legend: &Legend) -> &[Symbol] {
+        let Some(start) = self.prose_start(legend) else { return &self.symbols };
+        let before = &self.symbols[..start];
+        if before.iter().any(|&(_, c)| legend.names(c) || legend.is_delimiter(c)) {
+            before
+        } else {
+            &[]
+        }
+    }
+
+    /// Whether a table's cell after `start` holds just a symbol, so that the line is no title.
+    pub(super) fn has_cell_after(&self, start: usize, legend: &Legend) -> bool {
+        let mut cells = self.symbols[start..].split(|&(_, c)| legend.is_delimiter(c)).skip(1);
+        cells.any(|cell| matches!(cell, &[(_, symbol)] if symbol != ' ' && legend.names(symbol)))
+    }
+
     /// Drops the words after the cells, and all of a title. `##` opens a heading, not a row.
-    pub(super) fn drop_prose(&mut self, start: usize, legend: &Legend) {
+    pub(super) fn drop_prose(&mut self, start: usize, legend: &Legend, is_below_a_row: bool) {
         self.symbols.truncate(start);
         let written = || self.words(legend).flatten().filter(|(_, c)| !c.is_ascii_digit());
         let is_heading = self.words(legend).count() == 1 && written().all(|&(_, c)| c == '#');
         let is_table = self.symbols.iter().filter(|s| legend.is_delimiter(s.1)).count() > 2;
         let has_cells = match written().count() {
-            0 => is_table && self.rank(legend).is_some(),
+            0 => is_table && (is_below_a_row || self.rank(legend).is_some()),
             count => is_table || (count > 1 && !is_heading),
         };
         if !has_cells || !written().all(|&(_, symbol)| legend.allows(symbol)) {
@@ -92,7 +109,11 @@ impl Row {
         let start = self.symbols.iter().position(|&(_, symbol)| !legend.is_filler(symbol))?;
         let digits = self.symbols[start..].iter().map(|&(_, c)| c).take_while(char::is_ascii_digit);
         let digits: String = digits.collect();
-        let end = start + digits.len();
+        let mut end = start + digits.len();
+        // A spreadsheet may add `.0`.
+        if let [(_, '.'), (_, '0'), ..] = self.symbols[end..] {
+            end += 2;
+        }
         let stands_alone = self.symbols.get(end).is_none_or(|&(_, c)| legend.is_filler(c));
         digits.parse().ok().filter(|_| stands_alone || !legend.is_open()).map(|rank| (rank, end))
     }

@@ -54,7 +54,7 @@ impl Candidate {
         if let Some((text, remedy)) =
             assumption.filter(|_| !is_likeliest || !self.reading.is_literal())
         {
-            attempt.notes.add(format!("this is read as if {text}"), remedy);
+            attempt.notes.add(format!("it is assumed that {text}"), remedy);
         }
         Ok(attempt)
     }

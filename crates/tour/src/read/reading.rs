@@ -38,6 +38,7 @@ enum Layout {
     Aligned,
     Padded,
     Layers,
+    Trimmed,
     Folded(Board),
     Names,
     Pairs {
@@ -74,7 +75,9 @@ impl Reading {
         if known.goal == Goal::Clues {
             let skipped = [0, if grid.has_bare_numbers_in(short) { short } else { 0 }];
             let rows = skipped.map(|skipped| Reading { skipped, layout: Layout::Rows });
-            return rows.into_iter().chain([whole(Layout::Layers)]).collect();
+            let is_padded = known.board.is_none() && grid.has_empty_edge();
+            let trimmed = is_padded.then(|| whole(Layout::Trimmed)).into_iter();
+            return trimmed.chain(rows).chain([whole(Layout::Layers)]).collect();
         }
         let mut layouts = vec![Layout::Rows, Layout::Aligned, Layout::Padded, Layout::Layers];
         let place = if grid.looks_like_pairs() { 0 } else { layouts.len() };
@@ -122,7 +125,7 @@ impl Reading {
         }
     }
 
-    /// What it assumes, to follow `if`, and what would settle that. Plain rows assume nothing, and
+    /// What it assumes, to follow `if` or `that`, and what would settle that. Plain rows assume nothing, and
     /// gaps have their own note.
     pub(super) fn assumption(&self) -> Option<(String, Option<Remedy>)> {
         let by_form = |text: String| Some((text, Some(Remedy::GiveForm)));
@@ -131,6 +134,10 @@ impl Reading {
             Layout::BlanksAsHoles => {
                 let text = "the blank squares are holes; write # for each hole";
                 Some((text.to_owned(), Some(Remedy::DrawBoard)))
+            }
+            Layout::Trimmed => {
+                let text = "the empty edges are no part of the board; write . in blank squares";
+                Some((text.to_owned(), Some(Remedy::GiveBoard)))
             }
             Layout::Layers => Some(("blank lines part the layers of a box".to_owned(), None)),
             Layout::Folded(board) => by_form(format!("the line is the rows of a {board} grid")),
@@ -199,6 +206,7 @@ impl Reading {
         match &self.layout {
             Layout::Aligned => grid.aligned(source),
             Layout::Padded => grid.padded(),
+            Layout::Trimmed => grid.trimmed(),
             Layout::Layers => grid.layered(),
             Layout::Folded(shape) => grid.folded(shape),
             _ => Some(grid),

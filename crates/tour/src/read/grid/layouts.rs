@@ -95,6 +95,22 @@ impl Grid {
         Some(self)
     }
 
+    /// Without its empty edges, if the largest number is then the last step.
+    pub(in crate::read) fn trimmed(mut self) -> Option<Grid> {
+        let [rows] = &mut self.layers[..] else { return None };
+        let is_written = |cell: &Token| cell.kind != Kind::Empty;
+        let left = rows.iter().filter_map(|row| row.iter().position(is_written)).min()?;
+        let right = rows.iter().filter_map(|row| row.iter().rposition(is_written)).max()?;
+        rows.truncate(rows.iter().rposition(|row| row.iter().any(is_written))? + 1);
+        rows.drain(..rows.iter().position(|row| row.iter().any(is_written))?);
+        for row in rows {
+            *row = row.get(left..=right)?.to_vec();
+        }
+        let squares = self.cells().filter(|cell| cell.kind != Kind::Hole).count();
+        let last = self.numbers().max()? as usize + usize::from(self.numbers().any(|n| n == 0));
+        (last == squares).then_some(self)
+    }
+
     /// With a new layer after each blank line.
     pub(in crate::read) fn layered(mut self) -> Option<Grid> {
         let height = *self.breaks.first().filter(|_| self.layers.len() == 1)?;

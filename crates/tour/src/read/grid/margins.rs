@@ -59,6 +59,7 @@ impl Grid {
     ) -> Result<(), ReadError> {
         self.drop_size_line();
         self.drop_padding(source, known.board)?;
+        self.drop_unnamed_columns();
         self.drop_column_numbers(&known.piece);
         self.check_shape(source)?;
         if self.files.is_none() && known.board.is_none() {
@@ -70,11 +71,7 @@ impl Grid {
     /// A table with empty cells for blanks does not show where its board begins and ends.
     fn note_doubtful_edges(&mut self) {
         let is_empty = |cell: &Token| cell.kind == Kind::Empty;
-        let rows = &self.layers[0];
-        let has_empty_row = [0, rows.len() - 1].iter().any(|&at| is_padding(&rows[at]));
-        let has_empty_column =
-            [0, rows[0].len() - 1].iter().any(|&at| self.rows().all(|row| is_empty(&row[at])));
-        if has_empty_row || has_empty_column {
+        if self.has_empty_edge() {
             let note = "empty rows and columns at the edge are read as blank squares; \
                         delete any that are not part of the board";
             self.notes.add(note, None);
@@ -82,6 +79,16 @@ impl Grid {
         if self.has_title && self.cells().any(is_empty) {
             self.notes.add("the text above the grid is read as a title, not as a row", None);
         }
+    }
+
+    /// Whether empty cells make up its first or last row or column, with no labels to say why.
+    pub(in crate::read) fn has_empty_edge(&self) -> bool {
+        let rows = &self.layers[0];
+        let is_empty = |cell: &Token| cell.kind == Kind::Empty;
+        self.files.is_none()
+            && ([0, rows.len() - 1].iter().any(|&at| rows[at].iter().all(is_empty))
+                || self.rows().all(|row| is_empty(&row[0]))
+                || self.rows().all(|row| is_empty(&row[row.len() - 1])))
     }
 
     fn has_repeats(&self) -> bool {
@@ -175,6 +182,16 @@ impl Grid {
             }
         }
         Ok(())
+    }
+
+    /// Empty cells past the last file are padding.
+    fn drop_unnamed_columns(&mut self) {
+        let Some(files) = self.files else { return };
+        let labels = || self.layers[0].iter().map(|row| &row[0]);
+        let width = files.count + usize::from(counts_up(labels()) || counts_up(labels().rev()));
+        if self.rows().all(|row| row.get(width..).is_some_and(is_padding)) {
+            self.layers.iter_mut().flatten().for_each(|row| row.truncate(width));
+        }
     }
 
     /// Whether a line that counts by ones is labels. Steps never lie so unless the piece has the
