@@ -35,6 +35,7 @@ fn every_way_of_saving_a_board_reads_alike() {
         "Mine,,,,\n,,,,\nRank,a,b,c,d,Remarks\n2,#,,,,checked\n1,,,#,,",
         "#... top row\n..#.",
         "#.../..#.",
+        "2 x 4\n#...\n..#.",
         "#,,,,seen\n,,#,,seen",
         "2.0,#,.,.,.\n1.0,.,.,#,.",
         "My board\n\n# drawn on Monday.\n#...\n..#.",

@@ -61,6 +61,9 @@ fn the_rules_choose_how_numbers_are_read() {
         (format!("r,c,step\n{}", each_pair(|step, r, c| format!("{r},{c},{step}\n"))), "pairs"),
         (each_pair(|step, r, c| format!("{step},{r},{c},fine\n")), "pairs"),
         (each_pair(|_, r, c| format!("{r}/{c} ")), ""),
+        (each_pair(|_, r, c| format!("{r}-{c} ")), ""),
+        (each_pair(|step, r, c| format!("Step {step}: {r},{c}\n")), ""),
+        ("Path: 8-6-0-9-7-1-10-3-5-11-2-4".to_owned(), "squares of 3x4"),
         (each_pair(|_, r, c| format!("{}{} ", r + 1, c + 1)), "two digits"),
         (each_pair(|_, r, c| format!("{} ", 4 * r + c)), "squares of 3x4, counted from 0"),
         (each_pair(|step, r, c| format!("{step},{}\n", 4 * r + c + 1)), "counted from 1"),
@@ -96,6 +99,13 @@ fn what_surrounds_a_grid_is_set_aside() {
         "0 0 0 0\n0 0 0 0\n0 0 0 0\n\n3 6 11 8\n12 9 2 5\n1 4 7 10",
         "-1 -1 -1 -1\n-1 -1 -1 -1\n-1 -1 -1 -1\nSolved\n2 5 10 7\n11 8 1 4\n0 3 6 9",
         "7\n3 6 11 8\n12 9 2 5\n1 4 7 10",
+        "3 6 11 8\n12 9 2 5\n1 4 7 10\n57",
+        "Before:\n0 0 0 0\n0 0 0 0\n0 0 0 0\nAfter:\n3 6 11 8\n12 9 2 5\n1 4 7 10",
+        "0 0 0 0\n0 0 0 0\n1 0 0 0\n\n3 6 11 8\n12 9 2 5\n1 4 7 10",
+        "A: 3 6 11 8\nB: 12 9 2 5\nC: 1 4 7 10",
+        "C1 C2 C3 C4\nR1 3 6 11 8\nR2 12 9 2 5\nR3 1 4 7 10",
+        r"\begin{pmatrix} 3 & 6 & 11 & 8 \\ 12 & 9 & 2 & 5 \\ 1 & 4 & 7 & 10 \end{pmatrix}",
+        "1. Na1 {a corner} Nc2 2. Na3 Nb1 3. Nd2 Nb3 4. Nc1 Nd3 5. Nb2 Nd1 6. Nc3 Na2 1-0",
         "2024,,,\n3,6,11,8\n12,9,2,5\n1,4,7,10",
         "3 4\na1 c2 a3 b1 d2 b3 c1 d3 b2 d1 c3 a2",
         "     [,1] [,2] [,3] [,4]\n[1,]  3 6 11 8\n[2,] 12 9 2 5\n[3,]  1 4 7 10",
@@ -121,6 +131,13 @@ fn layers_need_no_particular_titles() {
     let row = |row: &[u32]| row.iter().map(|step| format!("{step} ")).collect::<String>() + "\n";
     let layers: Vec<String> =
         tour.steps().chunks(12).map(|l| l.chunks(4).map(row).collect()).collect();
+    let abreast = layers[0].lines().zip(layers[1].lines()).map(|(a, b)| format!("{a}  {b}\n"));
+    check(
+        &Reader::new(),
+        &abreast.collect::<String>(),
+        &names(&Attempt::from(&tour)),
+        "side by side",
+    );
     for [first, second] in [["Floor 1\n", "Floor 2\n"], ["Top\n", "\nBottom\n"], ["", "\n"]] {
         let text = format!("{first}{}{second}{}", layers[0], layers[1]);
         check(&Reader::new(), &text, &names(&Attempt::from(&tour)), "");
@@ -194,6 +211,8 @@ fn tours_keep_their_names() {
         let titles: Vec<_> = attempts.iter().map(Attempt::title).collect();
         assert_eq!(titles, ["Red team", "Blue team", "Green team"].map(Some), "{text}");
     }
+    assert_eq!(only(&Reader::new(), "Red team - a1 b3 d2").title(), Some("Red team"));
+    assert!(Reader::new().tours("Red team: a1 b3\nBlue team: a1 c2 e1 dd").is_err());
     let parts = format!("Part 1: {}\nPart 2: {}", &MOVES[..17], &MOVES[18..]);
     check(&Reader::new(), &parts, MOVES, "parts of one tour");
 }

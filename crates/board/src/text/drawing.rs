@@ -78,6 +78,9 @@ impl<'a> Sheet<'a> {
                 sheet.files = Some(count);
                 continue;
             }
+            if !has_begun() && row.is_size(legend) && used.iter().any(|&c| legend.names(c)) {
+                continue;
+            }
             let is_foreign = |&start: &usize| {
                 let is_new = |&(_, c): &(usize, char)| c.is_alphabetic() && !used.contains(&c);
                 let new = row.symbols[start..].iter().filter(|symbol| is_new(symbol)).count();

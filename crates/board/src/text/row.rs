@@ -104,6 +104,13 @@ impl Row {
         (numbers || labels.len() >= fewest && run(column_name)).then_some(labels.len())
     }
 
+    /// Whether it gives a size, as `4 5` and `4x5` do.
+    pub(super) fn is_size(&self, legend: &Legend) -> bool {
+        let parts = self.symbols.split(|&(_, c)| legend.is_filler(c) || "xX×".contains(c));
+        let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
+        !legend.is_open() && parts.len() == 2 && parts.concat().iter().all(|s| s.1.is_ascii_digit())
+    }
+
     /// The number that it starts with, and where that ends.
     pub(super) fn rank(&self, legend: &Legend) -> Option<(usize, usize)> {
         let start = self.symbols.iter().position(|&(_, symbol)| !legend.is_filler(symbol))?;

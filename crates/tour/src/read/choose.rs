@@ -15,7 +15,7 @@ pub(super) enum Fit {
     Poor,
     /// Neither poor nor close.
     Fair,
-    /// No step is missing, and this many moves in a hundred are legal: at least two thirds.
+    /// No step is missing, and this many moves in a hundred are legal: at least 60.
     Close(usize),
     /// Unfinished, without a fault.
     Legal,
@@ -33,7 +33,7 @@ impl Fit {
         match (legal == moves).then(|| verify(attempt)) {
             Some(report) if report.tour().is_some() => Fit::Whole,
             Some(report) if report.fault_count() == 0 => Fit::Legal,
-            _ if is_unbroken && 3 * legal >= 2 * moves => Fit::Close(100 * legal / moves.max(1)),
+            _ if is_unbroken && 5 * legal >= 3 * moves => Fit::Close(100 * legal / moves.max(1)),
             _ if 2 * legal < moves => Fit::Poor,
             _ => Fit::Fair,
         }

@@ -146,8 +146,10 @@ impl<'s, 'a> Gatherer<'s, 'a> {
     fn prose(&mut self, text: &str) {
         self.setting.take_heading(text);
         let word = text.trim();
-        // Two letters may be a mistyped square.
-        if let Some(name) = name_in(text).filter(|name| name.chars().count() > 2) {
+        // Two small letters may be a mistyped square.
+        let is_name =
+            |name: &&str| name.chars().count() > 2 || name.starts_with(char::is_uppercase);
+        if let Some(name) = name_in(text).filter(is_name) {
             self.name = Some(name.to_owned());
         }
         let lone_word = (word.len() <= 4 && !word.contains([' ', '#']))
@@ -290,5 +292,6 @@ fn starts_another(known: &Numbers, rows: usize, block: &[Vec<Token>]) -> bool {
 /// Two tours share their first numbers; two layers of one share none, but for a slip.
 fn is_new(known: &Numbers, block: &[Vec<Token>]) -> bool {
     let new: HashSet<u32> = block.iter().flatten().filter_map(Token::number).collect();
-    4 * new.intersection(&known.all).count() < new.len().min(known.all.len())
+    let fewer = new.len().min(known.all.len());
+    fewer > 2 && 4 * new.intersection(&known.all).count() < fewer
 }

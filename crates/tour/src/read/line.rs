@@ -5,7 +5,7 @@ use knights_board::column_index;
 use knights_board::text::symbols::{is_dash, is_ruling, is_space};
 
 use super::ReadError;
-use super::heading::{is_heading, is_tag};
+use super::heading::{is_heading, is_tag, name_in};
 use super::remarks::set_words_aside;
 use super::source::Source;
 use super::token::{Kind, Place, Token, pair, tokens};
@@ -192,11 +192,20 @@ fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Resu
         // Squares with numbers after them are candidates with their exits, not a tour.
         let is_annotated =
             items.iter().any(|item| item.number().is_some()) && items[0].place().is_some();
-        let has_words = items.iter().any(|item| item.kind == Kind::Word);
-        let is_list = places > 0 && !is_annotated && (!has_words || places >= 4);
+        let words = items.iter().filter(|item| item.kind == Kind::Word).count();
+        let is_list = !is_annotated && (places > 2 * words || places >= 4);
         let is_row = ["row", "rank"].into_iter().any(|word| number_after(word, label).is_some());
+        // `A: 1 4 7`, `Step 1: 0,0` and `Path: 0 6 8 ...`, but not `Row sums: 22 26 30`.
+        let is_numbers = items.iter().all(Token::is_cell)
+            && match items.len() {
+                0 | 1 => false,
+                2..=7 => is_part(label) || label.len() == 1,
+                _ => label.len() == 1 || name_in(label).is_none(),
+            };
         return sink(match items.first().map(|item| item.kind) {
-            _ if is_row || (is_list && is_part(label)) => classify(source, line, items)?,
+            _ if is_row || is_numbers || (is_list && is_part(label)) => {
+                classify(source, line, items)?
+            }
             Some(Kind::Place(_) | Kind::Number(_)) if is_list && !names_squares(label) => {
                 match classify(source, line, items)? {
                     Line::Moves(moves) => Line::Named(label, moves),
@@ -206,8 +215,8 @@ fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Resu
             _ => Line::Prose(line),
         });
     }
-    // A whole grid on one line, with a slash or semicolon after each row.
-    for mark in ['/', ';'].into_iter().filter(|&mark| trimmed.contains(mark)) {
+    // A whole grid on one line, with a slash, a semicolon or LaTeX's `\\` after each row.
+    for mark in ["/", ";", "\\\\"].into_iter().filter(|&mark| trimmed.contains(mark)) {
         let is_row = |row: &str| {
             let is_wide = |cells: &[Token]| cells.len() > 2 && cells.iter().all(Token::is_cell);
             tokens(source, row, false).is_ok_and(|cells| is_wide(&cells))
@@ -240,17 +249,19 @@ fn names_squares(label: &str) -> bool {
     label.split(' ').any(|word| words.contains(&word.to_lowercase().as_str()))
 }
 
-/// Splits `Moves: a1 c2`, `path = a1 c2` or a table's `Ann,a1,c2` after its label.
+/// Splits `Moves: a1 c2`, `path = a1 c2` or `Ann,a1,c2` after its label.
 fn labelled<'a>(source: &Source<'a>, line: &'a str) -> Option<(&'a str, &'a str)> {
     let has_word = |label: &str| label.split(|c: char| !c.is_alphabetic()).any(|w| w.len() > 2);
     let Some((label, rest)) = line.split_once([':', '=']) else {
-        let (label, rest) =
-            line.split_once([',', ';', '\t']).filter(|(label, _)| has_word(label))?;
-        let starts_with_square = |text| {
-            tokens(source, text, false)
-                .is_ok_and(|all| all.first().and_then(Token::place).is_some())
-        };
-        return (!starts_with_square(label) && starts_with_square(rest)).then_some((label, rest));
+        // Most lines are rows or moves, which are not worth splitting twice.
+        line.split(|c: char| c.is_ascii_digit()).next().filter(|start| has_word(start))?;
+        let all = tokens(source, line, false).ok()?;
+        let mut squares = all.iter().filter(|token| token.place().is_some());
+        let first =
+            squares.next().filter(|first| first.starts_cell(source) || squares.count() > 1)?;
+        let (label, rest) = line.split_at((first.at - source.offset(line)) as usize);
+        let label = label.trim_end_matches(|c| is_dash(c) || ",;\t \"".contains(c));
+        return has_word(label).then_some((label, rest));
     };
     let is_initials = label.trim().chars().all(char::is_alphabetic) && !label.trim().is_empty();
     let is_layer = label.ends_with(|c: char| c.is_ascii_digit())
@@ -313,7 +324,8 @@ fn files(source: &Source<'_>, tokens: &[Token]) -> Option<Files> {
 
 /// The column that a label names: `c`, or `V3` and `Col3` as data frames have them.
 fn column_of(label: &str) -> Option<u32> {
-    let mut numbered =
-        ["v", "col", "column"].into_iter().filter_map(|word| number_after(word, label));
+    let mut numbered = ["V", "C", "Col", "Column", "col", "column"]
+        .into_iter()
+        .filter_map(|word| label.strip_prefix(word)?.parse::<u32>().ok());
     numbered.next().map_or_else(|| column_index(label), |number| number.checked_sub(1))
 }

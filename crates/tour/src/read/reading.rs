@@ -16,6 +16,7 @@ use crate::Attempt;
 const MAX_DOUBTED_CELLS: usize = 1 << 20;
 /// Past this many numbers, the board that they fill is not guessed.
 const MAX_UNSHAPED_CELLS: usize = 1 << 12;
+const MAX_LAYERS_ABREAST: usize = 8;
 
 /// How a tour is written down.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,7 +39,9 @@ enum Layout {
     Aligned,
     Padded,
     Layers,
+    SideBySide(usize),
     Trimmed,
+    WithoutFooter,
     Folded(Board),
     Names,
     Pairs {
@@ -80,6 +83,8 @@ impl Reading {
             return trimmed.chain(rows).chain([whole(Layout::Layers)]).collect();
         }
         let mut layouts = vec![Layout::Rows, Layout::Aligned, Layout::Padded, Layout::Layers];
+        layouts.extend((2..=MAX_LAYERS_ABREAST).map(Layout::SideBySide));
+        layouts.push(Layout::WithoutFooter);
         let place = if grid.looks_like_pairs() { 0 } else { layouts.len() };
         layouts.splice(place..place, pairs);
         layouts.push(Layout::Digits);
@@ -135,6 +140,12 @@ impl Reading {
                 let text = "the blank squares are holes; write # for each hole";
                 Some((text.to_owned(), Some(Remedy::DrawBoard)))
             }
+            Layout::SideBySide(layers) => {
+                Some((format!("{layers} layers stand side by side"), None))
+            }
+            Layout::WithoutFooter => {
+                Some(("the last line is no part of the tour".to_owned(), None))
+            }
             Layout::Trimmed => {
                 let text = "the empty edges are no part of the board; write . in blank squares";
                 Some((text.to_owned(), Some(Remedy::GiveBoard)))
@@ -151,7 +162,7 @@ impl Reading {
             )),
         };
         let above =
-            format!("the tour starts after {} of other numbers", plural(self.skipped, "line"));
+            format!("the tour starts after {} of something else", plural(self.skipped, "line"));
         match layout {
             _ if self.skipped == 0 => layout,
             Some((text, remedy)) => Some((format!("{above}, and {text}"), remedy)),
@@ -206,6 +217,8 @@ impl Reading {
         match &self.layout {
             Layout::Aligned => grid.aligned(source),
             Layout::Padded => grid.padded(),
+            Layout::SideBySide(layers) => grid.side_by_side(*layers),
+            Layout::WithoutFooter => grid.without_footer(),
             Layout::Trimmed => grid.trimmed(),
             Layout::Layers => grid.layered(),
             Layout::Folded(shape) => grid.folded(shape),

@@ -116,8 +116,10 @@ pub(super) fn tokens(
             tokens.push(Token { kind: Kind::Place(place), at });
             (filled, length) = (true, pair_length);
         } else if symbol == '\\' {
-            // A command of LaTeX, such as `\hline`.
-            length += rest[1..].bytes().take_while(u8::is_ascii_alphabetic).count();
+            length = command_length(rest);
+        } else if symbol == '{' && !in_brackets && follows_name(&tokens) {
+            // A comment in a game.
+            length = rest.find('}').unwrap_or(0) + 1;
         } else if !ends_word(symbol) {
             let word = first_word(rest);
             push_word(word, at, &mut tokens);
@@ -132,6 +134,19 @@ pub(super) fn tokens(
         tokens.push(Token { kind: Kind::Empty, at: source.offset(rest) });
     }
     Ok(tokens)
+}
+
+/// The length of a LaTeX command, such as `\hline` or `\begin{array}{ccc}`.
+fn command_length(text: &str) -> usize {
+    let mut rest = text[1..].trim_start_matches(|symbol: char| symbol.is_ascii_alphabetic());
+    while (text.starts_with("\\begin") || text.starts_with("\\end")) && rest.starts_with('{') {
+        rest = rest.split_once('}').map_or("", |(_, after)| after);
+    }
+    text.len() - rest.len()
+}
+
+fn follows_name(tokens: &[Token]) -> bool {
+    tokens.iter().rev().take(2).any(|token| matches!(token.kind, Kind::Place(Place::Name { .. })))
 }
 
 /// A leading `(row, column)`, and its length.
@@ -153,10 +168,20 @@ fn push_word(word: &str, at: u32, tokens: &mut Vec<Token>) {
     if let Some(kind) = cell(word) {
         return tokens.push(Token { kind, at });
     }
-    if let Some((row, rest)) = leading_number(word)
-        && let Some((column, "")) = rest.strip_prefix('/').and_then(leading_number)
-    {
-        return tokens.push(Token { kind: Kind::Place(Place::Pair { row, column }), at });
+    if matches!(word, "1-0" | "0-1" | "1/2-1/2") && follows_name(tokens) {
+        return;
+    }
+    let whole = |part| leading_number(part).filter(|(_, rest)| rest.is_empty()).map(|(n, _)| n);
+    let parts: Option<Vec<u32>> = word.split(|c| c == '/' || is_dash(c)).map(whole).collect();
+    match parts.as_deref() {
+        Some(&[row, column]) => {
+            return tokens.push(Token { kind: Kind::Place(Place::Pair { row, column }), at });
+        }
+        // Three are a date.
+        Some(chain @ [_, _, _, _, ..]) if !word.contains('/') => {
+            return tokens.extend(chain.iter().map(|&n| Token { kind: Kind::Number(n), at }));
+        }
+        _ => {}
     }
     let before = tokens.len();
     if push_names(word, at, tokens).is_none() || tokens[before..].iter().all(Token::is_cell) {
@@ -183,7 +208,7 @@ fn cell(word: &str) -> Option<Kind> {
         _ if only("#█■") => Some(Kind::Hole),
         _ if only("*") || (only("Xx×") && word.chars().count() <= 3) => Some(Kind::Cross),
         _ if word.chars().all(is_dash) => Some(Kind::Dash),
-        _ if only("._·…?") => Some(Kind::Blank),
+        _ if only("._·…?□☐⬜○•") || word == "o" => Some(Kind::Blank),
         _ => None,
     }
 }

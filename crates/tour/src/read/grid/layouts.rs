@@ -21,7 +21,8 @@ impl Grid {
     pub(in crate::read) fn unused_rows(&self) -> Option<usize> {
         let [rows] = &self.layers[..] else { return None };
         let height = rows.len() / 2;
-        let is_unused = rows[..height].iter().flatten().all(|c| c.number().is_none_or(|n| n == 0));
+        let is_step = |cell: &&Token| cell.number().is_some_and(|number| number > 0);
+        let is_unused = rows[..height].iter().flatten().filter(is_step).count() < 2;
         let is_half = rows.len() == 2 * height && height > 2 && self.breaks.contains(&height);
         (is_half && is_unused).then_some(height)
     }
@@ -82,7 +83,7 @@ impl Grid {
         Some(self)
     }
 
-    /// With gaps at the ends of short rows.
+    /// With gaps at the ends of short rows, and in empty cells.
     pub(in crate::read) fn padded(mut self) -> Option<Grid> {
         let width = self.rows().map(Vec::len).max()?;
         let gaps = self.rows().count() * width - self.cell_count();
@@ -91,6 +92,7 @@ impl Grid {
         }
         for row in self.layers.iter_mut().flatten() {
             row.resize(width, Token { kind: Kind::Gap, at: row[0].at });
+            row.iter_mut().filter(|c| c.kind == Kind::Empty).for_each(|c| c.kind = Kind::Gap);
         }
         Some(self)
     }
@@ -116,6 +118,28 @@ impl Grid {
         let height = *self.breaks.first().filter(|_| self.layers.len() == 1)?;
         self.layers = self.layers[0].chunks(height).map(<[Row]>::to_vec).collect();
         Some(self)
+    }
+
+    /// With its rows cut into this many layers that stand side by side.
+    pub(in crate::read) fn side_by_side(mut self, layers: usize) -> Option<Grid> {
+        let [rows] = &self.layers[..] else { return None };
+        let width = rows[0].len() / layers;
+        if width < 2 || rows.len() < 2 || rows.iter().any(|row| row.len() != width * layers) {
+            return None;
+        }
+        let layer =
+            |at: usize| rows.iter().map(|row| row[at * width..][..width].to_vec()).collect();
+        self.layers = (0..layers).map(layer).collect();
+        Some(self)
+    }
+
+    /// Without a last line of one or two numbers.
+    pub(in crate::read) fn without_footer(mut self) -> Option<Grid> {
+        let rows = self.layers.last_mut().filter(|rows| rows.len() > 2)?;
+        let footer = rows.pop()?;
+        let is_short =
+            written(&footer).count() < 3 && written(&footer).all(|c| c.number().is_some());
+        (is_short && written(&rows[rows.len() - 1]).count() > 2).then_some(self)
     }
 
     /// With one line of cells broken into the rows of `shape`.
