@@ -72,13 +72,13 @@ impl<'a> Sheet<'a> {
         let mut sheet =
             Sheet { legend, rows: Vec::new(), has_title: false, files: None, notes: Vec::new() };
         let mut interruption = None;
+        let mut has_begun = false;
         for mut row in rows {
-            let has_begun = || sheet.rows.iter().any(|row| row.words(legend).next().is_some());
             if let Some(count) = row.file_labels(legend) {
                 sheet.files = Some(count);
                 continue;
             }
-            if !has_begun() && row.is_size(legend) && used.iter().any(|&c| legend.names(c)) {
+            if !has_begun && row.is_size(legend) && used.iter().any(|&c| legend.names(c)) {
                 continue;
             }
             let is_foreign = |&start: &usize| {
@@ -91,14 +91,14 @@ impl<'a> Sheet<'a> {
                 if row.has_cell_after(start, legend) {
                     return Err(row.fault(column, "this word stands among the cells"));
                 }
-                row.drop_prose(start, legend, has_begun());
+                row.drop_prose(start, legend, has_begun);
                 if row.words(legend).flatten().any(|(_, c)| c.is_alphabetic() && !used.contains(c))
                     && legend.is_open()
                 {
                     row.symbols.clear();
                 }
                 if row.symbols.is_empty() {
-                    if has_begun() {
+                    if has_begun {
                         interruption
                             .get_or_insert(row.fault(column, "these words stand between rows"));
                     } else {
@@ -108,6 +108,7 @@ impl<'a> Sheet<'a> {
                     continue;
                 }
             }
+            has_begun |= row.words(legend).next().is_some();
             match &interruption {
                 Some(error) if row.words(legend).next().is_some() => return Err(error.clone()),
                 Some(_) => {}

@@ -6,6 +6,9 @@ use knights_board::text::symbols::{is_bar, is_braille, is_dash, is_space, narrow
 use super::source::{Source, too_many_cells};
 use super::{ReadError, Reader};
 
+/// The longest comment in a game, in bytes. It keeps looking ahead linear.
+const MAX_COMMENT: usize = 1000;
+
 /// A square in a move list, as written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Place {
@@ -119,7 +122,7 @@ pub(super) fn tokens(
             length = command_length(rest);
         } else if symbol == '{' && !in_brackets && follows_name(&tokens) {
             // A comment in a game.
-            length = rest.find('}').unwrap_or(0) + 1;
+            length = rest.bytes().take(MAX_COMMENT).position(|byte| byte == b'}').unwrap_or(0) + 1;
         } else if !ends_word(symbol) {
             let word = first_word(rest);
             push_word(word, at, &mut tokens);
