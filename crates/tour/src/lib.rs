@@ -5,6 +5,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Find a tour, or prove that there is none | [`Request`], which gives a [`Verdict`] |
+//! | The same on any graph | [`GraphRequest`] |
 //! | Read tours as people write them | [`Reader`], which gives an [`Attempt`] for each |
 //! | Judge an attempt | [`verify()`], which gives a [`Report`] |
 //! | Follow or test Warnsdorff's rule | [`Walk`], [`Warnsdorff`] |
@@ -36,6 +37,7 @@ mod walk;
 mod warnsdorff;
 
 pub use attempt::{Attempt, Visit};
+pub use find::GraphRequest;
 pub use knights_census::{Kind, Question};
 pub use list::list;
 pub use read::{Form, ReadError, Reader};

@@ -52,6 +52,12 @@ impl Unsettled {
     }
 }
 
+impl From<BoardError> for Unsettled {
+    fn from(too_large: BoardError) -> Unsettled {
+        Unsettled::TooLargeToSearch(too_large)
+    }
+}
+
 impl<T> From<Unsettled> for Verdict<T> {
     fn from(cause: Unsettled) -> Verdict<T> {
         Verdict::Unknown { reason: cause.to_string() }

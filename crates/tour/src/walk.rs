@@ -1,7 +1,7 @@
 //! Warnsdorff's rule as an answer to a request, with its reasoning at each step.
 
 use knights_board::words::grouped;
-use knights_board::{BoardError, Square, Watcher};
+use knights_board::{MoveGraph, Square, Watcher};
 use knights_census::Question;
 
 use crate::{Request, Tour, Unsettled, Verdict, Warnsdorff};
@@ -31,9 +31,10 @@ pub struct Choice {
 
 impl Walk {
     /// Follows the rule from the request's first square, or else from a1. Its seed breaks ties.
-    pub fn new(request: &Request) -> Result<Walk, BoardError> {
+    pub fn new(request: &Request, watcher: &dyn Watcher) -> Result<Walk, Unsettled> {
         let Question { board, piece, from, .. } = &request.question;
-        let rule = Warnsdorff::new(board, piece)?;
+        let check = || watcher.check().map_err(|_| Unsettled::Stopped);
+        let rule = Warnsdorff { moves: MoveGraph::new_checking(board, piece, check)? };
         let from = from.or(board.parse_square("a1").ok()).or(board.squares().next());
         let squares = from.map_or(Vec::new(), |from| rule.walk(from, request.seed));
         Ok(Walk { request: request.clone(), rule, path: request.tour(squares) })

@@ -16,7 +16,7 @@ type Ranks = [u8; MAX_DIRECTIONS];
 /// The rule on one board. It never goes back, so it may get stuck where a tour exists.
 #[derive(Clone, Debug)]
 pub struct Warnsdorff {
-    moves: MoveGraph,
+    pub(crate) moves: MoveGraph,
 }
 
 /// How the rule did from every square under every tie-break order.

@@ -60,9 +60,10 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         picture::check_size(&request.question().board)?;
     }
     let watcher = arguments.request.watcher(general);
-    let walk = arguments.is_by_rule().then(|| Walk::new(&request)).transpose()?;
+    let walk = arguments.is_by_rule().then(|| Walk::new(&request, &watcher));
     let result = match &walk {
-        Some(walk) => walk.try_verdict(&watcher),
+        Some(Ok(walk)) => walk.try_verdict(&watcher),
+        Some(Err(cause)) => Err(cause.clone()),
         None => request.try_find(&watcher),
     };
     drop(watcher);
@@ -82,7 +83,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         (Err(cause), _) if needs_tour => return Err(Failure::Unsettled(advice.explain(cause))),
         _ => {
             let mut finding = Finding::new(&request, &result, &advice);
-            if let Some(walk) = &walk {
+            if let Some(Ok(walk)) = &walk {
                 finding = finding.with_walk(walk, arguments.explain);
             }
             let is_json = arguments.format == Format::Json;

@@ -33,6 +33,12 @@ impl<'w> Budget<'w> {
         if self.spent > self.limit { Err(Unsettled::Spent) } else { Ok(()) }
     }
 
+    /// Asks the watcher between two passes over a graph, unless so small a pass takes no time.
+    pub(super) fn pause(&self, vertices: usize) -> Result<(), Unsettled> {
+        let is_large = vertices as u64 > STEPS_BETWEEN_CHECKS;
+        if is_large && self.watcher.should_stop() { Err(Unsettled::Stopped) } else { Ok(()) }
+    }
+
     /// Gives `work` a share of the steps; `None` if that was not enough.
     pub(super) fn within<T>(
         &mut self,

@@ -4,6 +4,7 @@ mod blocks;
 mod budget;
 mod construct;
 mod cycle;
+mod graph;
 mod magic;
 mod narrow;
 mod search;
@@ -16,6 +17,7 @@ use rand::SeedableRng;
 
 use self::budget::Budget;
 use self::construct::Construction;
+pub use self::graph::GraphRequest;
 use crate::{Request, Unsettled, Verdict};
 
 /// A generator whose output is the same on every platform.
@@ -121,14 +123,16 @@ fn search_any(
     budget: &mut Budget,
 ) -> Result<Verdict<Vec<Square>>, Unsettled> {
     search_bytes(request).map_or(Ok(()), check_memory)?;
-    let tours = match request.with_prefix_required().graph() {
+    let tours = match request.with_prefix_required().graph_watched(budget.watcher) {
         Ok(tours) => tours,
+        Err(Error::Stopped) => return Err(Unsettled::Stopped),
         Err(Error::Board(too_large)) => return Err(Unsettled::TooLargeToSearch(too_large)),
         Err(contradiction) => return Ok(Verdict::Impossible { reason: contradiction.to_string() }),
     };
     if let Some(reason) = tours.obstacle() {
         return Ok(Verdict::Impossible { reason });
     }
+    budget.pause(tours.graph.vertex_count())?;
     if request.magic {
         // The search for magic would be slow to see that there is no tour of any kind.
         let any = Request { magic: false, seed: None, ..request.clone() };
@@ -152,7 +156,11 @@ fn search_bytes(request: &Request) -> Option<u64> {
     let squares = Some(board.square_count()).filter(|&count| count <= MoveGraph::MAX_SQUARES)?;
     let directions = board.moves_by_direction(piece, Square::new(0)).count();
     let moves = (squares.saturating_mul(directions.min(squares)) / 2).min(MoveGraph::MAX_MOVES);
-    Some(SEARCH_BYTES_PER_SQUARE * squares as u64 + SEARCH_BYTES_PER_MOVE * moves as u64)
+    Some(graph_bytes(squares, moves))
+}
+
+fn graph_bytes(vertices: usize, edges: usize) -> u64 {
+    SEARCH_BYTES_PER_SQUARE * vertices as u64 + SEARCH_BYTES_PER_MOVE * edges as u64
 }
 
 fn check_memory(needed: u64) -> Result<(), Unsettled> {

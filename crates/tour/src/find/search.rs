@@ -1,6 +1,6 @@
 //! A request as a search for a Hamiltonian cycle, and that search's answer in words.
 
-use knights_board::Square;
+use knights_board::{Graph, Square};
 use knights_census::TourGraph;
 
 use super::Random;
@@ -11,6 +11,7 @@ use crate::{Request, Unsettled, Verdict};
 /// Shuffling takes many times as long as finding, and larger boards are hardly looked at whole.
 const MAX_SHUFFLED_SQUARES: usize = 4096;
 
+const FORCED: &str = "once the forced moves are made";
 pub(super) const FOUND: &str = "a search found one";
 pub(super) const EXHAUSTED: &str = "an exhaustive search found none";
 
@@ -30,45 +31,51 @@ pub(super) fn search(
         let reason = "the only square is a tour by itself".to_owned();
         return Ok(Verdict::Found { tour: vec![tours.moves.square(0)], reason });
     }
-    let problem = problem(request, tours);
+    let fixed: Vec<usize> = tours.from.into_iter().chain(tours.to).collect();
+    let mut problem = problem(&tours.graph, request.question.is_closed(), &fixed, request.seed);
+    // The required moves alone keep a prefix and the ends in order.
+    if !request.via.is_empty() {
+        let squares = request.landmarks().into_iter().filter_map(|at| tours.moves.vertex(at));
+        problem.landmarks = problem.hub.into_iter().chain(squares).collect();
+    }
     let accept = |cycle: &[usize]| {
         let path = cycle::without_hub(cycle, problem.hub);
         request.oriented(path.map(|vertex| tours.moves.square(vertex)).collect())
     };
-    Ok(match cycle::solve(&problem, &accept, random, budget)? {
-        Answer::Found(tour) => Verdict::Found { tour, reason: FOUND.to_owned() },
-        Answer::Refuted(conflict) => {
-            Verdict::Impossible { reason: explain(conflict, request, tours) }
-        }
-        Answer::Exhausted => Verdict::Impossible { reason: EXHAUSTED.to_owned() },
-    })
-}
-
-fn problem(request: &Request, tours: &TourGraph) -> Problem {
-    let mut graph = tours.graph.clone();
-    let fixed: Vec<usize> = tours.from.into_iter().chain(tours.to).collect();
-    let is_open = !request.question.is_closed();
-    let hub = is_open.then(|| graph.add_hub(tours.graph.possible_ends(&fixed), &fixed));
-    let squares = request.landmarks().into_iter().filter_map(|square| tours.moves.vertex(square));
-    // The required moves alone keep a prefix and the ends in order.
-    let landmarks = hub.into_iter().chain(squares).filter(|_| !request.via.is_empty()).collect();
-    Problem { graph, hub, landmarks, shuffle: wants_shuffle(request) }
-}
-
-fn explain(conflict: Conflict, request: &Request, tours: &TourGraph) -> String {
-    let name = |vertex: usize| {
-        (vertex < tours.graph.vertex_count())
-            .then(|| tours.moves.board().name(tours.moves.square(vertex)))
-    };
+    let name = |at| (at < size).then(|| tours.moves.board().name(tours.moves.square(at)));
     let is_passed = |vertex| {
         let passed = request.prefix.split_last().map_or(&[][..], |(_, passed)| passed);
         passed.iter().any(|&square| tours.moves.vertex(square) == Some(vertex))
     };
-    let consequence = match conflict {
+    Ok(match cycle::solve(&problem, &accept, random, budget)? {
         // A square long passed is where the contradiction surfaced, not its cause.
-        Conflict::Degree(vertex) | Conflict::Cut(Some(vertex)) if is_passed(vertex) => {
-            "the remaining squares cannot all be joined up".to_owned()
+        Answer::Refuted(Conflict::Degree(at) | Conflict::Cut(Some(at))) if is_passed(at) => {
+            let reason = format!("{FORCED}, the remaining squares cannot all be joined up");
+            Verdict::Impossible { reason }
         }
+        answer => verdict(answer, name),
+    })
+}
+
+/// The cycles that stand for a graph's closed tours, or for its open ones with these `fixed` ends.
+pub(super) fn problem(graph: &Graph, closed: bool, fixed: &[usize], seed: Option<u64>) -> Problem {
+    let shuffle = seed.is_some() && graph.vertex_count() <= MAX_SHUFFLED_SQUARES;
+    let mut with_hub = graph.clone();
+    let hub = (!closed).then(|| with_hub.add_hub(graph.possible_ends(fixed), fixed));
+    Problem { graph: with_hub, hub, landmarks: Vec::new(), shuffle }
+}
+
+/// An answer in words. The hub has no `name`.
+pub(super) fn verdict<T>(answer: Answer<T>, name: impl Fn(usize) -> Option<String>) -> Verdict<T> {
+    match answer {
+        Answer::Found(tour) => Verdict::Found { tour, reason: FOUND.to_owned() },
+        Answer::Refuted(conflict) => Verdict::Impossible { reason: explain(conflict, name) },
+        Answer::Exhausted => Verdict::Impossible { reason: EXHAUSTED.to_owned() },
+    }
+}
+
+fn explain(conflict: Conflict, name: impl Fn(usize) -> Option<String>) -> String {
+    let consequence = match conflict {
         Conflict::Degree(vertex) => match name(vertex) {
             Some(name) => format!("{name} cannot have exactly one way in and one way out"),
             None => "the tour cannot have exactly two ends".to_owned(),
@@ -81,5 +88,5 @@ fn explain(conflict: Conflict, request: &Request, tours: &TourGraph) -> String {
         },
         Conflict::Crowded => "some squares have too few neighbours between them".to_owned(),
     };
-    format!("once the forced moves are made, {consequence}")
+    format!("{FORCED}, {consequence}")
 }

@@ -34,11 +34,16 @@ pub(super) fn search(
         return search::search(request, tours, random, budget);
     }
     let orbits = Orbits::new(tours, tours.moves.permutation(&rotation), turn);
+    budget.pause(tours.graph.vertex_count())?;
     let obstacle = orbits.forward_obstacle(turn);
     let mut kinds = Vec::new();
     kinds.extend(obstacle.is_none().then_some(false));
     kinds.extend((turn == Turn::Half).then_some(true));
-    let mut problems: Vec<_> = kinds.into_iter().map(|k| orbits.problem(request, k)).collect();
+    let mut problems = Vec::new();
+    for reversing in kinds {
+        budget.pause(tours.graph.vertex_count())?;
+        problems.push(orbits.problem(request, reversing));
+    }
     // Either kind may be hard to refute while the other is easy to find, so they take turns.
     let mut steps = 1000 * tours.graph.vertex_count() as u64;
     while !problems.is_empty() {

@@ -44,6 +44,7 @@ impl Matching {
             }
         }
         let component = self.components(choices);
+        budget.pause(choices.graph.vertex_count())?;
         let fixed: Vec<_> = free_arcs(choices)
             .filter(|&(_, tail, head)| component[tail] != component[head])
             .map(|(arc, ..)| (arc / 2, self.matched[arc]))

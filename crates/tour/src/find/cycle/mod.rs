@@ -45,10 +45,12 @@ pub(super) fn solve<T>(
     budget: &mut Budget,
 ) -> Result<Answer<T>, Unsettled> {
     let size = problem.graph.vertex_count();
+    budget.pause(size)?;
     let mut choices = Choices::new(&problem.graph, &problem.landmarks);
     if let Err(conflict) = choices.start().and_then(|()| cut::check(&choices)) {
         return Ok(Answer::Refuted(conflict));
     }
+    budget.pause(size)?;
     let mut brancher = branch::Brancher::new(&problem.graph);
     let mut turn = 100 * size as u64 + 2000;
     loop {
