@@ -81,32 +81,14 @@ impl<'a> Sheet<'a> {
             if !has_begun && row.is_size(legend) && used.iter().any(|&c| legend.names(c)) {
                 continue;
             }
-            let is_foreign = |&start: &usize| {
-                let is_new = |&(_, c): &(usize, char)| c.is_alphabetic() && !used.contains(&c);
-                let new = row.symbols[start..].iter().filter(|symbol| is_new(symbol)).count();
-                !used.is_empty() && (!legend.is_open() || new >= 3)
-            };
-            if let Some(start) = row.prose_start(legend).filter(is_foreign) {
-                let (column, _) = row.symbols[start];
-                if row.has_cell_after(start, legend) {
-                    return Err(row.fault(column, "this word stands among the cells"));
+            if let Some(column) = row.set_words_aside(legend, &used, has_begun)? {
+                if has_begun {
+                    interruption.get_or_insert(row.fault(column, "these words stand between rows"));
+                } else {
+                    sheet.has_title = true;
+                    sheet.rows.clear();
                 }
-                row.drop_prose(start, legend, has_begun);
-                if row.words(legend).flatten().any(|(_, c)| c.is_alphabetic() && !used.contains(c))
-                    && legend.is_open()
-                {
-                    row.symbols.clear();
-                }
-                if row.symbols.is_empty() {
-                    if has_begun {
-                        interruption
-                            .get_or_insert(row.fault(column, "these words stand between rows"));
-                    } else {
-                        sheet.has_title = true;
-                        sheet.rows.clear();
-                    }
-                    continue;
-                }
+                continue;
             }
             has_begun |= row.words(legend).next().is_some();
             match &interruption {

@@ -40,9 +40,32 @@ impl Row {
         self.symbols.split(|&(_, symbol)| legend.is_filler(symbol)).filter(|word| !word.is_empty())
     }
 
+    /// Drops any remark. If that leaves no row, gives the column of the words. The `used` symbols
+    /// are those of the text's rows.
+    pub(super) fn set_words_aside(
+        &mut self,
+        legend: &Legend,
+        used: &HashSet<char>,
+        is_below_a_row: bool,
+    ) -> Result<Option<usize>, ReadError> {
+        let is_new = |&&(_, symbol): &&Symbol| symbol.is_alphabetic() && !used.contains(&symbol);
+        let is_foreign = |&start: &usize| {
+            let new = self.symbols[start..].iter().filter(is_new).count();
+            !used.is_empty() && (!legend.is_open() || new >= 3)
+        };
+        let Some(start) = self.prose_start(legend).filter(is_foreign) else { return Ok(None) };
+        let (column, _) = self.symbols[start];
+        if self.has_cell_after(start, legend) {
+            return Err(self.fault(column, "this word stands among the cells"));
+        }
+        self.drop_prose(start, legend, is_below_a_row);
+        let has_stray_letters = legend.is_open() && self.symbols.iter().any(|s| is_new(&s));
+        Ok((self.symbols.is_empty() || has_stray_letters).then_some(column))
+    }
+
     /// Where its prose starts: at a word with three different letters that are no cells. A row in
     /// the wrong symbols, such as `XOOX`, has none.
-    pub(super) fn prose_start(&self, legend: &Legend) -> Option<usize> {
+    fn prose_start(&self, legend: &Legend) -> Option<usize> {
         let is_prose = |word: &&[Symbol]| {
             let letters = word.iter().map(|&(_, symbol)| symbol);
             let foreign = letters.filter(|&c| c.is_alphabetic() && !legend.names(c));
@@ -64,13 +87,13 @@ impl Row {
     }
 
     /// Whether a table's cell after `start` holds just a symbol, so that the line is no title.
-    pub(super) fn has_cell_after(&self, start: usize, legend: &Legend) -> bool {
+    fn has_cell_after(&self, start: usize, legend: &Legend) -> bool {
         let mut cells = self.symbols[start..].split(|&(_, c)| legend.is_delimiter(c)).skip(1);
         cells.any(|cell| matches!(cell, &[(_, symbol)] if symbol != ' ' && legend.names(symbol)))
     }
 
     /// Drops the words after the cells, and all of a title. `##` opens a heading, not a row.
-    pub(super) fn drop_prose(&mut self, start: usize, legend: &Legend, is_below_a_row: bool) {
+    fn drop_prose(&mut self, start: usize, legend: &Legend, is_below_a_row: bool) {
         self.symbols.truncate(start);
         let written = || self.words(legend).flatten().filter(|(_, c)| !c.is_ascii_digit());
         let is_heading = self.words(legend).count() == 1 && written().all(|&(_, c)| c == '#');
