@@ -204,9 +204,16 @@ run_task() {
 
 # Follows an array: adds up the shards, submits the next stage, or reads the count off the last.
 merge() {
-    local stage=$1 next
+    local stage=$1 next at graph=()
     if [[ $mode == shards ]]; then
-        "$knights" merge "$folder"/shard-*.json --format json --output "$folder/result.json.part"
+        # Shards hold only a checksum of a graph, so the merge reads it again.
+        for at in "${!options[@]}"; do
+            case ${options[at]} in
+            --graph | --graph-format) graph+=("${options[@]:at:2}") ;;
+            --graph=* | --graph-format=*) graph+=("${options[at]}") ;;
+            esac
+        done
+        "$knights" merge "$folder"/shard-*.json ${graph[@]+"${graph[@]}"} --format json --output "$folder/result.json.part"
         publish "$folder/result.json"
         return
     fi

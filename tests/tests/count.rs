@@ -144,7 +144,6 @@ fn bad_input_is_refused() {
         ("count 0x5", "0x5"),
         ("count 99999999999x2", "99999999999x2"),
         ("count 5x5 --from z9", "z9"),
-        ("count 5x5 --distinct --directed", "--distinct"),
         ("count 5x5 --closed --strictly-open", "--strictly-open"),
         ("count 5x5 --require a1-a2", "a1-a2 is no knight move"),
         ("count 5x5 --forbid a1", "a1-b3"),

@@ -46,6 +46,15 @@ impl Board {
         }
     }
 
+    /// The first `cells` cells of a strip, column by column and each column from the top. The rest
+    /// of the last column are holes.
+    pub fn strip_prefix(rows: u32, cells: u32) -> Result<Board, BoardError> {
+        let columns = cells.div_ceil(rows.max(1));
+        let board = Board::rectangle(rows, columns)?;
+        let missing = cells - rows * (columns - 1)..rows;
+        board.with_holes(missing.map(|row| Square::new((row + 1) * columns - 1)))
+    }
+
     /// This board with other edges touching.
     #[must_use]
     pub fn with_wrap(self, wrap: Wrap) -> Board {
@@ -174,7 +183,7 @@ impl Board {
         from: Square,
     ) -> impl Iterator<Item = Option<Square>> {
         let (start, wraps) = (self.position(from).axes(), self.wrapped_axes());
-        let land = move |offset: &[i64; 3]| {
+        let land = move |offset: [i64; 3]| {
             let mut end = [0; 3];
             for axis in 0..3 {
                 let mut along = i64::from(start[axis]) + offset[axis];
@@ -185,7 +194,21 @@ impl Board {
             }
             self.square_at(Position::from_axes(end)).filter(|&square| square != from)
         };
-        piece.offsets(self.layers() > 1).iter().map(land)
+        let (leaps, lines) = piece.offsets(self.layers() > 1);
+        let steps = if lines.is_empty() { 0 } else { self.longest_line() };
+        let ride = move |line: &[i64; 3]| {
+            let line = *line;
+            (3..=steps).map(move |times| line.map(|step| step * times))
+        };
+        leaps.iter().copied().chain(lines.iter().flat_map(ride)).map(land)
+    }
+
+    /// The most steps that a straight line takes before it leaves the board or meets itself.
+    fn longest_line(&self) -> i64 {
+        let [rows, columns, layers] = self.sides.map(i64::from);
+        let mut laps = (1..=rows).map(|laps| laps * columns);
+        let round = (self.wrap == Wrap::Torus).then(|| laps.find(|steps| steps % rows == 0));
+        round.flatten().unwrap_or(rows.max(columns)).max(layers) - 1
     }
 
     pub(crate) fn sides(&self) -> [u32; 3] {

@@ -42,8 +42,9 @@ pub enum BoardError {
     Move(String),
     /// Text that names no piece.
     #[error(
-        "{0:?} is not a piece; use knight, wazir, king, camel, zebra, giraffe or fiveleaper, \
-         a leaper such as 1,4 or a compound such as 1,2+0,1"
+        "{0:?} is not a piece; use knight, wazir, king, camel, zebra, giraffe, fiveleaper, ferz, \
+         alfil, dabbaba, antelope, rook, bishop or queen, a leaper such as 1,4 or a compound \
+         such as 1,2+0,1"
     )]
     Piece(String),
 }

@@ -42,7 +42,7 @@ pub use move_graph::MoveGraph;
 pub use notation::{column_index, column_name};
 pub use piece::Piece;
 pub use square::{Position, Square};
-pub use symmetry::Symmetry;
+pub use symmetry::{Motion, Symmetry};
 pub use watcher::{Stopped, Unwatched, Watcher};
 /// The clock of every knights library: that of `std`, except in a browser, where that one panics.
 pub use web_time::Instant;

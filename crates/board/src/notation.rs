@@ -31,9 +31,27 @@ impl Board {
         if self.layers() == 1 { flat } else { format!("{flat}:{}", at.layer + 1) }
     }
 
-    /// The square with this name, in either letter case. In a box, no layer means the first.
+    /// The corner that a name such as `top-left` stands for, in the first layer.
+    pub fn corner(&self, name: &str) -> Option<Position> {
+        let (bottom, right) = (self.rows() - 1, self.columns() - 1);
+        let corners = [
+            ("top-left", 0, 0),
+            ("top-right", 0, right),
+            ("bottom-left", bottom, 0),
+            ("bottom-right", bottom, right),
+        ];
+        let corner = corners.into_iter().find(|corner| corner.0.eq_ignore_ascii_case(name.trim()));
+        corner.map(|(_, row, column)| Position::new(row, column))
+    }
+
+    /// The square with this name, in either letter case, or a [corner](Board::corner). In a box, no
+    /// layer means the first.
     pub fn parse_square(&self, name: &str) -> Result<Square, BoardError> {
         let refuse = |problem: String| BoardError::Square { name: name.to_owned(), problem };
+        let square_at = |at| self.square_at(at).ok_or_else(|| refuse("it is a hole".to_owned()));
+        if let Some(corner) = self.corner(name) {
+            return square_at(corner);
+        }
         let (flat, layer) = name.trim().split_once(':').unwrap_or((name.trim(), "1"));
         let (letters, rank) = flat.split_at(flat.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
         let (Some(column), Ok(rank), Ok(layer)) =
@@ -50,8 +68,7 @@ impl Board {
             let [first, last] = [first, last].map(|index| self.name(Square::new(index)));
             return Err(refuse(format!("the {self} board runs from {first} to {last}")));
         }
-        self.square_at(Position { row: self.rows() - rank, column, layer: layer - 1 })
-            .ok_or_else(|| refuse("it is a hole".to_owned()))
+        square_at(Position { row: self.rows() - rank, column, layer: layer - 1 })
     }
 
     /// The two squares of a move such as `a1-b3`. Whether a piece can make it is not checked.

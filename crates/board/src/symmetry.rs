@@ -19,6 +19,37 @@ pub struct Symmetry {
     extent: [u32; 3],
 }
 
+/// A symmetry that tours are often asked to have. In a box it acts on each layer alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Motion {
+    /// The rotation by 180 degrees.
+    HalfTurn,
+    /// The rotation by 90 degrees.
+    QuarterTurn,
+    /// The mirror that exchanges left and right.
+    LeftRight,
+    /// The mirror that exchanges top and bottom.
+    TopBottom,
+}
+
+impl Motion {
+    /// All of them.
+    pub const ALL: [Motion; 4] =
+        [Motion::HalfTurn, Motion::QuarterTurn, Motion::LeftRight, Motion::TopBottom];
+}
+
+impl fmt::Display for Motion {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Motion::HalfTurn => "half-turn",
+            Motion::QuarterTurn => "quarter-turn",
+            Motion::LeftRight => "left-right",
+            Motion::TopBottom => "top-bottom",
+        })
+    }
+}
+
 impl Symmetry {
     /// The image of a square.
     ///
@@ -99,6 +130,26 @@ impl Board {
         self.symmetries().into_iter().skip(1).find(is_it)
     }
 
+    /// A motion as a symmetry of this board, if it is one. On a single row it may move nothing.
+    pub fn symmetry(&self, motion: Motion) -> Option<Symmetry> {
+        let (source, flipped) = match motion {
+            Motion::HalfTurn => ([0, 1, 2], [true, true, false]),
+            Motion::QuarterTurn => ([1, 0, 2], [false, true, false]),
+            Motion::LeftRight => ([0, 1, 2], [false, true, false]),
+            Motion::TopBottom => ([0, 1, 2], [true, false, false]),
+        };
+        let (origin, extent) = self.bounds();
+        let symmetry = Symmetry { source, flipped, shift: [0; 3], origin, extent };
+        let keeps_squares = || self.squares().all(|square| symmetry.image(self, square).is_some());
+        (self.can_exchange(source, extent) && keeps_squares()).then_some(symmetry)
+    }
+
+    fn can_exchange(&self, source: [usize; 3], extent: [u32; 3]) -> bool {
+        let wraps = self.wrapped_axes();
+        (0..3)
+            .all(|axis| extent[source[axis]] == extent[axis] && wraps[source[axis]] == wraps[axis])
+    }
+
     /// [`Board::symmetries`] and, on a wrapped board, their combinations with shifts. The time
     /// taken grows with the square of the board's size.
     pub fn symmetries_with_shifts(&self) -> Vec<Symmetry> {
@@ -118,7 +169,7 @@ impl Board {
         };
         let (mut found, mut actions) = (Vec::new(), HashSet::new());
         for source in AXIS_ORDERS {
-            if (0..3).any(|a| extent[source[a]] != extent[a] || wraps[source[a]] != wraps[a]) {
+            if !self.can_exchange(source, extent) {
                 continue;
             }
             for flips in 0..8 {

@@ -116,8 +116,9 @@ impl Census<'_> {
 }
 
 fn check_request(question: &GraphQuestion, effort: Effort) -> Result<(), Error> {
-    if question.distinct || question.by_start {
-        let problem = "an estimate cannot be up to symmetry, or split by starting square";
+    if question.is_about_symmetry() || question.by_start {
+        let problem =
+            "an estimate cannot be of distinct or symmetric tours, or split by starting square";
         return Err(Error::Invalid(problem.to_owned()));
     }
     if let Effort::Samples(few @ ..FEWEST_SAMPLES) = effort {

@@ -2,8 +2,8 @@
 
 use knights_board::{Board, Graph, Square, Stopped, Watcher};
 
-use crate::TourGraph;
 use crate::engines::{Listing, Step, listing, with_hub};
+use crate::{Error, GraphQuestion, TourGraph};
 
 /// A trial that meets this many tours in this many nodes shows that the order is not lost.
 const TRIAL_TOURS: u64 = 25;
@@ -26,8 +26,9 @@ const TRIAL_NODES: u64 = 1 << 20;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
-pub struct TourList {
-    tours: TourGraph,
+pub struct TourList<T = Square> {
+    /// What stands for each vertex in a tour, in rising order.
+    labels: Vec<T>,
     listing: Listing,
 }
 
@@ -39,12 +40,22 @@ impl TourList {
         let mut listing = listing(&question, None);
         let board = tours.moves.board();
         listing.break_ties(|vertex| u64::MAX - off_centre(board, tours.moves.square(vertex)));
-        TourList { tours, listing }
+        TourList { labels: board.squares().collect(), listing }
     }
+}
 
+impl TourList<usize> {
+    /// The tours of any graph, as lists of vertices. Ties go to the lowest vertex.
+    pub fn of_graph(question: &GraphQuestion) -> Result<TourList<usize>, Error> {
+        let listing = listing(&question.validated()?, None);
+        Ok(TourList { labels: (0..question.vertices()).collect(), listing })
+    }
+}
+
+impl<T: Copy + Ord> TourList<T> {
     /// Whether a short trial meets neither the end of the list nor enough tours to fill a screen.
     pub fn gets_lost(&self, watcher: &dyn Watcher) -> bool {
-        let most_nodes = TRIAL_NODES + self.tours.graph.vertex_count() as u64;
+        let most_nodes = TRIAL_NODES + self.labels.len() as u64;
         let (mut tours, mut nodes) = (0, 0);
         let trial = self.run(watcher, &mut |tour| {
             match tour {
@@ -57,26 +68,26 @@ impl TourList {
     }
 
     /// Tries the moves of a known tour first, so that the list begins with it.
-    pub fn follow(&mut self, tour: &[Square]) {
-        let vertices = tour.iter().filter_map(|&square| self.tours.moves.vertex(square));
+    pub fn follow(&mut self, tour: &[T]) {
+        let vertices = tour.iter().filter_map(|label| self.labels.binary_search(label).ok());
         self.listing.follow(&vertices.collect::<Vec<_>>());
     }
 
     /// Hands `visit` each tour, and now and then `None`: a moment to show the tours so far. The
     /// visitor or the watcher may stop the list.
-    pub fn run(&self, watcher: &dyn Watcher, visit: &mut TourVisitor) -> Result<(), Stopped> {
+    pub fn run(&self, watcher: &dyn Watcher, visit: &mut TourVisitor<T>) -> Result<(), Stopped> {
         self.listing.run(|step| match step {
             _ if watcher.should_stop() => Err(Stopped),
             Step::Searching => visit(None),
             Step::Tour(tour) => {
-                let squares = tour.iter().map(|&vertex| self.tours.moves.square(vertex));
+                let squares = tour.iter().map(|&vertex| self.labels[vertex]);
                 visit(Some(&squares.collect::<Vec<_>>()))
             }
         })
     }
 }
 
-type TourVisitor<'a> = dyn FnMut(Option<&[Square]>) -> Result<(), Stopped> + 'a;
+type TourVisitor<'a, T> = dyn FnMut(Option<&[T]>) -> Result<(), Stopped> + 'a;
 
 impl TourGraph {
     /// The graph whose Hamiltonian cycles are the undirected tours. For open tours its last vertex

@@ -28,8 +28,9 @@ impl Census<'_> {
         how_many: usize,
         seed: u64,
     ) -> Result<Vec<Vec<usize>>, Error> {
-        if question.distinct || self.options.engine == Engine::Plain {
-            let problem = "distinct tours cannot be sampled, and the plain engine cannot sample";
+        if question.is_about_symmetry() || self.options.engine == Engine::Plain {
+            let problem =
+                "distinct or symmetric tours cannot be sampled, and the plain engine cannot sample";
             return Err(Error::Invalid(problem.to_owned()));
         }
         let question =

@@ -49,6 +49,14 @@ impl Census<'_> {
         self.scheduler(None, None).merge(&reduction, &shards)
     }
 
+    /// The question that some shards answer, given only its graph.
+    pub fn question_of_shards(
+        bare: &GraphQuestion,
+        files: &[(String, String)],
+    ) -> Result<GraphQuestion, Error> {
+        ShardSet::read(files)?.question().on_graph(bare)
+    }
+
     /// Does one part of one stage, in the checkpoint folder that all the parts share. A part that
     /// is repeated or too early is refused. When all are done, [`Census::count`] gives the answer.
     pub fn count_part(&self, question: &Question, part: StagePart) -> Result<PartReport, Error> {

@@ -12,6 +12,7 @@ use signal_hook::consts::SIGABRT;
 use crate::args::{General, words};
 use crate::commands::Command;
 use crate::failure::{Ending, Failure, Outcome};
+use crate::io::output;
 
 /// A section for each command. The end-to-end tests run them.
 const EXAMPLES: &str = include_str!("args/examples.txt");
@@ -69,6 +70,7 @@ fn execute() -> Outcome {
         let code = Ending::Unsettled as i32;
         signal_hook::flag::register_conditional_shutdown(SIGABRT, code, Arc::new(true.into())).ok();
     }
+    output::check(cli.general.output.as_deref(), cli.command.can_draw())?;
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.general.threads.unwrap_or(0))
         .build_global()

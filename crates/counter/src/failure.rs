@@ -5,7 +5,7 @@ use std::io;
 use knights_board::{BoardError, Stopped};
 
 /// A command that ran to its end and printed its result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Ending {
     Answer = 0,
     ProvenNo = 1,

@@ -19,4 +19,5 @@ pub mod tours;
 
 pub use parts::board::{BoardFields, describe_board};
 pub use parts::grid::Grid;
+pub use parts::provenance::{Provenance, Signed};
 pub use parts::values::{AsText, List};

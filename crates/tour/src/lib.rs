@@ -39,7 +39,7 @@ mod warnsdorff;
 pub use attempt::{Attempt, Visit};
 pub use find::GraphRequest;
 pub use knights_census::{Kind, Question};
-pub use list::list;
+pub use list::{list, list_graph};
 pub use read::{Form, ReadError, Reader};
 pub use request::{Request, Turn};
 pub use tour::Tour;

@@ -3,6 +3,7 @@
 pub(crate) mod budget;
 pub(crate) mod engine;
 pub(crate) mod error;
+pub(crate) mod graph_file;
 pub(crate) mod graph_question;
 mod obstacle;
 pub(crate) mod options;
@@ -10,4 +11,5 @@ pub(crate) mod question;
 pub(crate) mod refusal;
 pub(crate) mod report;
 pub(crate) mod source;
+pub(crate) mod statement;
 pub(crate) mod tour_graph;

@@ -1,19 +1,6 @@
-use knights_board::{Board, Piece, Square};
+use knights_board::{Board, Motion, Piece, Square};
 
-use crate::{Cause, Error};
-
-/// What a tour's ends must be like.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Any ends, those a move apart included.
-    #[default]
-    Open,
-    /// Ends that no allowed move joins.
-    StrictlyOpen,
-    /// A cycle: the last square leads back to the first.
-    Closed,
-}
+use crate::{Cause, Direction, Error, Kind, Statement};
 
 /// Which tours are meant, and which of them are the same. Counting, finding and making puzzles all
 /// start from this.
@@ -36,10 +23,15 @@ pub struct Question {
     pub required: Vec<[Square; 2]>,
     /// Moves that no tour may use, in either direction.
     pub forbidden: Vec<[Square; 2]>,
-    /// Whether to count up to reversal and the symmetries of the board and the constraints.
+    /// Whether to count up to the symmetries of the board and the constraints, and unless
+    /// `directed` says otherwise, up to reversal.
     pub distinct: bool,
     /// Whether to give the directed count from each square too.
     pub by_start: bool,
+    /// For a count or a table: only the tours that this motion carries onto themselves.
+    pub symmetry: Option<Motion>,
+    /// Of those, only the ones whose direction it keeps, or reverses.
+    pub direction: Option<Direction>,
 }
 
 impl Question {
@@ -64,6 +56,8 @@ impl Question {
             forbidden: Vec::new(),
             distinct: false,
             by_start: false,
+            symmetry: None,
+            direction: None,
         }
     }
 
@@ -95,8 +89,14 @@ impl Question {
     /// Refuses squares off the board, moves that the piece cannot make, and contradictions.
     pub fn validate(&self) -> Result<(), Error> {
         let refuse = |problem: String| Err(Error::Invalid(problem));
-        if self.distinct && self.is_directed() {
-            return refuse("distinct tours are taken up to reversal, so not directed".to_owned());
+        if self.symmetry.is_some() && (self.distinct || self.by_start) {
+            return refuse(
+                "the tours with one symmetry cannot be counted up to symmetry, or by start"
+                    .to_owned(),
+            );
+        }
+        if self.symmetry.is_none() && self.direction.is_some() {
+            return refuse("only a symmetry can keep or reverse a direction".to_owned());
         }
         let moves = || self.required.iter().chain(&self.forbidden);
         let mut squares = moves().flatten().chain(&self.from).chain(&self.to);
@@ -117,33 +117,22 @@ impl Question {
 
     /// What is counted, in words: `open tours from a1; a tour and its reverse count as two`.
     pub fn convention(&self) -> String {
-        let sameness = match (self.distinct, self.is_directed()) {
-            (true, _) => "tours alike by symmetry or reversal count as one",
-            (_, true) => "a tour and its reverse count as two",
-            (_, false) => "a tour and its reverse count as one",
-        };
-        format!("{}; {sameness}", self.tours_in_words())
+        self.statement().to_string()
     }
 
-    /// The first half of the convention: `open tours from a1`.
-    pub fn tours_in_words(&self) -> String {
-        let mut words = match self.kind {
-            Kind::Open => "open tours",
-            Kind::StrictlyOpen => "strictly open tours",
-            Kind::Closed => "closed tours",
+    /// The conditions on a tour, by name.
+    pub fn statement(&self) -> Statement {
+        Statement {
+            kind: self.kind,
+            directed: self.is_directed(),
+            distinct: self.distinct,
+            from: self.from.map(|square| self.board.name(square)),
+            to: self.to.map(|square| self.board.name(square)),
+            required: self.move_names(&self.required),
+            forbidden: self.move_names(&self.forbidden),
+            symmetry: self.symmetry,
+            direction: self.direction,
         }
-        .to_owned();
-        for (word, end) in [("from", self.from), ("to", self.to)] {
-            if let Some(square) = end {
-                words += &format!(" {word} {}", self.board.name(square));
-            }
-        }
-        for (word, moves) in [("using", &self.required), ("avoiding", &self.forbidden)] {
-            if !moves.is_empty() {
-                words += &format!(", {word} {}", self.move_names(moves).join(" and "));
-            }
-        }
-        words
     }
 
     /// Names such as `a1-b3` for some moves, each once, in an order that ignores how they were given.

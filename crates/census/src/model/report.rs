@@ -17,9 +17,12 @@ pub struct Report {
     pub by_start: Option<Vec<(Square, BigUint)>>,
     /// Why the count is 0, where there is a short reason.
     pub reason: Option<String>,
-    /// For a count of distinct tours, the group used, with the number of undirected tours that
-    /// each of its symmetries fixes. The identity comes first.
+    /// For a count of distinct tours, the group used, with the number of tours that each of its
+    /// symmetries fixes: undirected ones, unless the question is directed. The identity comes first.
     pub fixed: Option<Vec<(Symmetry, BigUint)>>,
+    /// The class of each of those symmetries, numbered as they first occur. The symmetries of a
+    /// class generate conjugate groups, and so fix equally many tours.
+    pub classes: Vec<usize>,
     /// How the answer was reached.
     pub receipt: Receipt,
 }
@@ -35,8 +38,10 @@ pub struct GraphReport {
     /// Why the count is 0, where there is a short reason.
     pub reason: Option<String>,
     /// For a count of distinct tours, each symmetry used, by its place in
-    /// [`symmetries`](crate::GraphQuestion::symmetries), with the undirected tours that it fixes.
+    /// [`symmetries`](crate::GraphQuestion::symmetries), with the tours that it fixes.
     pub fixed: Option<Vec<(usize, BigUint)>>,
+    /// As in a [`Report`].
+    pub classes: Vec<usize>,
     /// How the answer was reached.
     pub receipt: Receipt,
 }
@@ -44,13 +49,13 @@ pub struct GraphReport {
 impl GraphReport {
     /// This answer in the terms of the board whose graph was counted.
     pub(crate) fn on_board(self, question: &Question) -> Report {
-        let GraphReport { count, by_start, reason, fixed, receipt } = self;
+        let GraphReport { count, by_start, reason, fixed, classes, receipt } = self;
         let by_start = by_start.map(|counts| question.board.squares().zip(counts).collect());
         let fixed = fixed.map(|terms| {
             let group = question.board.symmetries_with_shifts();
             terms.into_iter().map(|(place, tours)| (group[place], tours)).collect()
         });
-        Report { question: question.clone(), count, by_start, reason, fixed, receipt }
+        Report { question: question.clone(), count, by_start, reason, fixed, classes, receipt }
     }
 }
 

@@ -2,6 +2,7 @@ use std::collections::HashSet;
 
 use knights_board::{Graph, MoveGraph, Square, Unwatched, Watcher};
 
+use super::graph_question::Invariance;
 use super::question::check_squares;
 use super::source::Source;
 use crate::{Error, GraphQuestion, Kind, Question};
@@ -56,7 +57,12 @@ impl Question {
     pub(crate) fn on_graph(&self, limit: usize) -> Result<GraphQuestion, Error> {
         check_squares(self.board.square_count(), limit)?;
         let &Question { directed, distinct, by_start, .. } = self;
-        Ok(GraphQuestion { directed, distinct, by_start, ..self.graph()?.question() })
+        let tours = self.graph()?;
+        let invariance = self.symmetry.map(|motion| {
+            let images = self.board.symmetry(motion).map(|it| tours.moves.permutation(&it));
+            Invariance { motion, images, direction: self.direction }
+        });
+        Ok(GraphQuestion { directed, distinct, by_start, invariance, ..tours.question() })
     }
 }
 

@@ -7,6 +7,7 @@
 use num_bigint::BigUint;
 
 use super::cycles::less_closable;
+use super::symmetric::Invariant;
 use super::{Burnside, Counted, Job};
 use crate::model::budget::{count_bytes, graph_bytes};
 use crate::model::error::inconsistent;
@@ -24,6 +25,8 @@ pub(crate) struct Reduction {
     pub(crate) obstacle: Option<String>,
     /// Whether a sweep goes by starting square.
     pub(crate) by_start: bool,
+    /// What is counted instead of the usual jobs, if only symmetric tours are meant.
+    invariant: Option<Invariant>,
 }
 
 /// The main count.
@@ -36,7 +39,17 @@ pub(crate) struct Totals {
 
 impl Reduction {
     pub(crate) fn new(question: GraphQuestion) -> Reduction {
-        Reduction { obstacle: question.obstacle(), by_start: question.by_start, question }
+        let (obstacle, by_start) = (question.obstacle(), question.by_start);
+        let whole = Reduction { question, obstacle, by_start, invariant: None };
+        let (Some(invariance), None) = (&whole.question.invariance, &whole.obstacle) else {
+            return whole;
+        };
+        match Invariant::new(&whole.question, invariance, whole.symmetries()) {
+            Ok(invariant) => Reduction { invariant, ..whole },
+            Err(reason) => {
+                Reduction { obstacle: Some(reason), invariant: Some(Invariant::default()), ..whole }
+            }
+        }
     }
 
     pub(crate) fn squares(&self) -> usize {
@@ -45,6 +58,9 @@ impl Reduction {
 
     /// The main count, where it needs no engine.
     pub(crate) fn evident(&self) -> Option<Totals> {
+        if let Some(Invariant { known, jobs }) = &self.invariant {
+            return jobs.is_empty().then(|| Totals { undirected: (*known).into(), by_end: None });
+        }
         let undirected = BigUint::from(self.obstacle.is_none());
         (self.obstacle.is_some() || self.squares() == 1).then(|| {
             let by_end = self.question.by_start.then(|| vec![undirected.clone(); self.squares()]);
@@ -56,11 +72,19 @@ impl Reduction {
     /// other make no graph.
     pub(crate) fn without_obstacle(&self) -> Option<Reduction> {
         let question = GraphQuestion { distinct: false, by_start: false, ..self.question.clone() };
-        let countable = self.squares() > 1 && question.has_fit_ends();
-        countable.then_some(Reduction { question, obstacle: None, by_start: false })
+        let countable = self.squares() > 1 && question.has_fit_ends() && self.invariant.is_none();
+        countable.then_some(Reduction {
+            question,
+            obstacle: None,
+            by_start: false,
+            invariant: None,
+        })
     }
 
     pub(crate) fn jobs(&self, engine: Engine) -> Result<Vec<Job>, Error> {
+        if let Some(invariant) = &self.invariant {
+            return Ok(invariant.jobs.clone());
+        }
         let &GraphQuestion { kind, from, to, ref graph, .. } = &self.question;
         let cycles = Job { symmetries: self.symmetries(), ..self.question.cycles() };
         let paths = |start: Option<usize>| {
@@ -107,6 +131,10 @@ impl Reduction {
 
     /// Puts together the results of [`Reduction::jobs`].
     pub(crate) fn totals(&self, engine: Engine, counted: &[Counted]) -> Result<Totals, Error> {
+        if let Some(invariant) = &self.invariant {
+            let cycles: BigUint = counted.iter().map(|job| &job.cycles).sum();
+            return Ok(Totals { undirected: cycles + invariant.known, by_end: None });
+        }
         let closed = counted.last().filter(|_| self.subtracts_closable(engine));
         let strictly = |open: &Counted, end: Option<usize>| match closed {
             Some(closed) => {
@@ -163,13 +191,16 @@ impl Reduction {
         terms: &[BigUint],
         receipt: Receipt,
     ) -> Result<GraphReport, Error> {
-        let fixed = burnside.map(|burnside| burnside.fixed(&totals.undirected, terms));
+        let directed = |tours: &BigUint| self.question.directed(tours, self.question.is_directed());
+        let mut fixed = burnside.map(|burnside| burnside.fixed(&totals.undirected, terms));
+        fixed.iter_mut().flatten().for_each(|(_, tours)| *tours = directed(tours));
+        let classes = burnside.map_or(Vec::new(), Burnside::classes);
         let count = match &fixed {
             Some(fixed) => Burnside::distinct(fixed)?,
-            None => self.question.directed(&totals.undirected, self.question.is_directed()),
+            None => directed(&totals.undirected),
         };
         let by_start = self.by_vertex(totals);
-        Ok(GraphReport { count, by_start, reason: self.obstacle.clone(), fixed, receipt })
+        Ok(GraphReport { count, by_start, reason: self.obstacle.clone(), fixed, classes, receipt })
     }
 
     fn by_vertex(&self, totals: Totals) -> Option<Vec<BigUint>> {

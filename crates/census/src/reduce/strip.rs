@@ -1,5 +1,6 @@
 //! The counts of many lengths of a strip, from one sweep of the longest.
 
+use knights_board::{Board, MoveGraph};
 use num_bigint::BigUint;
 
 use super::Job;
@@ -15,18 +16,20 @@ pub(crate) struct StripReduction {
 }
 
 impl StripReduction {
-    /// Whether each question is the one before it on a board with more columns.
+    /// Whether each question is the one before it on more cells of the same strip.
     pub(crate) fn lengthen(questions: &[Question]) -> bool {
         let Some(first) = questions.first().filter(|_| questions.len() > 1) else { return false };
-        let convention = first.convention();
+        let statement = first.statement();
         let alike = |row: &Question| {
-            row.board.is_rectangle()
-                && !row.distinct
-                && (row.board.rows(), &row.piece) == (first.board.rows(), &first.piece)
-                && row.convention() == convention
+            let prefix = Board::strip_prefix(first.board.rows(), row.board.square_count() as u32);
+            prefix.as_ref() == Ok(&row.board)
+                && row.piece == first.piece
+                && row.statement() == statement
         };
-        questions.iter().all(alike)
-            && questions.is_sorted_by(|a, b| a.board.columns() < b.board.columns())
+        !first.distinct
+            && first.symmetry.is_none()
+            && questions.iter().all(alike)
+            && questions.is_sorted_by(|a, b| a.board.square_count() < b.board.square_count())
     }
 
     /// `None` unless the rows, which [`StripReduction::lengthen`] must accept, can share a sweep
@@ -36,8 +39,9 @@ impl StripReduction {
         fewest_orders: usize,
     ) -> Result<Option<StripReduction>, Error> {
         let longest = rows[rows.len() - 1].on_graph(Question::MAX_SQUARES)?;
-        let orders = longest.source.moves().map_or(Vec::new(), |moves| moves.column_orders());
-        let sizes = rows.iter().map(|row| row.board.square_count()).collect();
+        let sizes: Vec<usize> = rows.iter().map(|row| row.board.square_count()).collect();
+        let orders =
+            longest.source.moves().map_or(Vec::new(), |moves| orders_through(moves, &sizes));
         let possible = longest.has_fit_ends() && orders.len() >= fewest_orders;
         Ok(possible.then_some(StripReduction { longest, sizes, orders }))
     }
@@ -77,4 +81,19 @@ impl StripReduction {
         let strictly = closed.map(|closed| less_closable(cycles, closed, cuts())).transpose()?;
         Ok(longest.directed(strictly.as_ref().unwrap_or(cycles), longest.is_directed()))
     }
+}
+
+/// The orders whose first vertices are, at each of these sizes, the first cells of the strip.
+fn orders_through(moves: &MoveGraph, sizes: &[usize]) -> Vec<Vec<usize>> {
+    let board = moves.board();
+    let place = |&vertex: &usize| {
+        let at = board.position(moves.square(vertex));
+        (at.column * board.rows() + at.row) as usize
+    };
+    let mut orders = moves.column_orders();
+    orders.retain(|order| {
+        let last_column = |size: usize| &order[size - size % board.rows() as usize..size];
+        sizes.iter().all(|&size| last_column(size).iter().all(|vertex| place(vertex) < size))
+    });
+    orders
 }

@@ -131,7 +131,7 @@ impl Scheduler<'_> {
         let seconds = schedule.cost().cpu_seconds;
         let cheap = |classes: Vec<_>| seconds * classes.len() as f64 <= CHEAP_BY_START_SECONDS;
         self.cheap_by_start
-            && !(reduction.by_start || question.distinct || self.budget.durable)
+            && !(reduction.by_start || question.is_about_symmetry() || self.budget.durable)
             && (question.kind != Kind::Closed && question.from.is_none())
             && schedule.engine() != Engine::Dfs
             && reduction.squares() <= CHEAP_BY_START_SQUARES

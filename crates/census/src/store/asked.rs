@@ -1,8 +1,8 @@
-use knights_board::{Board, Square, Wrap};
+use knights_board::{Board, Motion, Square, Wrap};
 use serde::{Deserialize, Serialize};
 
 use super::sums::checksum;
-use crate::{Error, GraphQuestion, Kind, Question};
+use crate::{Direction, Error, GraphQuestion, Kind, Question, Statement};
 
 /// A question as files hold it. Two ways of typing one question give the same value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,10 @@ pub(crate) struct Asked {
     forbid: Vec<String>,
     distinct: bool,
     by_start: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    symmetry: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    direction: Option<String>,
 }
 
 /// What stands for the piece where the question is about a graph.
@@ -34,7 +38,17 @@ fn name_of<T: PartialEq>(names: &[(T, &str)], value: T) -> Option<String> {
 
 fn value_of<T: Copy>(names: &[(T, &str)], name: &str) -> Result<T, Error> {
     let value = names.iter().find(|(_, known)| *known == name).map(|(value, _)| *value);
-    value.ok_or_else(|| Error::Invalid(format!("{name:?} is unknown to this version")))
+    value.ok_or_else(|| unknown(name))
+}
+
+fn shown_as<T: Copy + ToString>(values: &[T], name: &Option<String>) -> Result<Option<T>, Error> {
+    let Some(name) = name else { return Ok(None) };
+    let value = values.iter().find(|value| value.to_string() == *name);
+    value.map(|&value| Some(value)).ok_or_else(|| unknown(name))
+}
+
+fn unknown(name: &str) -> Error {
+    Error::Invalid(format!("{name:?} is unknown to this version"))
 }
 
 impl Asked {
@@ -44,15 +58,27 @@ impl Asked {
             board: board.to_string(),
             wrap: name_of(&WRAPS, board.wrap()),
             holes: board.holes().iter().map(|&hole| board.name(hole)).collect(),
-            piece: question.piece.to_string(),
-            kind: name_of(&KINDS, question.kind).unwrap_or_default(),
-            directed: question.is_directed(),
-            from: question.from.map(|square| board.name(square)),
-            to: question.to.map(|square| board.name(square)),
-            require: question.move_names(&question.required),
-            forbid: question.move_names(&question.forbidden),
-            distinct: question.distinct,
-            by_start: question.by_start,
+            piece: format!("{:#}", question.piece),
+            ..Asked::stating(question.statement(), question.by_start)
+        }
+    }
+
+    fn stating(statement: Statement, by_start: bool) -> Asked {
+        Asked {
+            board: String::new(),
+            wrap: None,
+            holes: Vec::new(),
+            piece: NO_PIECE.to_owned(),
+            kind: name_of(&KINDS, statement.kind).unwrap_or_default(),
+            directed: statement.directed,
+            from: statement.from,
+            to: statement.to,
+            require: statement.required,
+            forbid: statement.forbidden,
+            distinct: statement.distinct,
+            by_start,
+            symmetry: statement.symmetry.map(|motion| motion.to_string()),
+            direction: statement.direction.map(|direction| direction.to_string()),
         }
     }
 
@@ -67,18 +93,25 @@ impl Asked {
         let sum = checksum(&(&names, &edges, symmetries));
         Asked {
             board: format!("graph {sum} of {} vertices and {} edges", names.len(), edges.len()),
-            wrap: None,
-            holes: Vec::new(),
-            piece: NO_PIECE.to_owned(),
-            kind: name_of(&KINDS, question.kind).unwrap_or_default(),
-            directed: question.is_directed(),
-            from: question.from.map(|vertex| question.name(vertex)),
-            to: question.to.map(|vertex| question.name(vertex)),
-            require: Vec::new(),
-            forbid: Vec::new(),
-            distinct: question.distinct,
-            by_start: question.by_start,
+            ..Asked::stating(question.statement(), question.by_start)
         }
+    }
+
+    /// This question, put to the graph of `bare`.
+    pub(crate) fn on_graph(&self, bare: &GraphQuestion) -> Result<GraphQuestion, Error> {
+        let vertex = |name: &Option<String>| name.as_ref().map(|it| bare.vertex(it)).transpose();
+        let mut question = GraphQuestion {
+            kind: value_of(&KINDS, &self.kind)?,
+            directed: Some(self.directed),
+            from: vertex(&self.from)?,
+            to: vertex(&self.to)?,
+            distinct: self.distinct,
+            by_start: self.by_start,
+            ..bare.clone()
+        };
+        self.require.iter().try_for_each(|edge| question.require(bare.pair(edge)?))?;
+        self.forbid.iter().try_for_each(|edge| question.forbid(bare.pair(edge)?))?;
+        Ok(question)
     }
 
     pub(crate) fn question(&self) -> Result<Question, Error> {
@@ -104,6 +137,8 @@ impl Asked {
             forbidden: self.forbid.iter().map(pair).collect::<Result<_, _>>()?,
             distinct: self.distinct,
             by_start: self.by_start,
+            symmetry: shown_as(&Motion::ALL, &self.symmetry)?,
+            direction: shown_as(&[Direction::Kept, Direction::Reversed], &self.direction)?,
         })
     }
 

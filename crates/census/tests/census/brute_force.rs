@@ -87,7 +87,7 @@ fn image(question: &Question, symmetry: &Symmetry, moves: &Moves) -> Moves {
     unordered(moves.iter().map(|pair| pair.map(|square| symmetry.apply(&question.board, square))))
 }
 
-fn group(question: &Question) -> Vec<Symmetry> {
+pub(crate) fn group(question: &Question) -> Vec<Symmetry> {
     let closed = question.kind == Kind::Closed;
     let closing = question.from.zip(question.to).filter(|_| closed).map(|(from, to)| [from, to]);
     let ends = question.from.iter().chain(&question.to).filter(|_| !closed);

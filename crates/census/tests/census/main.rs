@@ -5,6 +5,7 @@ mod brute_force;
 mod graphs;
 mod sampling;
 mod stopping;
+mod symmetric;
 mod tables;
 
 use knights_board::{Board, Piece, Square, Unwatched, Wrap};

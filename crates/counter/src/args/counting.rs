@@ -1,11 +1,13 @@
 //! The options that the counting commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
-use knights_census::{Engine, Options, Shard, StagePart};
+use knights_board::{Board, Motion, Piece};
+use knights_census::{Direction, Engine, Options, Question, Shard, StagePart};
 
 use crate::args::parse_memory;
+use crate::args::question::ConventionArgs;
 use crate::failure::Failure;
 
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
@@ -19,6 +21,20 @@ enum EngineName {
     Frontier,
     /// The textbook sweep over a hash map; slow, for comparison
     Plain,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum MotionName {
+    HalfTurn,
+    QuarterTurn,
+    LeftRight,
+    TopBottom,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum DirectionName {
+    Kept,
+    Reversed,
 }
 
 /// The engine and its limits.
@@ -60,9 +76,15 @@ fn parse_hours(text: &str) -> Result<f64, String> {
 #[derive(Args, Debug)]
 #[command(group = ArgGroup::new("folder").multiple(true))]
 pub(crate) struct CountArgs {
-    /// Count tours up to the board's symmetries and reversal
-    #[arg(long, conflicts_with = "directed")]
-    pub(crate) distinct: bool,
+    /// Count tours up to the board's symmetries, and unless --directed, up to reversal
+    #[arg(long)]
+    distinct: bool,
+    /// Count only the tours that this carries onto themselves; implies --closed, unless --open
+    #[arg(long, value_name = "NAME", conflicts_with = "distinct")]
+    symmetry: Option<MotionName>,
+    /// Of those, only the tours whose direction the symmetry keeps, or reverses
+    #[arg(long, requires = "symmetry")]
+    direction: Option<DirectionName>,
     #[command(flatten)]
     engine: EngineArgs,
     /// Count again by an independent route, and compare
@@ -94,6 +116,32 @@ fn parse_part(text: &str) -> Result<Shard, String> {
 }
 
 impl CountArgs {
+    /// The question that these options and those for the `tours` put to a board.
+    pub(crate) fn question(
+        &self,
+        tours: &ConventionArgs,
+        board: Board,
+        piece: Piece,
+    ) -> Result<Question, Failure> {
+        let mut question = tours.resolve(board, piece)?;
+        question.distinct = self.distinct;
+        question.symmetry = self.symmetry.map(|name| match name {
+            MotionName::HalfTurn => Motion::HalfTurn,
+            MotionName::QuarterTurn => Motion::QuarterTurn,
+            MotionName::LeftRight => Motion::LeftRight,
+            MotionName::TopBottom => Motion::TopBottom,
+        });
+        question.direction = self.direction.map(|name| match name {
+            DirectionName::Kept => Direction::Kept,
+            DirectionName::Reversed => Direction::Reversed,
+        });
+        Ok(if self.symmetry.is_some() && !tours.says_open() {
+            question.closed(true)
+        } else {
+            question
+        })
+    }
+
     pub(crate) fn options(&self) -> Options {
         let mut options = self.engine.options();
         options.check = self.check;
@@ -106,20 +154,4 @@ impl CountArgs {
     pub(crate) fn part(&self) -> Option<StagePart> {
         Some(StagePart { stage: self.stage?, part: self.part? })
     }
-}
-
-/// Refuses an output file that cannot be written before the work that would fill it, and leaves
-/// it as it is.
-pub(crate) fn check_writable(path: Option<&Path>) -> Result<(), Failure> {
-    let Some(path) = path.filter(|&path| path != Path::new("-")) else { return Ok(()) };
-    let trial = if path.is_file() || path.is_dir() {
-        std::fs::File::options().append(true).open(path)
-    } else if path.exists() {
-        // Opening a pipe would wait for its reader, and closing it would end the stream.
-        return Ok(());
-    } else {
-        tempfile::tempfile_in(Path::new(".").join(path).parent().unwrap_or(path))
-    };
-    let refuse = |error| Failure::BadInput(format!("cannot write {}: {error}", path.display()));
-    trial.map(drop).map_err(refuse)
 }

@@ -58,6 +58,7 @@ impl HandoutArgs {
         if let Some(problem) = problem {
             return Err(Failure::BadInput(format!("--key: {problem}")));
         }
+        output::check(self.key.as_deref(), true)?;
         Ok(Style {
             title: self.title.as_deref().map(|title| checked_title(title, format)).transpose()?,
             paper: match self.paper {

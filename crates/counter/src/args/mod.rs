@@ -1,11 +1,13 @@
 //! Options that several commands share, as typed, and their resolution.
 
 pub(crate) mod counting;
+pub(crate) mod graph;
 pub(crate) mod handout;
 pub(crate) mod puzzles;
 pub(crate) mod question;
 pub(crate) mod request;
 pub(crate) mod tour_file;
+pub(crate) mod tour_format;
 pub(crate) mod words;
 
 use std::path::PathBuf;
@@ -71,8 +73,8 @@ pub(crate) struct BoardArgs {
     // Clap waives a requirement that conflicts with a given option, so the conflict is spelt out.
     #[arg(conflicts_with = "board")]
     pub(crate) hole: Option<String>,
-    /// knight, wazir, king, camel, zebra, giraffe, fiveleaper, a leaper 1,4 or a compound 1,2+0,1
-    /// [default: knight]
+    /// knight, wazir, king, camel, zebra, giraffe, fiveleaper, ferz, alfil, dabbaba, antelope, rook,
+    /// bishop, queen, a leaper 1,4 or a compound 1,2+0,1 [default: knight]
     #[arg(long, value_name = "PIECE")]
     pub(crate) piece: Option<String>,
     /// Let the first and last columns touch (cylinder), or the rows too (torus)
@@ -137,7 +139,7 @@ pub(crate) struct TourArgs {
     /// Tours with any ends, those that could close included [default]
     #[arg(long)]
     pub(crate) open: bool,
-    /// The first square, such as a1
+    /// The first square, such as a1 or top-left
     #[arg(long, value_name = "SQ")]
     pub(crate) from: Option<String>,
     /// The last square

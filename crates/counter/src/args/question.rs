@@ -2,8 +2,9 @@
 
 use clap::Args;
 use knights_board::{Board, Piece, Square};
-use knights_census::{Kind, Question};
+use knights_census::{GraphQuestion, Kind, Question};
 
+use super::graph::constrain;
 use super::{BareBoardArgs, TourArgs};
 use crate::failure::Failure;
 
@@ -46,14 +47,31 @@ pub(crate) struct ConventionArgs {
 }
 
 impl ConventionArgs {
-    pub(crate) fn resolve(&self, board: Board, piece: Piece) -> Result<Question, Failure> {
-        let mut question = Question::new(board, piece);
-        question.kind = match (self.tour.closed, self.strictly_open) {
+    pub(crate) fn says_open(&self) -> bool {
+        self.tour.open || self.strictly_open
+    }
+
+    fn kind(&self) -> Kind {
+        match (self.tour.closed, self.strictly_open) {
             (true, _) => Kind::Closed,
             (_, true) => Kind::StrictlyOpen,
             _ => Kind::Open,
-        };
-        question.directed = (self.directed || self.undirected).then_some(self.directed);
+        }
+    }
+
+    fn direction(&self) -> Option<bool> {
+        (self.directed || self.undirected).then_some(self.directed)
+    }
+
+    /// Asks for these tours of a graph.
+    pub(crate) fn pose(&self, question: &mut GraphQuestion) -> Result<(), Failure> {
+        (question.kind, question.directed) = (self.kind(), self.direction());
+        constrain(question, &self.tour, [&self.require, &self.forbid])
+    }
+
+    pub(crate) fn resolve(&self, board: Board, piece: Piece) -> Result<Question, Failure> {
+        let mut question = Question::new(board, piece);
+        (question.kind, question.directed) = (self.kind(), self.direction());
         (question.from, question.to) = self.tour.ends(&question.board)?;
         question.required = parse_moves("--require", &self.require, &question.board)?;
         question.forbidden = parse_moves("--forbid", &self.forbid, &question.board)?;

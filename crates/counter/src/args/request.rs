@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use knights_board::{Board, Square};
+use knights_census::{GraphQuestion, Kind};
 use knights_tour::{Question, Request, Turn, Unsettled, Verdict};
 
+use crate::args::graph::{GraphOrBoardArgs, constrain};
 use crate::args::question::parse_moves;
 use crate::args::{BareBoardArgs, General, TourArgs, parse_seconds};
 use crate::failure::{Ending, Failure};
@@ -19,9 +21,12 @@ enum SymmetryName {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_arg("graph", |graph| graph.conflicts_with_all(["via", "symmetry", "magic"])))]
 pub(crate) struct RequestArgs {
     #[command(flatten)]
     board: BareBoardArgs,
+    #[command(flatten)]
+    pub(crate) graph: GraphOrBoardArgs,
     #[command(flatten)]
     tour: TourArgs,
     /// Squares to visit in this order, such as a1,h8,a8,h1
@@ -60,6 +65,12 @@ impl RequestArgs {
             Some(SymmetryName::QuarterTurn) => request.symmetry(Turn::Quarter),
             None => request,
         })
+    }
+
+    /// Asks for such a tour of a graph.
+    pub(crate) fn pose(&self, question: &mut GraphQuestion) -> Result<(), Failure> {
+        question.kind = if self.tour.closed { Kind::Closed } else { Kind::Open };
+        constrain(question, &self.tour, [&self.require, &self.forbid])
     }
 
     pub(crate) fn watcher(&self, general: &General) -> Progress {

@@ -1,21 +1,27 @@
 //! `knights count`
 
 use clap::Args;
-use knights_census::{Census, Report, Shard};
-use knights_report::counts::{Count, DryRun, FinishedPart, Subject, count_at};
+use knights_board::Watcher;
+use knights_census::{Census, GraphQuestion, Report, Shard, default_memory};
+use knights_report::counts::{Count, DryRun, FinishedPart, GraphCount, Subject, count_at};
 
 use crate::advice::Work;
-use crate::args::counting::{CountArgs, check_writable};
+use crate::args::counting::CountArgs;
+use crate::args::graph::{GraphOrBoardArgs, Graphs};
 use crate::args::question::QuestionArgs;
 use crate::args::{Format, General};
 use crate::failure::{Ending, Failure, Outcome};
+use crate::io::output::{self, Output};
 use crate::io::progress::Progress;
-use crate::io::{output, picture};
+use crate::io::{picture, provenance};
 
 #[derive(Args, Debug)]
+#[command(mut_arg("graph", |graph| graph.conflicts_with_all(["distinct", "symmetry", "direction"])))]
 pub(crate) struct Arguments {
     #[command(flatten)]
     question: QuestionArgs,
+    #[command(flatten)]
+    graph: GraphOrBoardArgs,
     /// Show the directed count from each square; with -o map.svg, .png or .pdf, as a heat map
     #[arg(long)]
     by_start: bool,
@@ -30,10 +36,13 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    let mut question = arguments.question.resolve()?;
-    (question.distinct, question.by_start) = (arguments.counting.distinct, arguments.by_start);
+    if let Some(graphs) = arguments.graph.file.read()? {
+        return on_graphs(arguments, &graphs, general);
+    }
+    let (board, piece) = arguments.question.board.resolve()?;
+    let mut question = arguments.counting.question(&arguments.question.tours, board, piece)?;
+    question.by_start = arguments.by_start;
     let path = general.output.as_deref();
-    check_writable(path)?;
     if picture::format_of(path).is_some() {
         let is_plain = arguments.format == Format::Text
             && arguments.shard.is_none()
@@ -76,14 +85,57 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     Ok(Ending::Answer)
 }
 
+fn on_graphs(arguments: &Arguments, graphs: &Graphs, general: &General) -> Outcome {
+    let Arguments { counting, shard, format, .. } = arguments;
+    let mut options = counting.options();
+    if shard.is_some() || options.checkpoint.is_some() {
+        graphs.need_one("--checkpoint and --shard take")?;
+    }
+    if graphs.are_many() {
+        // Asking the system takes longer than counting a small graph.
+        options.memory.get_or_insert_with(default_memory);
+    }
+    let work = Work::Count { options: &options, sharded: shard.is_some() };
+    let mut out = Output::keeping(general.output.as_deref())?;
+    let progress = Progress::new(general.quiet).catching_signals();
+    let failure = |error| progress.explain(work.failure(error));
+    let census = Census::new(&options, &progress);
+    let pose = |question: &mut GraphQuestion| {
+        question.by_start = arguments.by_start;
+        arguments.question.tours.pose(question)
+    };
+    let outcome = graphs.each(general, pose, |graph| {
+        let (question, subject) = (&graph.question, Subject::of_graph(graph));
+        progress.check()?;
+        if counting.dry_run {
+            let prediction = census.predict_graph(question, *shard).map_err(failure)?;
+            let result = DryRun::new(subject, &prediction, |why| work.advised(why));
+            progress.suspend(|| out.show(*format, &result))?;
+        } else if let Some(part) = counting.part() {
+            let report = census.count_graph_part(question, part).map_err(failure)?;
+            progress.suspend(|| out.show(*format, &FinishedPart::new(subject, part, &report)))?;
+        } else if let Some(shard) = *shard {
+            let file = census.count_graph_shard(question, shard).map_err(failure)?;
+            progress.suspend(|| out.push(&file).and_then(|()| out.flush()))?;
+        } else {
+            let report = census.count_graph(question).map_err(failure)?;
+            let result = provenance::now().sign(GraphCount::new(graph, &report));
+            progress.suspend(|| out.show(*format, &result))?;
+        }
+        Ok(Ending::Answer)
+    });
+    out.finish("").and(outcome)
+}
+
 pub(super) fn show(report: &Report, format: Format, general: &General) -> Result<(), Failure> {
     let path = general.output.as_deref();
     let Some((path, kind)) = path.zip(picture::format_of(path)) else {
-        return output::show(path, format, &Count::new(report));
+        return output::show(path, format, &provenance::now().sign(Count::new(report)));
     };
     let counts = report.by_start.as_ref().ok_or_else(|| {
         Failure::BadInput("-o names a picture, which needs a count made with --by-start".to_owned())
     })?;
     let (board, title) = (&report.question.board, Count::new(report).heat_map_title());
-    picture::write_heat_map(path, kind, board, &title, |square| count_at(counts, square).clone())
+    let count = |square| count_at(counts, square).clone();
+    output::or_text(picture::write_heat_map(path, kind, board, &title, count), &Count::new(report))
 }

@@ -4,19 +4,26 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use knights_board::Watcher;
-use knights_census::{Census, Effort, Options};
-use knights_report::counts::Estimation;
+use knights_census::{Census, Effort, Error, Estimate, Options};
+use knights_report::counts::{Estimation, Subject};
 
+use crate::args::graph::GraphOrBoardArgs;
 use crate::args::question::QuestionArgs;
 use crate::args::{Format, General, parse_seconds};
 use crate::failure::{Ending, Outcome};
-use crate::io::output;
+use crate::io::output::Output;
 use crate::io::progress::Progress;
+use crate::io::provenance;
+
+const UNRELIABLE: &str = "a few samples carry this estimate, so the count may well lie above the \
+                          interval; sample for longer";
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
     #[command(flatten)]
     question: QuestionArgs,
+    #[command(flatten)]
+    graph: GraphOrBoardArgs,
     /// Sample for this long
     #[arg(long, alias = "time-limit", value_name = "S", default_value = "10", value_parser = parse_seconds)]
     seconds: Duration,
@@ -29,16 +36,33 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    let question = arguments.question.resolve()?;
     let effort = arguments.samples.map_or(Effort::Time(arguments.seconds), Effort::Samples);
-    let (seed, started) = (general.seed.unwrap_or(0), Instant::now());
-    let progress = Progress::new(general.quiet);
-    let result = Census::new(&Options::default(), &progress).estimate(&question, effort, seed)?;
-    if !result.reliable {
-        progress.warn("a few samples carry this estimate, so the count may well lie above the interval; sample for longer");
-    }
-    drop(progress);
-    let result = Estimation::new(&question, &result, seed, started.elapsed().as_secs_f64());
-    output::show(general.output.as_deref(), arguments.format, &result)?;
-    Ok(Ending::Answer)
+    let seed = general.seed.unwrap_or(0);
+    let mut out = Output::keeping(general.output.as_deref())?;
+    let mut answer = |subject, estimate: &dyn Fn(Census) -> Result<Estimate, Error>| {
+        let (started, progress) = (Instant::now(), Progress::new(general.quiet));
+        let found = estimate(Census::new(&Options::default(), &progress))?;
+        if !found.reliable {
+            progress.warn(UNRELIABLE);
+        }
+        drop(progress);
+        let result = Estimation::new(subject, &found, seed, started.elapsed().as_secs_f64());
+        out.show(arguments.format, &provenance::now().sign(result)).map(|()| Ending::Answer)
+    };
+    let outcome = match arguments.graph.file.read()? {
+        Some(graphs) => graphs.each(
+            general,
+            |it| arguments.question.tours.pose(it),
+            |graph| {
+                answer(Subject::of_graph(graph), &|census| {
+                    census.estimate_graph(&graph.question, effort, seed)
+                })
+            },
+        ),
+        None => {
+            let question = arguments.question.resolve()?;
+            answer(Subject::new(&question), &|census| census.estimate(&question, effort, seed))
+        }
+    };
+    out.finish("").and(outcome)
 }

@@ -1,11 +1,10 @@
 //! `knights find`
 
-use std::path::Path;
-
 use clap::{Args, ValueEnum};
 use knights_report::tours::{Advice, Finding};
 use knights_tour::{Request, Verdict, Walk};
 
+use super::exists::{Shown, on_graphs};
 use crate::args::General;
 use crate::args::request::{RequestArgs, ending};
 use crate::failure::{Failure, Outcome};
@@ -31,6 +30,7 @@ enum Format {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_arg("graph", |graph| graph.conflicts_with_all(["method", "explain"])))]
 pub(crate) struct Arguments {
     #[command(flatten)]
     request: RequestArgs,
@@ -52,6 +52,13 @@ impl Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
+    let is_json = arguments.format == Format::Json;
+    let format = if is_json { output::Format::Json } else { output::Format::Text };
+    if let Some(graphs) = arguments.request.graph.file.read()? {
+        let shown =
+            if arguments.format == Format::Moves { Shown::Tour } else { Shown::VerdictAndTour };
+        return on_graphs(&arguments.request, &graphs, general, shown, format);
+    }
     let request = arguments.request.resolve(general.seed)?;
     let path = general.output.as_deref();
     let picture = path.zip(picture::format_of(path));
@@ -68,14 +75,15 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     };
     drop(watcher);
     let advice = arguments.request.advice();
-    let to_file = path.is_some_and(|path| path != Path::new("-"));
+    let to_file = output::file(path).is_some();
     // A script expects a tour in a picture or a line of moves, and a file may hold an earlier one.
     let needs_tour = picture.is_some()
         || arguments.format == Format::Moves
         || (arguments.format == Format::Text && to_file && !arguments.explain);
     match (&result, picture) {
         (Ok(Verdict::Found { tour, .. }), Some((path, format))) => {
-            picture::write_tour(path, format, tour, None)?;
+            let written = picture::write_tour(path, format, tour, None);
+            output::or_text(written, &Finding::new(&request, &result, &advice))?;
         }
         (Ok(Verdict::Impossible { reason }), _) if needs_tour => {
             return Err(Failure::ProvenNo(format!("there is no such tour: {reason}")));
@@ -86,8 +94,6 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
             if let Some(Ok(walk)) = &walk {
                 finding = finding.with_walk(walk, arguments.explain);
             }
-            let is_json = arguments.format == Format::Json;
-            let format = if is_json { output::Format::Json } else { output::Format::Text };
             output::show(path, format, &finding.as_moves(arguments.format == Format::Moves))?;
         }
     }

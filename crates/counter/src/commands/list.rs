@@ -5,13 +5,16 @@ use std::time::Duration;
 use clap::Args;
 use knights_board::Stopped;
 use knights_board::words::plural;
-use knights_census::Error;
+use knights_census::{Error, TourList};
+use knights_report::counts::{GraphTourStream, TourStream};
 
+use crate::args::graph::GraphOrBoardArgs;
 use crate::args::question::QuestionArgs;
+use crate::args::tour_format::TourFormat;
 use crate::args::{General, parse_seconds};
 use crate::failure::{Ending, Failure, Outcome};
+use crate::io::output::Output;
 use crate::io::progress::Progress;
-use crate::io::tour_printer::{TourFormat, TourPrinter};
 
 #[derive(Args, Debug)]
 #[command(after_help = "\
@@ -21,6 +24,8 @@ rule gets lost, the list begins instead with the tour that `knights find` gives.
 pub(crate) struct Arguments {
     #[command(flatten)]
     question: QuestionArgs,
+    #[command(flatten)]
+    graph: GraphOrBoardArgs,
     /// Stop after N tours
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
@@ -33,25 +38,63 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    let question = arguments.question.resolve()?;
     let clock = Progress::new(true).with_time_limit(arguments.time_limit.unwrap_or(Duration::MAX));
-    let list = match knights_tour::list(&question, &clock) {
-        Err(Error::Stopped) => return Err(out_of_time(0)),
-        list => list?.map_err(|reason| no_tour(&reason))?,
+    let mut printer = Printer {
+        out: Output::new(general.output.as_deref())?,
+        limit: arguments.limit,
+        clock: &clock,
     };
-    let mut printer = TourPrinter::new(&question, arguments.format, general.output.as_deref());
-    let mut written = Ok(());
-    let end = list.run(&clock, &mut |tour| {
-        written = printer.print(tour);
-        let enough = Some(printer.printed()) == arguments.limit;
-        if enough || written.is_err() { Err(Stopped) } else { Ok(()) }
-    });
-    let printed = printer.printed();
-    written.and_then(|()| printer.finish())?;
-    match end {
-        Err(Stopped) if Some(printed) != arguments.limit => Err(out_of_time(printed)),
-        _ if printed == 0 => Err(no_tour("a complete search found none")),
-        _ => Ok(Ending::Answer),
+    let Some(graphs) = arguments.graph.file.read()? else {
+        let question = arguments.question.resolve()?;
+        let list = knights_tour::list(&question, &clock);
+        let mut stream = None;
+        let new_stream = || TourStream::new(&question, arguments.format.into());
+        let outcome = printer.print(list, |tour| stream.get_or_insert_with(new_stream).push(tour));
+        return printer.out.finish(stream.map_or("", |stream| stream.end())).and(outcome);
+    };
+    let mut stream = GraphTourStream::new(arguments.format.into());
+    let outcome = graphs.each(
+        general,
+        |it| arguments.question.tours.pose(it),
+        |graph| {
+            let list = knights_tour::list_graph(&graph.question, &clock);
+            graphs.allowing_none(printer.print(list, |tour| stream.push(graph, tour)))
+        },
+    );
+    printer.out.finish(stream.end()).and(outcome)
+}
+
+struct Printer<'a> {
+    out: Output<'a>,
+    limit: Option<u64>,
+    clock: &'a Progress,
+}
+
+impl Printer<'_> {
+    fn print<T: Copy + Ord>(
+        &mut self,
+        list: Result<Result<TourList<T>, String>, Error>,
+        mut text: impl FnMut(&[T]) -> String,
+    ) -> Outcome {
+        let list = match list {
+            Err(Error::Stopped) => return Err(out_of_time(0)),
+            list => list?.map_err(|reason| no_tour(&reason))?,
+        };
+        let (mut written, mut printed) = (Ok(()), 0);
+        let end = list.run(self.clock, &mut |tour| {
+            printed += u64::from(tour.is_some());
+            written = match tour {
+                Some(tour) => self.out.push(&text(tour)),
+                None => self.out.flush(),
+            };
+            if Some(printed) == self.limit || written.is_err() { Err(Stopped) } else { Ok(()) }
+        });
+        written?;
+        match end {
+            Err(Stopped) if Some(printed) != self.limit => Err(out_of_time(printed)),
+            _ if printed == 0 => Err(no_tour("a complete search found none")),
+            _ => Ok(Ending::Answer),
+        }
     }
 }
 

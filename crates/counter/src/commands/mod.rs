@@ -67,6 +67,12 @@ pub(crate) enum Command {
 }
 
 impl Command {
+    /// Whether some of its results are pictures.
+    pub(crate) fn can_draw(&self) -> bool {
+        use Command::{Count, Draw, Find, Merge, Puzzle, Swap, Worksheet};
+        matches!(self, Count(_) | Merge(_) | Find(_) | Draw(_) | Puzzle(_) | Worksheet(_) | Swap(_))
+    }
+
     /// `program` defines the whole command line, for the commands that describe it.
     pub(crate) fn run(self, general: &General, program: fn() -> clap::Command) -> Outcome {
         match self {

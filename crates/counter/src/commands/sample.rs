@@ -4,15 +4,18 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 use knights_census::Census;
+use knights_report::counts::{GraphTourStream, TourStream};
 
 use super::list::no_tour;
 use crate::advice::Work;
 use crate::args::General;
-use crate::args::counting::{EngineArgs, check_writable};
+use crate::args::counting::EngineArgs;
+use crate::args::graph::GraphOrBoardArgs;
 use crate::args::question::QuestionArgs;
+use crate::args::tour_format::TourFormat;
 use crate::failure::{Ending, Outcome};
+use crate::io::output::Output;
 use crate::io::progress::Progress;
-use crate::io::tour_printer::{TourFormat, TourPrinter};
 
 #[derive(Args, Debug)]
 #[command(after_help = "\
@@ -21,6 +24,8 @@ Every tour has the same chance in every draw, so a tour may come twice. The seed
 pub(crate) struct Arguments {
     #[command(flatten)]
     question: QuestionArgs,
+    #[command(flatten)]
+    graph: GraphOrBoardArgs,
     /// How many tours to draw
     #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = parse_number)]
     number: NonZeroUsize,
@@ -36,19 +41,37 @@ fn parse_number(text: &str) -> Result<NonZeroUsize, &'static str> {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    let question = arguments.question.resolve()?;
-    let (path, seed) = (general.output.as_deref(), general.seed.unwrap_or(0));
-    check_writable(path)?;
-    let (number, options) = (arguments.number.get(), arguments.engine.options());
-    let tours = Census::new(&options, &Progress::new(general.quiet))
-        .sample(&question, number, seed)
-        .map_err(|error| Work::Sample.failure(error))?;
-    if tours.is_empty() {
-        let reason = question.graph()?.obstacle().unwrap_or_else(|| "the count is 0".to_owned());
-        return Err(no_tour(&reason));
-    }
-    let mut printer = TourPrinter::new(&question, arguments.format, path);
-    tours.iter().try_for_each(|tour| printer.print(Some(tour)))?;
-    printer.finish()?;
-    Ok(Ending::Answer)
+    let (number, seed) = (arguments.number.get(), general.seed.unwrap_or(0));
+    let options = arguments.engine.options();
+    let progress = || Progress::new(general.quiet);
+    let failure = |error| Work::Sample.failure(error);
+    let none = |reason: Option<String>| Err(no_tour(reason.as_deref().unwrap_or("the count is 0")));
+    let mut out = Output::keeping(general.output.as_deref())?;
+    let Some(graphs) = arguments.graph.file.read()? else {
+        let question = arguments.question.resolve()?;
+        let tours =
+            Census::new(&options, &progress()).sample(&question, number, seed).map_err(failure)?;
+        if tours.is_empty() {
+            return none(question.graph()?.obstacle());
+        }
+        let mut stream = TourStream::new(&question, arguments.format.into());
+        tours.iter().try_for_each(|tour| out.push(&stream.push(tour)))?;
+        return out.finish(stream.end()).map(|()| Ending::Answer);
+    };
+    let mut stream = GraphTourStream::new(arguments.format.into());
+    let outcome = graphs.each(
+        general,
+        |it| arguments.question.tours.pose(it),
+        |graph| {
+            let tours = Census::new(&options, &progress())
+                .sample_graph(&graph.question, number, seed)
+                .map_err(failure)?;
+            if tours.is_empty() {
+                return graphs.allowing_none(none(graph.question.obstacle()));
+            }
+            tours.iter().try_for_each(|tour| out.push(&stream.push(graph, tour)))?;
+            Ok(Ending::Answer)
+        },
+    );
+    out.finish(stream.end()).and(outcome)
 }

@@ -3,17 +3,18 @@
 use std::ops::RangeInclusive;
 
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
-use knights_board::{Board, Piece, Stopped, Wrap};
+use knights_board::{Piece, Stopped, Watcher, Wrap};
 use knights_census::{Census, Question};
-use knights_report::counts::{DryRun, FinishedPart, Table, TableForm};
+use knights_report::counts::{DryRun, FinishedPart, Sizes, Table, TableForm};
 
 use crate::advice::Work;
-use crate::args::counting::{CountArgs, check_writable};
+use crate::args::counting::CountArgs;
 use crate::args::question::ConventionArgs;
 use crate::args::{Format, General, WrapName};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::output::{self, Output};
 use crate::io::progress::Progress;
+use crate::io::provenance;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 enum TableFormat {
@@ -27,25 +28,29 @@ enum TableFormat {
 }
 
 #[derive(Args, Debug)]
-#[command(group = ArgGroup::new("sizes").args(["columns", "squares"]).required(true))]
+#[command(group = ArgGroup::new("sizes").args(["columns", "squares", "cells"]).required(true))]
 pub(crate) struct Arguments {
     /// The rows of every board
-    #[arg(long, value_name = "N", requires = "columns", conflicts_with = "squares")]
+    #[arg(long, value_name = "N", conflicts_with = "squares")]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     rows: Option<u32>,
     /// The numbers of columns, both bounds included, such as 1..40
     #[arg(long, value_name = "A..B", requires = "rows", value_parser = parse_range)]
     columns: Option<RangeInclusive<u32>>,
+    /// The numbers of cells, which are taken column by column and each column from the top
+    #[arg(long, value_name = "A..B", requires = "rows", value_parser = parse_range)]
+    #[arg(conflicts_with = "wrap")]
+    cells: Option<RangeInclusive<u32>>,
     /// Square boards with these sides, such as 1..7
     #[arg(long, value_name = "A..B", value_parser = parse_range)]
     squares: Option<RangeInclusive<u32>>,
     /// Take every Nth size
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..))]
     step: u32,
-    /// Number the lines K, K+1, ... [default: each by its number of columns]
+    /// Number the lines K, K+1, ... [default: each by its size]
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
     offset: Option<i32>,
-    /// knight, wazir, king, camel, zebra, giraffe, fiveleaper, a leaper 1,4 or a compound 1,2+0,1
+    /// A name such as wazir or rook (see knights count --help), a leaper 1,4 or a compound 1,2+0,1
     #[arg(long, value_name = "PIECE", default_value = "knight")]
     piece: String,
     /// Let the first and last columns touch (cylinder), or the rows too (torus)
@@ -58,6 +63,9 @@ pub(crate) struct Arguments {
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]
     format: TableFormat,
+    /// Begin a b-file with comments that say what it holds and how it was made
+    #[arg(long)]
+    header: bool,
 }
 
 fn parse_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
@@ -73,23 +81,35 @@ impl Arguments {
     fn questions(&self, work: Work) -> Result<Vec<Question>, Failure> {
         let piece: Piece = self.piece.parse()?;
         let wrap = self.wrap.map_or(Wrap::None, Wrap::from);
-        let sizes = self.columns.iter().chain(&self.squares).cloned();
         let question = |size: u32| {
-            let board = Board::rectangle(self.rows.unwrap_or(size), size)?.with_wrap(wrap);
+            let board = self.sizes().board(size)?.with_wrap(wrap);
             Census::check_size(&board).map_err(|error| work.failure(error))?;
-            let mut question = self.tours.resolve(board, piece.clone())?;
-            question.distinct = self.counting.distinct;
-            Ok(question)
+            self.counting.question(&self.tours, board, piece.clone())
         };
+        let sizes = self.columns.iter().chain(&self.squares).chain(&self.cells).cloned();
         sizes.flat_map(|sizes| sizes.step_by(self.step as usize)).map(question).collect()
+    }
+
+    fn sizes(&self) -> Sizes {
+        match (self.rows, &self.cells) {
+            (None, _) => Sizes::Squares,
+            (Some(rows), None) => Sizes::Columns(rows),
+            (Some(rows), Some(_)) => Sizes::Cells(rows),
+        }
     }
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
+    let is_bfile = arguments.format == TableFormat::Bfile;
+    if arguments.header && !is_bfile {
+        return Err(Failure::BadInput("--header needs --format bfile".to_owned()));
+    }
     let options = arguments.counting.options();
     let work = Work::Count { options: &options, sharded: false };
     let questions = arguments.questions(work)?;
-    let table = Table { questions: &questions, rows: arguments.rows, offset: arguments.offset };
+    let ends = [&arguments.tours.tour.from, &arguments.tours.tour.to].map(Option::as_deref);
+    let table =
+        Table { questions: &questions, sizes: arguments.sizes(), offset: arguments.offset, ends };
     let (format, form) = match arguments.format {
         TableFormat::Text => (Format::Text, TableForm::Text),
         TableFormat::Json => (Format::Json, TableForm::Json),
@@ -97,7 +117,6 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         TableFormat::Bfile => (Format::Text, TableForm::Bfile),
     };
     let path = general.output.as_deref();
-    check_writable(path)?;
     let progress = Progress::new(general.quiet).catching_signals();
     let census = Census::new(&options, &progress);
     if arguments.counting.dry_run {
@@ -113,15 +132,22 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         output::show(path, format, &FinishedPart::new(table.subject(), part, &report))?;
         return Ok(Ending::Answer);
     }
-    let mut out = Output::new(path);
+    if is_bfile && arguments.step > 1 && arguments.offset.is_none() && questions.len() > 1 {
+        progress.warn(
+            "the numbers of a b-file's lines must rise by one; --offset K numbers them K, K+1, ...",
+        );
+    }
+    let mut header = arguments.header.then(|| table.bfile_header(&provenance::now()));
+    let mut out = Output::keeping(path)?;
     let mut written = Ok(());
     let outcome = census.table(&questions, &mut |at, count| {
-        let row = table.row_text(form, at, count);
+        let row = header.take().unwrap_or_default() + &table.row_text(form, at, count);
         written = progress.suspend(|| out.push(&row).and_then(|()| out.flush()));
         if written.is_err() { Err(Stopped) } else { Ok(()) }
     });
     let outcome = outcome.map_err(|error| progress.explain(work.failure(error)));
     drop(progress);
-    written.and_then(|()| out.finish(&table.end_text(form, outcome.as_ref().ok())))?;
+    let end = table.end_text(form, outcome.as_ref().ok(), Some(&provenance::now()));
+    written.and_then(|()| out.finish(&end))?;
     outcome.map(|_| Ending::Answer)
 }

@@ -1,8 +1,9 @@
 //! Files, the terminal and signals.
 
+mod destination;
 pub(crate) mod input;
 pub(crate) mod output;
 pub(crate) mod picture;
 pub(crate) mod progress;
+pub(crate) mod provenance;
 pub(crate) mod tour_advice;
-pub(crate) mod tour_printer;

@@ -93,13 +93,12 @@ impl Progress {
 /// Set-up has nothing to lose, so it is cut short if it does not hear the first signal soon.
 #[cfg(unix)]
 fn exit_on_insistence(begun: Arc<AtomicBool>) {
-    use signal_hook::{consts::SIGXFSZ, iterator::Signals, low_level::exit};
+    use signal_hook::{iterator::Signals, low_level::exit};
 
-    // Once caught, a limit on file size fails a write as a full disk does, and kills nothing.
-    let Ok(mut signals) = Signals::new([SIGINT, SIGTERM, SIGXFSZ]) else { return };
+    let Ok(mut signals) = Signals::new([SIGINT, SIGTERM]) else { return };
     let listen = move || {
         let mut first = None;
-        for _ in signals.forever().filter(|&signal| signal != SIGXFSZ) {
+        for _ in signals.forever() {
             if first.get_or_insert_with(Instant::now).elapsed() > PATIENCE / 2 {
                 exit(130);
             }

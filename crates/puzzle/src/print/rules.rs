@@ -95,14 +95,16 @@ pub(super) fn describe_move(piece: &Piece) -> String {
             .to_owned();
     }
     let leap = |&(short, long): &(u32, u32)| {
-        let squares = plural(long as usize, "square");
+        let is_ride = piece.rides().contains(&(short, long));
+        let squares = if is_ride { "any distance".to_owned() } else { plural(long, "square") };
         match short {
             0 => format!("{squares} along a row or a column"),
             _ if short == long => format!("{squares} diagonally"),
             _ => format!("{squares} in a straight line and then {short} to the side"),
         }
     };
-    let leaps = listed(piece.leaps().iter().map(leap), "or");
+    let is_own = |leap: &&(u32, u32)| !piece.rides().iter().any(|&(a, b)| (2 * a, 2 * b) == **leap);
+    let leaps = listed(piece.leaps().iter().filter(is_own).map(leap), "or");
     format!("The piece ({piece}) moves {leaps}. It jumps over anything in between.")
 }
 

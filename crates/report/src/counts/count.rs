@@ -2,7 +2,7 @@ use std::fmt::{self, Display};
 
 use knights_board::words::grouped;
 use knights_board::{Square, Symmetry, Wrap};
-use knights_census::{BigUint, Kind, Question, Report};
+use knights_census::{BigUint, Kind, Report};
 use serde::Serialize;
 
 use super::Subject;
@@ -42,7 +42,7 @@ impl<'a> Count<'a> {
             count: AsText(&report.count),
             by_start: report.by_start.as_deref().map(grid),
             reason: report.reason.as_deref(),
-            symmetry: report.fixed.as_deref().map(|fixed| Group::new(question, fixed)),
+            symmetry: report.fixed.as_deref().map(|fixed| Group::new(report, fixed)),
             convention: question.convention(),
             receipt: ReceiptFields::new(&report.receipt),
         }
@@ -51,7 +51,7 @@ impl<'a> Count<'a> {
     /// The two lines above a picture of the counts from each square.
     pub fn heat_map_title(&self) -> String {
         let question = &self.report.question;
-        let (tours, board) = (question.tours_in_words(), describe_board(&question.board));
+        let (tours, board) = (question.statement().tours(), describe_board(&question.board));
         format!("Directed {tours}, by start\n{board}; {}", question.piece)
     }
 }
@@ -93,6 +93,8 @@ struct Group<'a> {
     group: String,
     order: usize,
     fixed: Vec<Term<'a>>,
+    #[serde(skip)]
+    report: &'a Report,
 }
 
 #[derive(Serialize)]
@@ -102,7 +104,8 @@ struct Term<'a> {
 }
 
 impl<'a> Group<'a> {
-    fn new(question: &Question, fixed: &'a [(Symmetry, BigUint)]) -> Group<'a> {
+    fn new(report: &'a Report, fixed: &'a [(Symmetry, BigUint)]) -> Group<'a> {
+        let question = &report.question;
         let motions = match question.board.wrap() {
             Wrap::None => "rotations and reflections",
             _ => "rotations, reflections and shifts",
@@ -118,6 +121,7 @@ impl<'a> Group<'a> {
         Group {
             group: format!("the board's {motions}{which}"),
             order: fixed.len(),
+            report,
             fixed: fixed.iter().map(term).collect(),
         }
     }
@@ -125,9 +129,22 @@ impl<'a> Group<'a> {
 
 impl Display for Group<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(out, "Undirected tours fixed by each symmetry ({}):", self.group)?;
-        let rows: Vec<_> =
-            self.fixed.iter().map(|term| (&term.symmetry, grouped(term.count.0))).collect();
+        let Report { question, classes, .. } = self.report;
+        let tours = if question.is_directed() { "Directed" } else { "Undirected" };
+        writeln!(out, "{tours} tours fixed by each symmetry ({}):", self.group)?;
+        // Shifts make hundreds of symmetries, so the first of each class stands for the rest.
+        let mut lines: Vec<(&Term, usize)> = Vec::new();
+        for (term, &class) in self.fixed.iter().zip(classes) {
+            match lines.get_mut(class).filter(|_| question.board.wrap() != Wrap::None) {
+                Some((_, others)) => *others += 1,
+                None => lines.push((term, 0)),
+            }
+        }
+        let row = |(term, others): (&Term, usize)| {
+            let rest = if others == 0 { String::new() } else { format!(" (and {others} like it)") };
+            (term.symmetry.clone() + &rest, grouped(term.count.0))
+        };
+        let rows: Vec<_> = lines.into_iter().map(row).collect();
         let left = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
         let right = rows.iter().map(|(_, count)| count.len()).max().unwrap_or(0);
         rows.iter().try_for_each(|(name, count)| writeln!(out, "  {name:left$}  {count:>right$}"))

@@ -1,7 +1,7 @@
 use std::fmt::{self, Display};
 
 use knights_board::words::grouped;
-use knights_census::{Estimate, Question};
+use knights_census::Estimate;
 use serde::Serialize;
 
 use super::Subject;
@@ -27,9 +27,9 @@ pub struct Estimation<'a> {
 
 impl<'a> Estimation<'a> {
     /// The result that shows an estimate, made from `seed` in so many `seconds`.
-    pub fn new(question: &Question, found: &'a Estimate, seed: u64, seconds: f64) -> Self {
+    pub fn new(subject: Subject, found: &'a Estimate, seed: u64, seconds: f64) -> Self {
         Estimation {
-            subject: Subject::new(question),
+            subject,
             estimate: number(found.log10),
             low: number(found.log10_low),
             high: number(found.log10_high),
@@ -47,6 +47,13 @@ impl<'a> Estimation<'a> {
 
 impl Display for Estimation<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(code) = self.subject.code() {
+            return writeln!(
+                out,
+                "{code} {:.4e} {:.4e} {:.4e}",
+                self.estimate, self.low, self.high
+            );
+        }
         write!(out, "{}", self.subject)?;
         if let Some(reason) = self.reason {
             return writeln!(out, "Exactly {:.0}: {reason}", self.estimate);

@@ -1,5 +1,6 @@
 //! The results of counting, listing, sampling and estimating.
 
+mod any_graph;
 mod count;
 mod estimate;
 mod graph;
@@ -8,10 +9,11 @@ mod receipt;
 mod stream;
 mod table;
 
+pub use any_graph::{GraphCount, GraphFinding, GraphTourStream};
 pub use count::{Count, count_at};
 pub use estimate::Estimation;
 pub use graph::{Degrees, GraphExport, GraphForm};
 pub use question::Subject;
 pub use receipt::{DryRun, FinishedPart};
 pub use stream::{ListedTour, TourForm, TourStream};
-pub use table::{Row, Table, TableForm};
+pub use table::{Row, Sizes, Table, TableForm};

@@ -1,13 +1,12 @@
 use std::fmt::{self, Display};
 use std::ops::Not;
 
-use knights_board::Square;
-use knights_board::words::plural;
-use knights_census::{Kind, Question};
+use knights_board::Piece;
+use knights_board::words::{grouped, plural};
+use knights_census::{Direction, Kind, Question, ReadGraph, Statement};
 use serde::Serialize;
 
-use crate::parts::board::wrap_name;
-use crate::{BoardFields, describe_board};
+use crate::{AsText, BoardFields, describe_board};
 
 /// What a result is about. As text it is the result's heading.
 #[derive(Clone, Debug, Serialize)]
@@ -15,7 +14,9 @@ pub struct Subject {
     #[serde(skip)]
     heading: String,
     #[serde(flatten)]
-    board: BoardFields,
+    board: Option<BoardFields>,
+    #[serde(flatten)]
+    pub(super) graph: Option<GraphFields>,
     kind: &'static str,
     directed: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -32,51 +33,100 @@ pub struct Subject {
     strictly_open: bool,
     #[serde(skip_serializing_if = "Not::not")]
     distinct: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    with_symmetry: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    direction: Option<AsText<Direction>>,
     /// Only a table says it here; a count has it after the number.
     #[serde(skip_serializing_if = "Option::is_none")]
     convention: Option<String>,
 }
 
-impl Subject {
-    /// One question. A board with holes is shown as it was read.
-    pub fn new(question: &Question) -> Subject {
-        let board = &question.board;
-        let name = |square: Square| board.name(square);
-        Subject {
-            heading: heading(describe_board(board), question),
-            board: BoardFields::new(board, &question.piece),
-            kind: if question.kind == Kind::Closed { "closed" } else { "open" },
-            directed: question.is_directed(),
-            drawing: if board.holes().is_empty() { Vec::new() } else { board.drawing() },
-            from: question.from.map(name),
-            to: question.to.map(name),
-            require: question.move_names(&question.required),
-            forbid: question.move_names(&question.forbidden),
-            strictly_open: question.kind == Kind::StrictlyOpen,
-            distinct: question.distinct,
-            convention: None,
-        }
-    }
+/// Which graph a result is for.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct GraphFields {
+    vertices: usize,
+    edges: usize,
+    graph_checksum: String,
+    /// A graph with a code may be one of many, so its text is a line that begins with the code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) graph6: Option<String>,
+}
 
-    /// The questions that differ from `first` only in their size: strips of some `rows`, or squares.
-    pub(super) fn of_table(first: &Question, rows: Option<u32>) -> Subject {
-        let mut boards = rows.map_or("Square boards".to_owned(), |rows| plural(rows, "row"));
-        boards.extend(wrap_name(first.board.wrap()).map(|name| format!("; wrapped as a {name}")));
-        let one = Subject::new(first);
-        Subject {
-            heading: heading(boards, first),
-            board: one.board.without_size(),
-            convention: Some(first.convention()),
-            ..one
+impl GraphFields {
+    pub(super) fn new(graph: &ReadGraph) -> GraphFields {
+        let question = &graph.question;
+        GraphFields {
+            vertices: question.graph.vertex_count(),
+            edges: question.graph.edges().len() + question.statement().forbidden.len(),
+            graph_checksum: graph.checksum.clone(),
+            graph6: graph.code.clone(),
         }
     }
 }
 
-fn heading(boards: String, question: &Question) -> String {
-    match question.piece.is_knight() {
-        true => format!("{boards}; {}", question.convention()),
-        false => format!("{boards}; {}; {}", question.piece, question.convention()),
+impl Display for GraphFields {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let noun = if self.vertices == 1 { "vertex" } else { "vertices" };
+        write!(out, "{} {noun}, {}", grouped(self.vertices), plural(self.edges, "edge"))
     }
+}
+
+impl Subject {
+    /// One question. A board with holes is shown as it was read.
+    pub fn new(question: &Question) -> Subject {
+        let Question { board, piece, .. } = question;
+        Subject {
+            board: Some(BoardFields::new(board, piece)),
+            drawing: if board.holes().is_empty() { Vec::new() } else { board.drawing() },
+            ..Subject::stating(with_piece(describe_board(board), piece), question.statement())
+        }
+    }
+
+    /// The question about a graph.
+    pub fn of_graph(graph: &ReadGraph) -> Subject {
+        let fields = GraphFields::new(graph);
+        let subject = Subject::stating(fields.to_string(), graph.question.statement());
+        Subject { graph: Some(fields), ..subject }
+    }
+
+    /// Questions that differ from `first` only in their `boards`.
+    pub(super) fn of_table(first: &Question, boards: String, statement: Statement) -> Subject {
+        Subject {
+            board: Some(BoardFields::new(&first.board, &first.piece).without_size()),
+            convention: Some(statement.to_string()),
+            ..Subject::stating(with_piece(boards, &first.piece), statement)
+        }
+    }
+
+    /// The line of graph6 or sparse6 that the graph came from.
+    pub(super) fn code(&self) -> Option<&str> {
+        self.graph.as_ref()?.graph6.as_deref()
+    }
+
+    fn stating(place: String, statement: Statement) -> Subject {
+        Subject {
+            heading: format!("{place}; {statement}"),
+            board: None,
+            graph: None,
+            kind: if statement.kind == Kind::Closed { "closed" } else { "open" },
+            directed: statement.directed,
+            drawing: Vec::new(),
+            from: statement.from,
+            to: statement.to,
+            require: statement.required,
+            forbid: statement.forbidden,
+            strictly_open: statement.kind == Kind::StrictlyOpen,
+            distinct: statement.distinct,
+            with_symmetry: statement.symmetry.map(|motion| motion.to_string()),
+            direction: statement.direction.map(AsText),
+            convention: None,
+        }
+    }
+}
+
+fn with_piece(boards: String, piece: &Piece) -> String {
+    if piece.is_knight() { boards } else { format!("{boards}; {piece}") }
 }
 
 impl Display for Subject {

@@ -170,6 +170,12 @@ impl DryRun<'_> {
 
 impl Display for DryRun<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(code) = self.subject.code() {
+            let (memory, time) = (ByteSize(self.predicted_memory), self.prediction.core_time());
+            let refusal =
+                self.refusal.as_ref().map_or(String::new(), |why| format!("; refused: {why}"));
+            return writeln!(out, "{code} engine {}; {memory}; {time}{refusal}", self.engine);
+        }
         writeln!(out, "{}Engine: {}\nPlan:", self.subject, self.engine)?;
         self.plan.iter().take(MAX_PLAN_LINES).try_for_each(|line| writeln!(out, "  {line}"))?;
         if self.plan.len() > MAX_PLAN_LINES {

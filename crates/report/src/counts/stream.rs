@@ -19,6 +19,20 @@ pub enum TourForm {
     Json,
 }
 
+impl TourForm {
+    /// The JSON of the tour with this number, from 1.
+    pub(super) fn json_item(self, number: u64, tour: &impl Serialize) -> String {
+        match self {
+            TourForm::Json => format!("{}\n{}", if number == 1 { "[" } else { "," }, to_json(tour)),
+            _ => to_json(tour) + "\n",
+        }
+    }
+
+    pub(super) fn end(self, tours: u64) -> &'static str {
+        if self == TourForm::Json && tours > 0 { "\n]\n" } else { "" }
+    }
+}
+
 /// Listed or sampled tours, which are written one at a time.
 pub struct TourStream<'a> {
     question: &'a Question,
@@ -73,16 +87,13 @@ impl<'a> TourStream<'a> {
                 format!("{above}Tour {}\n{}", grouped(self.length), self.grid(tour))
             }
             TourForm::Moves => self.moves(tour).join(" ") + "\n",
-            TourForm::JsonLines => to_json(&self.tour(tour)) + "\n",
-            TourForm::Json => {
-                (if first { "[\n" } else { ",\n" }).to_owned() + &to_json(&self.tour(tour))
-            }
+            form => form.json_item(self.length, &self.tour(tour)),
         }
     }
 
     /// What follows the last tour.
     pub fn end(&self) -> &'static str {
-        if self.form == TourForm::Json && self.length > 0 { "\n]\n" } else { "" }
+        self.form.end(self.length)
     }
 
     fn moves(&self, tour: &[Square]) -> Vec<&str> {

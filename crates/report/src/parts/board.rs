@@ -27,7 +27,7 @@ impl BoardFields {
 
     /// What boards of many sizes have in common.
     pub(crate) fn without_size(self) -> BoardFields {
-        BoardFields { board: None, ..self }
+        BoardFields { board: None, holes: Vec::new(), ..self }
     }
 }
 

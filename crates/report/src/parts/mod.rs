@@ -2,4 +2,5 @@
 
 pub(crate) mod board;
 pub(crate) mod grid;
+pub(crate) mod provenance;
 pub(crate) mod values;

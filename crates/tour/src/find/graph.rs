@@ -1,12 +1,15 @@
 //! One Hamiltonian path or cycle of a graph that comes from no board.
 
 use knights_board::{Graph, Watcher};
-use knights_census::{GraphQuestion, Kind};
+use knights_census::{Census, GraphQuestion, Kind, Options};
 use rand::SeedableRng;
 
 use super::budget::Budget;
-use super::{Random, cycle, search};
+use super::{Random, cycle, narrow, search};
 use crate::{Unsettled, Verdict};
+
+/// On larger graphs, planning a count would take the time of the search.
+const MOST_COUNTED_VERTICES: usize = 1000;
 
 /// Asks for one of the tours that a [`GraphQuestion`] counts: of its kind, between its ends and
 /// through its required edges.
@@ -70,10 +73,22 @@ impl<'a> GraphRequest<'a> {
         let problem = search::problem(&question.graph, kind == Kind::Closed, &fixed, self.seed);
         let accept =
             |cycle: &[usize]| self.oriented(cycle::without_hub(cycle, problem.hub).collect());
-        let random = &mut Random::seed_from_u64(self.seed.unwrap_or(0));
-        let answer =
-            cycle::solve(&problem, &accept, random, &mut Budget::new(self.effort, watcher))?;
-        Ok(search::verdict(answer, |vertex| (vertex < size).then(|| question.name(vertex))))
+        let seed = self.seed.unwrap_or(0);
+        let random = &mut Random::seed_from_u64(seed);
+        let mut search = |budget: &mut Budget| {
+            let answer = cycle::solve(&problem, &accept, random, budget)?;
+            Ok(search::verdict(answer, |vertex| (vertex < size).then(|| question.name(vertex))))
+        };
+        let count = |seconds, watcher: &dyn Watcher| {
+            let draw =
+                |options: &Options| Census::new(options, watcher).sample_graph(&question, 1, seed);
+            narrow::draw_one(seconds, draw, |tour| self.oriented(tour))
+        };
+        let budget = &mut Budget::new(self.effort, watcher);
+        match size <= MOST_COUNTED_VERTICES {
+            true => narrow::take_turns(size, budget, search, count),
+            false => search(budget),
+        }
     }
 
     /// The graph with one edge for any parallel ones. A closed tour requires the edge between its ends.

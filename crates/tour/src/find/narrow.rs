@@ -26,32 +26,51 @@ pub(super) fn search_or_count(
     random: &mut Random,
     budget: &mut Budget,
 ) -> Result<Verdict<Vec<Square>>, Unsettled> {
-    let size = tours.graph.vertex_count() as u64;
-    let mut steps = FIRST_TURN_STEPS + FIRST_TURN_STEPS_PER_SQUARE * size;
+    let search = |budget: &mut Budget| search::search(request, tours, random, budget);
+    let count = |seconds, watcher: &dyn Watcher| count(request, seconds, watcher);
+    take_turns(tours.graph.vertex_count(), budget, search, count)
+}
+
+/// `count` gives `None` if it would take more than its seconds, or more memory than there is.
+pub(super) fn take_turns<T>(
+    vertices: usize,
+    budget: &mut Budget,
+    mut search: impl FnMut(&mut Budget) -> Result<T, Unsettled>,
+    count: impl Fn(f64, &dyn Watcher) -> Result<Option<T>, Unsettled>,
+) -> Result<T, Unsettled> {
+    let mut steps = FIRST_TURN_STEPS + FIRST_TURN_STEPS_PER_SQUARE * vertices as u64;
     loop {
-        let search = |budget: &mut Budget| search::search(request, tours, random, budget);
-        if let Some(verdict) = budget.within(steps, search)? {
+        if let Some(verdict) = budget.within(steps, &mut search)? {
             return Ok(verdict);
         }
-        if let Some(verdict) = count(request, steps as f64 / STEPS_PER_SECOND, budget.watcher)? {
+        if let Some(verdict) = count(steps as f64 / STEPS_PER_SECOND, budget.watcher)? {
             return Ok(verdict);
         }
         steps = steps.saturating_mul(4);
     }
 }
 
-/// `None` if that would take more than `seconds`, or more memory than there is.
 fn count(
     request: &Request,
     seconds: f64,
     watcher: &dyn Watcher,
 ) -> Result<Option<Verdict<Vec<Square>>>, Unsettled> {
+    let question = request.with_prefix_required();
+    let draw =
+        |options: &Options| sample(&question, 1, request.seed.unwrap_or(0), options, watcher);
+    draw_one(seconds, draw, |tour| request.oriented(tour))
+}
+
+/// The verdict that a sample of one tour gives, unless it is refused within these seconds.
+pub(super) fn draw_one<T>(
+    seconds: f64,
+    draw: impl FnOnce(&Options) -> Result<Vec<T>, Error>,
+    oriented: impl FnOnce(T) -> Option<T>,
+) -> Result<Option<Verdict<T>>, Unsettled> {
     let mut options = Options::default();
     options.max_cpu_seconds = Some(seconds);
-    let drawn =
-        sample(&request.with_prefix_required(), 1, request.seed.unwrap_or(0), &options, watcher);
-    Ok(match drawn.map(|mut tours| tours.pop()) {
-        Ok(Some(tour)) => request.oriented(tour).map(|tour| Verdict::Found {
+    Ok(match draw(&options).map(|mut tours| tours.pop()) {
+        Ok(Some(tour)) => oriented(tour).map(|tour| Verdict::Found {
             tour,
             reason: "one was drawn from a count of all such tours".to_owned(),
         }),

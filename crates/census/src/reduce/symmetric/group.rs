@@ -14,11 +14,14 @@ pub(super) struct Group {
 }
 
 impl Group {
-    /// The symmetries that keep the forbidden moves, the required moves and the set of ends.
+    /// The symmetries that keep the forbidden moves, the required moves and the set of ends; for
+    /// directed tours, each end.
     pub(super) fn new(question: &GraphQuestion, ends: &[usize]) -> Result<Group, Error> {
         let keeps = question.source.keeps(&question.graph);
         let holds = |(_, images): &(usize, Vec<usize>)| {
-            ends.iter().all(|&end| ends.contains(&images[end])) && keeps(images)
+            let may_go =
+                |end: usize, to| end == to || !question.is_directed() && ends.contains(&to);
+            ends.iter().all(|&end| may_go(end, images[end])) && keeps(images)
         };
         let (places, images) =
             question.source.group()?.into_iter().enumerate().filter(holds).unzip();

@@ -3,8 +3,11 @@
 //!
 //! On 3x4 there are 8 undirected open tours. The half-turn fixes 4 of them and the two mirrors fix
 //! none, so there are (8 + 4 + 0 + 0) / 4 = 3 classes.
+//!
+//! The lemma serves directed tours too. A symmetry fixes those only where it keeps their direction.
 
 mod group;
+mod invariant;
 mod quotient;
 
 use num_bigint::BigUint;
@@ -12,8 +15,9 @@ use num_integer::Integer;
 
 use super::Job;
 use crate::model::error::inconsistent;
-use crate::{Error, GraphQuestion, Kind};
+use crate::{Direction, Error, GraphQuestion, Kind};
 use group::Group;
+pub(crate) use invariant::Invariant;
 use quotient::{Orbits, Part, Tours};
 
 /// The terms of Burnside's sum, as jobs yet to be counted. Symmetries that fix equally many tours
@@ -31,7 +35,12 @@ pub(crate) struct Burnside {
 impl Burnside {
     pub(crate) fn new(question: &GraphQuestion) -> Result<Burnside, Error> {
         let closed = question.kind == Kind::Closed;
-        let ends = &if closed { Vec::new() } else { question.fixed_ends() };
+        let ends = &if closed && (question.is_reversible() || !question.is_directed()) {
+            Vec::new()
+        } else {
+            question.fixed_ends()
+        };
+        let direction = question.is_directed().then_some(Direction::Kept);
         let strictly = question.kind == Kind::StrictlyOpen;
         let tours = if closed { Tours::Closed } else { Tours::Open { ends, strictly } };
         let group = Group::new(question, ends)?;
@@ -40,7 +49,9 @@ impl Burnside {
         let mut known = vec![0; leaders.len()];
         let mut jobs = Vec::new();
         for (class, leader) in leaders.into_iter().enumerate() {
-            for part in Orbits::new(&whole, &group.images[leader]).parts(tours, &group.images) {
+            for part in
+                Orbits::new(&whole, &group.images[leader]).parts(tours, direction, &group.images)
+            {
                 match part {
                     Part::Known(tours) => known[class] += tours,
                     Part::Cycles(job) => jobs.push((class, *job)),
@@ -68,6 +79,11 @@ impl Burnside {
         self.jobs.iter().zip(counts).for_each(|(&(class, _), count)| totals[class] += count);
         let others = self.symmetries.iter().map(|&(place, class)| (place, totals[class].clone()));
         [(0, all.clone())].into_iter().chain(others).collect()
+    }
+
+    /// The class of each symmetry, the identity's first.
+    pub(crate) fn classes(&self) -> Vec<usize> {
+        [0].into_iter().chain(self.symmetries.iter().map(|&(_, class)| class + 1)).collect()
     }
 
     /// The number of distinct tours. A sum that does not divide shows a wrong count.

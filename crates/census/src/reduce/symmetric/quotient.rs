@@ -13,6 +13,7 @@
 use knights_board::{Edge, Graph};
 use num_integer::gcd;
 
+use crate::Direction;
 use crate::reduce::job::{Job, Voltages};
 
 /// Engines try every hint, and gain from only a few.
@@ -70,13 +71,22 @@ impl<'a> Orbits<'a> {
     }
 
     /// The fixed tours, in parts that add up. `group` supplies hints of further symmetry.
-    pub(super) fn parts(&self, tours: Tours, group: &[Vec<usize>]) -> Vec<Part> {
+    pub(super) fn parts(
+        &self,
+        tours: Tours,
+        direction: Option<Direction>,
+        group: &[Vec<usize>],
+    ) -> Vec<Part> {
         if matches!(tours, Tours::Closed) && self.images.len() < 3 {
             return Vec::new();
         }
-        let turned = matches!(tours, Tours::Closed).then(|| self.turned()).flatten();
-        let mut parts: Vec<Part> = turned.into_iter().collect();
-        parts.extend(self.mirrored(tours, group).map(Box::new).map(Part::Cycles));
+        let mut parts = Vec::new();
+        if matches!(tours, Tours::Closed) && direction != Some(Direction::Reversed) {
+            parts.extend(self.turned());
+        }
+        if direction != Some(Direction::Kept) {
+            parts.extend(self.mirrored(tours, group).map(Box::new).map(Part::Cycles));
+        }
         parts.retain(|part| !matches!(part, Part::Cycles(job) if is_plainly_empty(job)));
         parts
     }

@@ -1,0 +1,102 @@
+//! Which tours are meant, apart from the board or graph that they lie on.
+
+use std::fmt;
+
+use knights_board::Motion;
+
+/// What a tour's ends must be like.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Any ends, those a move apart included.
+    #[default]
+    Open,
+    /// Ends that no allowed move joins.
+    StrictlyOpen,
+    /// A cycle: the last square leads back to the first.
+    Closed,
+}
+
+/// What a symmetry does to the direction of a tour that it carries onto itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// The image runs the same way round. For the half-turn such tours are called Eulerian.
+    Kept,
+    /// The image runs backwards. For the half-turn such closed tours are called Bergholtian.
+    Reversed,
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(if *self == Direction::Kept { "kept" } else { "reversed" })
+    }
+}
+
+/// A question's conditions, with names for its squares and moves. As text it is the convention:
+/// `open tours from a1; a tour and its reverse count as two`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statement {
+    /// Open or closed.
+    pub kind: Kind,
+    /// Whether a tour and its reverse are two.
+    pub directed: bool,
+    /// Whether tours alike by symmetry are one.
+    pub distinct: bool,
+    /// The first square.
+    pub from: Option<String>,
+    /// The last square.
+    pub to: Option<String>,
+    /// The moves that every tour uses.
+    pub required: Vec<String>,
+    /// The moves that none does.
+    pub forbidden: Vec<String>,
+    /// The symmetry that every tour has.
+    pub symmetry: Option<Motion>,
+    /// What that does to its direction.
+    pub direction: Option<Direction>,
+}
+
+impl Statement {
+    /// The first half of the convention: `open tours from a1`.
+    pub fn tours(&self) -> String {
+        format!("{} tours{}", self.adjective(), self.conditions())
+    }
+
+    /// `open`, `strictly open` or `closed`.
+    pub fn adjective(&self) -> &'static str {
+        match self.kind {
+            Kind::Open => "open",
+            Kind::StrictlyOpen => "strictly open",
+            Kind::Closed => "closed",
+        }
+    }
+
+    /// What follows the noun, if anything: ` from a1, using a1-b3`.
+    pub fn conditions(&self) -> String {
+        let mut words = String::new();
+        words.extend(self.symmetry.map(|motion| format!(" with {motion} symmetry")));
+        words.extend(self.direction.map(|direction| format!(" (direction {direction})")));
+        for (word, end) in [("from", &self.from), ("to", &self.to)] {
+            words.extend(end.as_ref().map(|name| format!(" {word} {name}")));
+        }
+        for (word, moves) in [("using", &self.required), ("avoiding", &self.forbidden)] {
+            if !moves.is_empty() {
+                words += &format!(", {word} {}", moves.join(" and "));
+            }
+        }
+        words
+    }
+}
+
+impl fmt::Display for Statement {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sameness = match (self.distinct, self.directed) {
+            (true, true) => "directed tours alike by symmetry count as one",
+            (true, false) => "tours alike by symmetry or reversal count as one",
+            (false, true) => "a tour and its reverse count as two",
+            (false, false) => "a tour and its reverse count as one",
+        };
+        write!(out, "{}; {sameness}", self.tours())
+    }
+}
