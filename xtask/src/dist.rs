@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::project;
+use crate::{notices, project};
 
 /// Each shell, and the file name under which it looks for completions.
 const COMPLETIONS: [(&str, &str); 5] = [
@@ -18,15 +18,16 @@ const COMPLETIONS: [(&str, &str); 5] = [
 ];
 
 /// What goes in as it stands in the repository.
-const SOURCES: [&str; 6] =
-    ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "data", "docs", "scripts"];
+const SOURCES: [&str; 7] =
+    ["README.md", "CITATION.cff", "LICENSE-APACHE", "LICENSE-MIT", "data", "docs", "scripts"];
 
 pub(crate) fn run() -> Result<()> {
     let binary = project::binary()?;
     let version = project::read(Command::new(&binary).arg("--version"))?.replace(' ', "-");
     let toolchain = project::read(project::cargo().args(["--version", "--verbose"]))?;
     let target = toolchain.lines().find_map(|line| line.strip_prefix("host: "));
-    let name = format!("{version}-{}", target.context("cargo names no host")?);
+    let target = target.context("cargo names no host")?;
+    let name = format!("{version}-{target}");
 
     let staging = tempfile::tempdir()?;
     let top = staging.path().join(&name);
@@ -41,6 +42,7 @@ pub(crate) fn run() -> Result<()> {
         Command::new("cp").arg("-R").args(SOURCES).arg(&top).current_dir(project::root()),
     )?;
 
+    fs::write(top.join("LICENSE-LIBRARIES"), notices::text(target)?)?;
     // The binary embeds these fonts.
     fs::copy(project::root().join("crates/draw/fonts/LICENSE"), top.join("LICENSE-FONTS"))?;
 

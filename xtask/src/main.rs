@@ -8,6 +8,7 @@ mod costs;
 mod dist;
 mod install;
 mod measure;
+mod notices;
 mod project;
 mod published;
 mod regress;
