@@ -1,4 +1,4 @@
-"""Count undirected tours with Graphillion: count_tours.py GRAPH.dimacs open|closed."""
+"""Count undirected tours with Graphillion: count_tours.py GRAPH open|closed."""
 
 import json
 import sys
@@ -8,9 +8,9 @@ from graphillion import GraphSet  # type: ignore
 
 
 def read_edges(path: Path) -> list[tuple[int, int]]:
-    """Read the edges of a DIMACS graph, each with its lower end first."""
-    lines = [line.split() for line in path.read_text().splitlines()]
-    ends = [(int(line[1]), int(line[2])) for line in lines if line[:1] == ["e"]]
+    """Read DIMACS or a plain list of edges, each with its lower end first."""
+    lines = [line.removeprefix("e ").split() for line in path.read_text().splitlines()]
+    ends = [(int(line[0]), int(line[1])) for line in lines if line[0].isdigit()]
     return [(min(pair), max(pair)) for pair in ends]
 
 

@@ -19,7 +19,7 @@ use crate::published::{self, Row};
 /// The arguments of `knights`, and whether the plain sweep and Graphillion try the count too.
 type Case = (&'static str, bool);
 
-const QUICK: [Case; 13] = [
+const QUICK: &[Case] = &[
     ("count 5x5 --undirected", true),
     ("count 6x6 --closed", true),
     ("count 6x7 --closed", true),
@@ -33,9 +33,13 @@ const QUICK: [Case; 13] = [
     ("count 3x10000 --closed", false),
     ("table --rows 5 --columns 1..50 --undirected", false),
     ("table --rows 6 --columns 1..40 --closed", false),
+    ("count --graph data/graphs/knuth-b-associahedron.txt --closed", true),
+    ("count --graph data/graphs/knuth-u-usa.txt --undirected", true),
+    ("count --graph data/graphs/q5.txt --closed", true),
+    ("count --graph data/graphs/snub-dodecahedron.txt --closed", true),
 ];
 
-const FULL: [Case; 10] = [
+const FULL: &[Case] = &[
     ("count 8x8 --closed --threads 1", false),
     ("count 8x8 --closed --memory 300MiB", false),
     ("count 8x8 --closed --distinct", false),
@@ -46,6 +50,10 @@ const FULL: [Case; 10] = [
     ("count 8x10 --closed", false),
     ("count 8x8", false),
     ("count 8x8 --by-start", false),
+    ("count --graph data/graphs/knuth-c-rings-36.txt --closed", true),
+    ("count --graph data/graphs/rook-5.txt --closed", true),
+    ("count --graph data/graphs/torus-8x8.txt --undirected", true),
+    ("count --graph data/graphs/grid-4x4x4.txt --undirected", true),
 ];
 
 /// Only a hang should stop the program's own runs; it keeps to a memory budget by itself.
@@ -73,7 +81,7 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let cases = QUICK.iter().chain(if arguments.full { &FULL[..] } else { &[] });
+    let cases = QUICK.iter().chain(if arguments.full { FULL } else { &[] });
     let cases: Vec<Case> = cases
         .filter(|(line, _)| project::is_selected(line, &arguments.filters))
         .map(|&(line, compared)| (line, compared && !arguments.alone))
@@ -185,10 +193,14 @@ fn graphillion_python() -> Result<PathBuf> {
 /// The command by which Graphillion repeats a count, with its input written to `graph`.
 fn graphillion(python: &Path, binary: &Path, receipt: &Value, graph: &Path) -> Result<Command> {
     let field = |name: &str| receipt[name].as_str().with_context(|| format!("no {name} in JSON"));
-    // Graphillion starts from the first edges, so the short side goes on top.
-    let board = field("board")?.rsplit('x').collect::<Vec<_>>().join("x");
-    let export = ["graph", &board, "--piece", field("piece")?, "--format", "dimacs"];
-    fs::write(graph, project::read(Command::new(binary).args(export))?)?;
+    if let Some(file) = field("command")?.split(' ').skip_while(|&word| word != "--graph").nth(1) {
+        fs::copy(project::root().join(file), graph)?;
+    } else {
+        // Graphillion starts from the first edges, so the short side goes on top.
+        let board = field("board")?.rsplit('x').collect::<Vec<_>>().join("x");
+        let export = ["graph", &board, "--piece", field("piece")?, "--format", "dimacs"];
+        fs::write(graph, project::read(Command::new(binary).args(export))?)?;
+    }
     let mut command = Command::new(python);
     command.arg(project::root().join("xtask/python/count_tours.py")).arg(graph).arg(field("kind")?);
     Ok(command)

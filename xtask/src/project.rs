@@ -55,14 +55,14 @@ fn shown(command: &Command) -> String {
 /// `knights` with the words of `line` as its arguments, printing JSON.
 pub(crate) fn knights(binary: &Path, line: &str) -> Command {
     let mut command = Command::new(binary);
-    command.args(line.split_whitespace()).args(["--format", "json"]);
+    command.args(line.split_whitespace()).args(["--format", "json"]).current_dir(root());
     command
 }
 
 /// Whether every word of some filter is a word of `name`. No filter accepts everything.
 pub(crate) fn is_selected(name: &str, filters: &[String]) -> bool {
     let has = |wanted: &str| {
-        name.split_whitespace()
+        name.split([' ', '/'])
             .any(|word| word.trim_start_matches('-') == wanted.trim_start_matches('-'))
     };
     filters.is_empty() || filters.iter().any(|filter| filter.split_whitespace().all(has))

@@ -1,4 +1,4 @@
-//! The rows of `data/published-counts.tsv`.
+//! The rows of `data/published-counts.tsv` and `data/published-questions.tsv`.
 
 use std::{fmt, fs};
 
@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::project;
 
 const HEADER: &str = "piece\tboard\twrap\tkind\tcount\tcredit\tsource";
+const QUESTIONS_HEADER: &str = "arguments\tcount\tsource";
 
 /// Each kind of row, the options that count it, and the symmetry whose fixed tours it gives.
 const KINDS: [(&str, &str, Option<&str>); 6] = [
@@ -32,12 +33,18 @@ pub(crate) struct Row {
 }
 
 pub(crate) fn rows() -> Result<Vec<Row>> {
-    let path = project::root().join("data/published-counts.tsv");
+    let mut rows = read("published-counts.tsv", HEADER, Row::parse)?;
+    rows.extend(read("published-questions.tsv", QUESTIONS_HEADER, Row::parse_question)?);
+    Ok(rows)
+}
+
+fn read(file: &str, header: &str, parse: fn(&str) -> Result<Row>) -> Result<Vec<Row>> {
+    let path = project::root().join("data").join(file);
     let text = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
-    ensure!(text.lines().next() == Some(HEADER), "{}: the header has changed", path.display());
+    ensure!(text.lines().next() == Some(header), "{}: the header has changed", path.display());
     let lines = (1..).zip(text.lines()).skip(1).filter(|(_, line)| !line.is_empty());
     lines
-        .map(|(at, line)| Row::parse(line).with_context(|| format!("{}:{at}", path.display())))
+        .map(|(at, line)| parse(line).with_context(|| format!("{}:{at}", path.display())))
         .collect()
 }
 
@@ -62,6 +69,24 @@ impl Row {
             series,
             length: length.parse()?,
             fixed_by,
+            count: count.parse()?,
+        })
+    }
+
+    fn parse_question(line: &str) -> Result<Row> {
+        let [arguments, count, source] = line.split('\t').collect::<Vec<_>>()[..] else {
+            bail!("a row has three fields with tabs between them");
+        };
+        // The square boards of one source are a series; a graph stands alone.
+        let side = arguments.split_once('x').and_then(|(side, rest)| {
+            side.parse().ok().filter(|_| rest.starts_with(&format!("{side} --piece")))
+        });
+        Ok(Row {
+            name: arguments.to_owned(),
+            arguments: arguments.to_owned(),
+            series: if side.is_some() { source } else { arguments }.to_owned(),
+            length: side.unwrap_or(0),
+            fixed_by: None,
             count: count.parse()?,
         })
     }
@@ -96,10 +121,15 @@ pub(crate) fn count_in(json: &Value) -> Result<BigUint> {
     Ok(json["count"].as_str().context("the JSON has no count")?.parse()?)
 }
 
-/// Compares the JSON of `count` or `table` on whole flat boards with the rows that cover it, and
+/// Compares the JSON of `count` or `table` on a graph or on whole flat boards with the rows that cover it, and
 /// gives their number.
 pub(crate) fn check_any(rows: &[Row], receipt: &Value) -> Result<usize> {
     let text = |value: &Value| value.as_str().map(str::to_owned).context("the JSON lacks a field");
+    let is_asked =
+        |row: &&Row| receipt["command"] == format!("knights count {} --format json", row.name);
+    if let Some(row) = rows.iter().find(is_asked) {
+        return row.check(receipt).map(|()| 1);
+    }
     let kind = match (text(&receipt["kind"])?, receipt["distinct"] == true) {
         (kind, true) => format!("{kind}-distinct"),
         (kind, false) if kind == "open" => "open-undirected".to_owned(),

@@ -72,7 +72,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     }
     let mut rows = published::rows()?;
     rows.retain(|row| project::is_selected(&row.to_string(), &arguments.filters));
-    rows.sort_by_key(|row| (row.series.clone(), row.length));
+    rows.sort_by_key(|row| (row.series.clone(), row.length, row.arguments.clone()));
     let budget = arguments.budget.unwrap_or(if arguments.full { FULL_BUDGET } else { BUDGET });
     println!("Predicting the cost of {} published counts", rows.len());
     let jobs = rows
@@ -107,7 +107,7 @@ fn jobs_for<'a>(binary: &Path, series: &'a [Row], budget: f64, full: bool) -> Re
     let mut jobs = Vec::new();
     let planning = Duration::try_from_secs_f64(1.0 + PLANNING * budget)?;
     let mut in_reach = [true; ENGINES.len()];
-    for rows in series.chunk_by(|a, b| a.length == b.length) {
+    for rows in series.chunk_by(|a, b| a.arguments == b.arguments) {
         let always = rows.iter().map(ToString::to_string).any(|name| {
             ALWAYS.contains(&name.as_str()) || full && ALWAYS_IN_FULL.contains(&name.as_str())
         });
