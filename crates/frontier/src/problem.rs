@@ -15,6 +15,9 @@ pub struct Problem {
     pub orders: Vec<Vec<usize>>,
     /// Whether paths cannot cross, so that few pairings occur. It affects only predictions.
     pub crossing_free: bool,
+    /// If given, from 2 to 2^31, a count need only be congruent to the true one modulo this. Such a
+    /// problem cannot be sampled, or counted by edge.
+    pub modulus: Option<u32>,
 }
 
 impl Problem {
@@ -27,6 +30,7 @@ impl Problem {
             symmetries: Vec::new(),
             orders: Vec::new(),
             crossing_free: false,
+            modulus: None,
         }
     }
 

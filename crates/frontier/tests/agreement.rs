@@ -192,14 +192,85 @@ fn symmetric_boards_match_the_plain_sweep() {
     assert!([1, 2, 4].iter().all(|symmetry| groups[symmetry] >= 3), "{groups:?}");
 }
 
+/// The count and then the uses of every edge, in two shards.
+fn by_edge(problem: &Problem) -> Vec<BigUint> {
+    let plan = Plan::new(problem, &Unwatched).unwrap();
+    let edges = 0..problem.graph.edges().len();
+    let mut sums = vec![BigUint::ZERO; 1 + edges.len()];
+    let mut add = |_, slice: Vec<BigUint>| {
+        sums.iter_mut().zip(slice).for_each(|(sum, part)| *sum += part);
+        Ok(())
+    };
+    let shards = [0, 1].map(|shard| plan.shard(shard, 2));
+    plan.count_by_edge(&shards, edges, ROOMY, &Unwatched, &mut add).unwrap();
+    sums
+}
+
+#[test]
+fn the_backward_pass_matches_listed_cycles() {
+    let mut random = ChaCha8Rng::seed_from_u64(5);
+    for round in 0..300 {
+        let problem = random_problem(round % 9, 8, &mut random);
+        let cycles = brute_force(&problem);
+        let uses = |edge| cycles.iter().filter(|cycle| cycle.contains(&edge)).count();
+        let expected = [cycles.len()].into_iter().chain((0..problem.graph.edges().len()).map(uses));
+        assert_eq!(by_edge(&problem), Vec::from_iter(expected.map(BigUint::from)));
+    }
+}
+
+#[test]
+fn the_backward_pass_matches_requiring_an_edge_in_every_width_of_number() {
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    let mut lengths = Vec::new();
+    for (size, piece, open) in [
+        ("6x7", "knight", false),
+        ("4x12", "knight", true),
+        ("6x8", "wazir", true),
+        ("3x50", "knight", true),
+        ("3x70", "king", false),
+    ] {
+        let problem = rectangle(size, piece, open);
+        let sums = by_edge(&problem);
+        lengths.push(sums[0].bits().div_ceil(64).min(3));
+        for vertex in 0..problem.graph.vertex_count() {
+            let uses = problem.graph.links(vertex).iter().map(|&(_, edge)| &sums[1 + edge]);
+            assert_eq!(uses.sum::<BigUint>(), &sums[0] * 2u8, "{size}");
+        }
+        let edge = random.random_range(0..sums.len() - 1);
+        let mut requiring = problem.clone();
+        requiring.graph.require(edge);
+        let plan = Plan::new(&requiring, &Unwatched).unwrap();
+        assert_eq!(sums[1 + edge], count(&plan, 0..plan.units()), "{size}");
+    }
+    assert_eq!(lengths, [1, 1, 1, 2, 3]);
+}
+
+#[test]
+fn residues_match_exact_counts() {
+    for (size, piece, open) in [("4x40", "knight", true), ("3x60", "king", false)] {
+        let exact = rectangle(size, piece, open);
+        let plan = Plan::new(&exact, &Unwatched).unwrap();
+        let expected = count(&plan, 0..plan.units());
+        for modulus in [2, 1_000_000_007, 1 << 31] {
+            let problem = Problem { modulus: Some(modulus), ..exact.clone() };
+            let plan = Plan::new(&problem, &Unwatched).unwrap();
+            let found = count(&plan, 0..plan.units());
+            assert!(found < expected, "{size}");
+            assert_eq!(found % modulus, &expected % modulus, "{size} modulo {modulus}");
+        }
+    }
+}
+
 #[test]
 fn a_complete_graph_has_the_factorial_number_of_cycles() {
     let mut graph = Graph::new(14);
     for (a, b) in (0..14).flat_map(|b| (0..b).map(move |a| (a, b))) {
         graph.add_edge(a, b);
     }
-    let plan = Plan::new(&Problem::new(graph), &Unwatched).unwrap();
+    let problem = Problem::new(graph);
+    let plan = Plan::new(&problem, &Unwatched).unwrap();
     assert_eq!(count(&plan, 0..plan.units()), (3..14u32).product());
+    assert_eq!(by_edge(&problem)[1..], vec![(2..13u32).product(); 91]);
 }
 
 #[test]

@@ -98,7 +98,7 @@ impl Class {
         let (room, ranks) = (weights.pairings(2 * pairs), PAIRINGS[pairs] as f64);
         let excess = base_bits + BITS_PER_PAIR * pairs as f64 - libm::log2(room);
         let filled = fill(excess - UNEVEN_BITS * pairs.saturating_sub(TABLED_PAIRS) as f64);
-        let mean_bits = excess - libm::log2(filled);
+        let mean_bits = (excess - libm::log2(filled)).min(weights.most_bits);
         let limbs = 1.0 + ((mean_bits + LARGEST_COUNT_BITS) / 32.0).floor();
         let (states, words) = (room * filled, room * words_each(filled, limbs));
         let packed_bytes = PACKED_PATTERN_BYTES + states * (mean_bits + PACKED_STATE_BITS) / 8.0;

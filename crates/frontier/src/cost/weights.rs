@@ -8,6 +8,8 @@ use crate::patterns::step::OUTER;
 
 /// The work on a pattern apart from its counts, in words. Orders and shards depend on it.
 pub(crate) const PATTERN_WORK: f64 = 20.0;
+/// A mean count of this length is predicted to fit one limb, as every residue does.
+const RESIDUE_BITS: f64 = 26.0;
 
 /// How many pairings a pattern can have, by its number of pairs.
 #[derive(Clone, Debug)]
@@ -15,6 +17,8 @@ pub(crate) struct Weights {
     pairings: [f64; MAX_PAIRS + 1],
     /// What to add to the random walkers' logarithm of a layer's mass, to fit measured layers.
     pub(crate) mass_bias: f64,
+    /// The most bits that a mean count is taken to have.
+    pub(crate) most_bits: f64,
 }
 
 impl Weights {
@@ -29,7 +33,8 @@ impl Weights {
                 *count = count.min(2.0 * catalan * crossings);
             }
         }
-        Weights { pairings, mass_bias: if problem.hub.is_some() { 0.2 } else { 0.8 } }
+        let most_bits = problem.modulus.map_or(f64::INFINITY, |_| RESIDUE_BITS);
+        Weights { pairings, most_bits, mass_bias: if problem.hub.is_some() { 0.2 } else { 0.8 } }
     }
 
     /// Only the pairings that are likely to occur, if `set` holds counts whose sum has `mass_bits` bits.

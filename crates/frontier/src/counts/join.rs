@@ -73,6 +73,30 @@ impl Total {
     }
 }
 
+/// For each near count in turn, the weighted sum of the far counts that form one loop with it.
+#[derive(Default)]
+struct Record {
+    /// The place of the next near count.
+    next: usize,
+    /// By the limb that they start at, and then by place.
+    ways: Vec<Vec<u128>>,
+}
+
+impl Record {
+    /// The place of the first of the next `len` near counts.
+    fn claim(&mut self, len: usize) -> usize {
+        self.next += len;
+        self.next - len
+    }
+
+    fn add(&mut self, place: usize, limb: usize, amounts: impl ExactSizeIterator<Item = u128>) {
+        self.ways.resize(self.ways.len().max(limb + 1), Vec::new());
+        let ways = &mut self.ways[limb];
+        ways.resize(ways.len().max(place + amounts.len()), 0);
+        ways[place..].iter_mut().zip(amounts).for_each(|(ways, amount)| *ways += amount);
+    }
+}
+
 /// Some bits of a far vector in a lane, waiting for its product with a near vector. That is copied, so
 /// that lanes can fill across tiles.
 #[derive(Default)]
@@ -84,6 +108,8 @@ struct Waiting {
     /// The lowest of those bits.
     bit: usize,
     weight: u8,
+    /// Where its ways go in the record, if there is one.
+    place: usize,
 }
 
 impl Waiting {
@@ -122,6 +148,7 @@ pub(crate) struct Joiner {
     /// A renumbering only exchanges neighbours, so a few hundred occur.
     renumbered: HashMap<Renumbering, Arc<[u16]>>,
     total: Total,
+    record: Option<Record>,
 }
 
 impl Joiner {
@@ -166,6 +193,17 @@ impl Joiner {
         self.cells[pairs] = sums;
     }
 
+    /// Has the next join record, from `place` on, the ways to complete each near count.
+    pub(crate) fn record_from(&mut self, place: usize) {
+        self.record.get_or_insert_default().next = place;
+    }
+
+    /// The recorded ways, by the limb that they start at and then by place. Zeros may be cut off.
+    pub(crate) fn take_record(&mut self) -> Vec<Vec<u128>> {
+        self.finish();
+        self.record.take().unwrap_or_default().ways
+    }
+
     /// The sum so far; the joiner then starts again from zero.
     pub(crate) fn finish(&mut self) -> BigUint {
         (0..=TABLED_PAIRS).for_each(|pairs| self.flush(pairs));
@@ -179,13 +217,20 @@ impl Joiner {
         ends: &Renumbering,
         weight: u8,
     ) {
+        let place = self.record.as_mut().map_or(0, |record| record.claim(near.len));
         for (rank, far_count) in far.entries() {
             let far_mates = ends.mates(rank);
-            let closes = |&(rank, _): &(u64, _)| {
-                form_one_loop(near.pairs, &unrank(near.pairs, rank), &far_mates)
+            let closes = |&at: &usize| {
+                form_one_loop(near.pairs, &unrank(near.pairs, near.rank(at)), &far_mates)
             };
-            for (_, near_count) in near.entries().filter(closes) {
-                for (i, &a) in near_count.iter().enumerate() {
+            for at in (0..near.len).filter(closes) {
+                if let Some(record) = &mut self.record {
+                    for (limb, &b) in far_count.iter().enumerate() {
+                        let ways = u128::from(b.into()) * u128::from(weight);
+                        record.add(place + at, limb, [ways].into_iter());
+                    }
+                }
+                for (i, &a) in near.limbs_at(at).iter().enumerate() {
                     for (j, &b) in far_count.iter().enumerate() {
                         self.total
                             .add(i + j, u128::from(a) * u128::from(b.into()) * u128::from(weight));
@@ -203,6 +248,7 @@ impl Joiner {
         weight: u8,
     ) {
         let near_ranks = self.near_ranks(ends);
+        let recorded_at = self.record.as_mut().map_or(0, |record| record.claim(near.len));
         for limb in 0..far.limbs {
             let sum: u64 = match far.limbs {
                 1 => far.counts.iter().map(|&count| count.into()).sum(),
@@ -227,6 +273,7 @@ impl Joiner {
                     }
                 }
                 batch.waiting[lane].hold(near, 32 * limb + low as usize, weight);
+                batch.waiting[lane].place = recorded_at;
                 batch.filled += 1;
                 if batch.filled == LANES {
                     self.flush(near.pairs);
@@ -266,11 +313,21 @@ impl Joiner {
         partners(pairs, &batch.far, ways, &mut self.linked);
         let filled = std::mem::take(&mut batch.filled);
         for (lane, waiting) in (0..LANES).zip(&batch.waiting[..filled]) {
-            let Waiting { ranks, counts, near_limbs, bit, weight } = waiting;
+            let Waiting { ranks, counts, near_limbs, bit, weight, place } = waiting;
             let product = |(&count, ways): (&u32, &Lanes)| {
                 u128::from(u64::from(count) * u64::from(ways.0[lane]))
             };
             let ranked = || ranks.iter().map(|&rank| &ways[usize::from(rank)]);
+            if let Some(record) = &mut self.record {
+                let amount = |ways: &Lanes| {
+                    u128::from(u64::from(ways.0[lane]) * u64::from(*weight)) << (bit % 32)
+                };
+                match ranks.is_empty() {
+                    true => record.add(*place, bit / 32, ways.iter().map(amount)),
+                    false => record.add(*place, bit / 32, ranked().map(amount)),
+                }
+                continue;
+            }
             for near_limb in 0..*near_limbs {
                 let column = || counts[near_limb..].iter().step_by(*near_limbs);
                 let sum: u128 = match (ranks.is_empty(), near_limbs) {

@@ -3,8 +3,10 @@
 mod cells;
 mod compress;
 pub(crate) mod join;
+pub(crate) mod number;
 pub(crate) mod one_limb;
 pub(crate) mod packing;
 pub(crate) mod pairing;
+pub(crate) mod residue;
 pub(crate) mod sums;
 pub(crate) mod vector;

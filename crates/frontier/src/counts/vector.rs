@@ -153,7 +153,7 @@ impl<'a, Limb: Copy + Into<u64>> Vector<'a, Limb> {
     }
 
     /// The place of the first count whose rank is `rank` or more.
-    fn first_from(&self, rank: u64) -> usize {
+    pub(crate) fn first_from(&self, rank: u64) -> usize {
         if self.is_dense() {
             return rank as usize;
         }

@@ -156,6 +156,8 @@ pub(crate) struct Step {
     pub(crate) choices: Vec<Choice>,
     /// The pattern after this step of a cycle that is already whole, if there can be one.
     pub(crate) whole: Option<u64>,
+    /// Counts that outgrow a limb are taken modulo this.
+    pub(crate) modulus: Option<u32>,
 }
 
 impl Step {
@@ -237,7 +239,7 @@ impl<'a> Stepper<'a> {
         }
         let held = self.frontier.iter().map(|&(_, slot)| slot).chain(parity.then_some(PARITY_SLOT));
         let whole = (whole_size == Some(self.seen)).then(|| held.map(|slot| 2 * bit(slot)).sum());
-        Ok(Step { choices, whole })
+        Ok(Step { choices, whole, modulus: self.problem.modulus })
     }
 
     fn choice(&self, before: &Stepper, star: &Star, taken: [Option<u8>; 2]) -> Option<Choice> {

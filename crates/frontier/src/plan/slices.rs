@@ -36,12 +36,19 @@ impl Plan {
         limits: Limits,
         watcher: &dyn Watcher,
     ) -> Result<Forecast, Error> {
+        self.forecast_as(units, limits, &|slice, limits| self.price(slice, limits), watcher)
+    }
+
+    pub(crate) fn forecast_as(
+        &self,
+        units: &[Range<u64>],
+        limits: Limits,
+        pricing: Pricing,
+        watcher: &dyn Watcher,
+    ) -> Result<Forecast, Error> {
         let mut total = Forecast::default();
         for run in units {
-            total.add(
-                self.fit(run, limits, &|slice, limits| self.price(slice, limits), watcher)?.cost,
-                1.0,
-            );
+            total.add(self.fit(run, limits, pricing, watcher)?.cost, 1.0);
         }
         Ok(total)
     }
@@ -81,6 +88,17 @@ impl Plan {
         let counted: Vec<u64> = self.units.counted(slice).collect();
         let middle = self.units.part(slice, 0, 2).end.clamp(*counted.get(1)?, *counted.last()?);
         Some([slice.start..middle, middle..slice.end])
+    }
+
+    /// The halves of a slice whose layers overflowed at `needed` bytes, or else the failure.
+    pub(crate) fn halved_to_fit(
+        &self,
+        slice: &Range<u64>,
+        needed: u64,
+        limits: Limits,
+    ) -> Result<[Range<u64>; 2], Error> {
+        let needed = needed.saturating_add(limits.memory / 2).max(limits.memory / 4 * 5);
+        self.halved(slice).ok_or(Error::Memory { needed })
     }
 
     fn fit(

@@ -93,9 +93,7 @@ impl Plan {
                     done += work;
                 }
                 Err(Error::Memory { needed }) => {
-                    let needed =
-                        needed.saturating_add(limits.memory / 2).max(limits.memory / 4 * 5);
-                    let halves = self.halved(&slice.units).ok_or(Error::Memory { needed })?;
+                    let halves = self.halved_to_fit(&slice.units, needed, limits)?;
                     waiting.extend(halves.into_iter().rev());
                 }
                 Err(error) => return Err(error),

@@ -1,9 +1,12 @@
 //! Carries plans out. Only this layer holds counts in memory and hands work to threads.
 
+mod by_edge;
+mod completions;
 mod count;
 mod layer;
 mod meeting;
 mod pull;
+mod retrace;
 mod sample;
 mod snapshot;
 mod strip;

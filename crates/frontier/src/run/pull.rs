@@ -9,6 +9,7 @@ use multiversion::multiversion;
 use crate::Error;
 use crate::counts::one_limb::most_added;
 use crate::counts::pairing::{Op, PAIRINGS, Tip};
+use crate::counts::residue::{reduce, residue};
 use crate::counts::sums::Sums;
 use crate::counts::vector::Packed;
 use crate::patterns::step::{Choice, Step, pairs_in};
@@ -116,6 +117,9 @@ fn pull(
             };
             if packed.states == 0 {
                 built.words.truncate(start);
+            } else if let (Some(modulus), u32::MAX) = (step.modulus, packed.bound) {
+                let packed = reduce(&mut built.words, start, pairs, packed, modulus);
+                built.close(target, packed);
             } else {
                 built.close(target, packed);
             }
@@ -203,7 +207,12 @@ fn add_few(
     }
     let (start, len) = (words.len(), PAIRINGS[pairs_in(target)] as usize);
     cells[len] = 0;
-    let bound = u32::try_from(cells.iter().fold(0, |bound, cell| bound | cell)).ok()?;
+    let bound =
+        u32::try_from(cells.iter().fold(0, |bound, cell| bound | cell)).ok().or_else(|| {
+            let modulus = step.modulus?;
+            cells[..len].iter_mut().for_each(|cell| *cell = residue(*cell, modulus).into());
+            Some(modulus)
+        })?;
     let counts: [u32; FEW_CELLS] = std::array::from_fn(|rank| cells[rank] as u32);
     words.extend_from_slice(&counts);
     words.truncate(start + len);

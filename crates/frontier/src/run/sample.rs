@@ -17,7 +17,6 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use crate::cost::model::Cost;
 use crate::counts::join::Joiner;
 use crate::counts::pairing::{form_one_loop, unrank};
 use crate::counts::vector::Vector;
@@ -25,7 +24,7 @@ use crate::patterns::step::{Star, Step};
 use crate::plan::whole::Slice;
 use crate::run::layer::Layer;
 use crate::run::meeting::{Meeting, meetings, renumbering};
-use crate::run::sweep::Sweeper;
+use crate::run::retrace::{Keeping, Retrace};
 use crate::run::workers;
 use crate::{Error, Limits, Plan};
 
@@ -75,11 +74,10 @@ impl Plan {
         limits: Limits,
         watcher: &dyn Watcher,
     ) -> Result<Vec<Vec<usize>>, Error> {
-        let pricing = |slice: &Slice, limits: Limits| {
-            keeping(slice, sparing_stride(slice)).forecast(limits.memory)
-        };
+        let pricing =
+            |slice: &Slice, limits: Limits| keeping(slice).least().forecast(limits.memory);
         let whole = self.slice(0..self.units(), watcher)?;
-        let by_unit = keeping(&whole, sparing_stride(&whole)).layer_bytes > ONE_LOT_BYTES;
+        let by_unit = keeping(&whole).least().layer_bytes > ONE_LOT_BYTES;
         let drawing = Drawing { by_unit, counts_only: false, limits, watcher };
         let needed = pricing(&whole, limits).memory;
         drop(whole);
@@ -145,49 +143,19 @@ impl Plan {
     ) -> Result<Vec<Walker>, Error> {
         let Drawing { limits, watcher, .. } = drawing;
         let slice = &*self.slice(units.clone(), watcher)?;
-        let roomy = keeping(slice, 1).memory(limits.memory) <= limits.memory;
-        let stride = if roomy { 1 } else { sparing_stride(slice) };
-        let mut room = keeping(slice, stride).room(limits.memory);
-        room.layer_bytes = room.layer_bytes.saturating_sub(meeting_bytes(slice) as u64);
-        let mut sweeper = Sweeper::new(room, &self.weights, watcher);
-        let start = Layer::start(&sweeper.meter)?;
-        let mut advance = |half: usize, at: usize, layer: &Layer| {
-            sweeper.advance(
-                layer.clone(),
-                &self.halves[half].route.steps[at],
-                &slice.live[half][at + 1],
-                &|_| (),
-            )
-        };
-        let (mut kept, mut last, mut seconds) = (Vec::new(), Vec::new(), 0.0);
-        for (half, sizes) in slice.sizes.iter().enumerate() {
-            let (mut layer, mut milestones) = (start.clone(), Vec::new());
-            for (at, size) in sizes[1..].iter().enumerate() {
-                milestones
-                    .extend((at % stride == 0 && !drawing.counts_only).then(|| layer.clone()));
-                last.extend((at == self.halves[half].shared).then(|| layer.clone()));
-                layer = advance(half, at, &layer)?;
-                seconds += size.seconds();
-                watcher.progress(seconds / slice.cost.seconds);
-            }
-            kept.push(milestones);
-            last.insert(half, layer);
-        }
-        let mut walkers = self.meet(slice, [&last[0], &last[last.len() - 1]], drawing, enter)?;
+        let report = |share| watcher.progress(share);
+        let keeping = Keeping { goes_back: !drawing.counts_only, ..keeping(slice) };
+        let (mut retrace, last) = Retrace::sweep(self, keeping, limits.memory, watcher, &report)?;
+        let mut walkers = self.meet(slice, last.each_ref(), drawing, enter)?;
         if walkers.is_empty() {
             return Ok(walkers);
         }
         drop(last);
 
-        for (half, milestones) in kept.into_iter().enumerate() {
+        for half in 0..self.halves.len() {
             let (stars, steps) = (&self.halves[half].stars, &self.halves[half].route.steps);
             let sides = if self.scheme.swap.is_some() { 0..2 } else { half..half + 1 };
-            for (milestone, layer) in milestones.into_iter().enumerate().rev() {
-                let first = milestone * stride;
-                let mut layers = vec![layer];
-                for at in first..(first + stride).min(steps.len()) - 1 {
-                    layers.push(advance(half, at, &layers[at - first])?);
-                }
+            while let Some((first, layers)) = retrace.earlier(half)? {
                 walkers.par_iter_mut().try_for_each(|walker| {
                     for (at, layer) in layers.iter().enumerate().rev() {
                         let shared = first + at < self.halves[half].shared;
@@ -317,36 +285,9 @@ fn draw_lots(mut lots: Lots, how_many: usize, seed: u64) -> Vec<Walker> {
     (0..if lots.is_empty() { 0 } else { how_many }).map(walker).collect()
 }
 
-/// The cost of a slice when every `stride`th layer is kept, and those between are made again.
-fn keeping(slice: &Slice, stride: usize) -> Cost {
-    let bytes =
-        |sizes: &[crate::cost::size::Size]| sizes.iter().map(|size| size.bytes()).sum::<f64>();
-    let kept: f64 = slice
-        .sizes
-        .iter()
-        .flat_map(|sizes| sizes.iter().step_by(stride))
-        .map(|size| size.bytes())
-        .sum();
-    let remade = slice
-        .sizes
-        .iter()
-        .flat_map(|sizes| sizes.chunks(stride))
-        .map(|run| bytes(&run[1..]))
-        .fold(0.0, f64::max);
-    let mut cost = slice.cost;
-    cost.layer_bytes =
-        kept + meeting_bytes(slice) + if stride == 1 { 0.0 } else { remade.max(cost.layer_bytes) };
-    cost
-}
-
-fn meeting_bytes(slice: &Slice) -> f64 {
-    slice.sizes[0][slice.sizes[0].len() - 1].patterns * MEETING_BYTES
-}
-
-/// The stride that needs least memory: on a strip, the square root of its length.
-fn sparing_stride(slice: &Slice) -> usize {
-    let root = slice.sizes[0].len().isqrt();
-    if keeping(slice, root).layer_bytes < keeping(slice, 1).layer_bytes { root } else { 1 }
+fn keeping(slice: &Slice) -> Keeping<'_> {
+    let meetings = slice.sizes[0][slice.sizes[0].len() - 1].patterns;
+    Keeping { slice, metered_bytes: 0.0, other_bytes: meetings * MEETING_BYTES, goes_back: true }
 }
 
 fn total(vector: Vector) -> BigUint {

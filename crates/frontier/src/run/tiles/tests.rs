@@ -215,6 +215,18 @@ fn any_layout_gives_the_count_of_the_plain_sweep() {
                 );
             }
 
+            let graph = &plan.problem.graph;
+            let mut add_up = |_, sums: Vec<BigUint>| {
+                for vertex in 0..graph.vertex_count() {
+                    let uses = graph.links(vertex).iter().map(|&(_, edge)| &sums[1 + edge]);
+                    assert_eq!(uses.sum::<BigUint>(), &expected * 2u8, "{:?}", plan.scheme);
+                }
+                Ok(())
+            };
+            let edges = 0..graph.edges().len();
+            plan.count_by_edge(&all, edges, Limits::memory(1 << 30), &Unwatched, &mut add_up)
+                .unwrap();
+
             let slice = plan.slice(0..plan.units(), &Unwatched).unwrap();
             let layout = random_layout(plan.course(&slice), &mut random);
             let staged = plan.staged(&slice, Limits::memory(1 << 30), None, &Unwatched, &|_| ());

@@ -1,0 +1,128 @@
+//! A sweep whose layers are wanted again, from the last to the first.
+//!
+//! Where they do not all fit, only every `stride`th is kept, and those between are made again.
+
+use std::sync::Arc;
+
+use knights_board::Watcher;
+
+use crate::cost::model::Cost;
+use crate::cost::size::Size;
+use crate::plan::whole::Slice;
+use crate::run::layer::{Layer, Meter};
+use crate::run::sweep::Sweeper;
+use crate::{Error, Plan};
+
+/// What it costs to keep a slice's layers.
+#[derive(Clone, Copy)]
+pub(super) struct Keeping<'a> {
+    pub(super) slice: &'a Slice,
+    /// What their reader holds beside them: on the sweep's meter, and apart from it.
+    pub(super) metered_bytes: f64,
+    pub(super) other_bytes: f64,
+    /// Whether the layers will be read at all.
+    pub(super) goes_back: bool,
+}
+
+impl Keeping<'_> {
+    fn cost(self, stride: usize) -> Cost {
+        let halves = || self.slice.sizes.iter();
+        let kept: f64 =
+            halves().flat_map(|sizes| sizes.iter().step_by(stride)).map(Size::bytes).sum();
+        let remade = halves()
+            .flat_map(|sizes| sizes.chunks(stride))
+            .map(|run| run[1..].iter().map(Size::bytes).sum())
+            .fold(0.0, f64::max);
+        let mut cost = self.slice.cost;
+        let passing = if stride == 1 { 0.0 } else { remade.max(cost.layer_bytes) };
+        cost.layer_bytes = kept + self.metered_bytes + self.other_bytes + passing;
+        cost
+    }
+
+    /// The stride that needs least memory: on a strip, the square root of its length.
+    fn sparing_stride(self) -> usize {
+        let root = self.slice.sizes[0].len().isqrt();
+        if self.cost(root).layer_bytes < self.cost(1).layer_bytes { root } else { 1 }
+    }
+
+    /// The cost in the least memory.
+    pub(super) fn least(self) -> Cost {
+        self.cost(self.sparing_stride())
+    }
+
+    /// The stride for a budget.
+    fn stride(self, memory: u64) -> usize {
+        if self.cost(1).memory(memory) <= memory { 1 } else { self.sparing_stride() }
+    }
+
+    /// The cost under a budget.
+    pub(super) fn within(self, memory: u64) -> Cost {
+        self.cost(self.stride(memory))
+    }
+}
+
+pub(super) struct Retrace<'a> {
+    plan: &'a Plan,
+    slice: &'a Slice,
+    sweeper: Sweeper<'a>,
+    stride: usize,
+    /// For each half, the kept layers.
+    milestones: Vec<Vec<Layer>>,
+}
+
+impl<'a> Retrace<'a> {
+    /// Sweeps forwards, and gives the near and the far layer that meet. `report` hears the share
+    /// of the count's time that has passed.
+    pub(super) fn sweep(
+        plan: &'a Plan,
+        keeping: Keeping<'a>,
+        memory: u64,
+        watcher: &'a dyn Watcher,
+        report: &dyn Fn(f64),
+    ) -> Result<(Retrace<'a>, [Layer; 2]), Error> {
+        let (slice, stride) = (keeping.slice, keeping.stride(memory));
+        let mut room = keeping.cost(stride).room(memory);
+        room.layer_bytes = room.layer_bytes.saturating_sub(keeping.other_bytes as u64);
+        let sweeper = Sweeper::new(room, &plan.weights, watcher);
+        let start = Layer::start(&sweeper.meter)?;
+        let mut retrace = Retrace { plan, slice, sweeper, stride, milestones: Vec::new() };
+        let mut last = Vec::new();
+        let mut seconds = 0.0;
+        for (half, sizes) in slice.sizes.iter().enumerate() {
+            let mut layer = start.clone();
+            let mut milestones = Vec::new();
+            for (at, size) in sizes[1..].iter().enumerate() {
+                milestones.extend((keeping.goes_back && at % stride == 0).then(|| layer.clone()));
+                last.extend((at == plan.halves[half].shared).then(|| layer.clone()));
+                layer = retrace.advance(half, at, layer)?;
+                seconds += size.seconds();
+                report(seconds / slice.cost.seconds);
+            }
+            retrace.milestones.push(milestones);
+            last.insert(half, layer);
+        }
+        Ok((retrace, [last[0].clone(), last[last.len() - 1].clone()]))
+    }
+
+    pub(super) fn meter(&self) -> Arc<Meter> {
+        self.sweeper.meter.clone()
+    }
+
+    /// The latest run of a half's layers that has not been given yet, and the number of the step
+    /// that reads its first. The layer after the last step is in no run.
+    pub(super) fn earlier(&mut self, half: usize) -> Result<Option<(usize, Vec<Layer>)>, Error> {
+        let Some(layer) = self.milestones[half].pop() else { return Ok(None) };
+        let first = self.milestones[half].len() * self.stride;
+        let end = (first + self.stride).min(self.plan.halves[half].route.steps.len());
+        let mut layers = vec![layer];
+        for at in first..end - 1 {
+            layers.push(self.advance(half, at, layers[at - first].clone())?);
+        }
+        Ok(Some((first, layers)))
+    }
+
+    fn advance(&mut self, half: usize, at: usize, layer: Layer) -> Result<Layer, Error> {
+        let step = &self.plan.halves[half].route.steps[at];
+        self.sweeper.advance(layer, step, &self.slice.live[half][at + 1], &|_| ())
+    }
+}
