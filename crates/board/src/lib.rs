@@ -22,6 +22,7 @@
 //! # Ok::<(), knights_board::BoardError>(())
 //! ```
 
+mod bare_orders;
 mod board;
 mod error;
 mod graph;
@@ -29,6 +30,7 @@ mod move_graph;
 mod notation;
 mod order;
 mod piece;
+mod planarity;
 mod square;
 mod symmetry;
 pub mod text;
