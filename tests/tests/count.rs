@@ -131,7 +131,7 @@ fn what_is_out_of_reach_is_refused() {
     assert_refused("count 12x12 --closed --dry-run", 3, "too many degree patterns");
     assert_refused("count 60000x60000", 3, "limit");
     assert_refused("count 7x8 --closed --memory 1MiB", 3, "of memory");
-    assert_refused("count 3x20000 --by-start", 3, "--by-start");
+    assert_refused("count 3x700 --by-ends", 3, "--by-ends");
     assert_refused("table --rows 3 --columns 1..4000000000", 3, "limit");
     assert_refused("sample 30x30", 3, "find");
     assert_refused("sample 5x5 -n 99999999999999", 3, "memory");

@@ -7,9 +7,12 @@ use knights_tests::{assert_refused, binary, knights};
 
 #[test]
 fn many_jobs_keep_to_one_budget() {
-    for line in
-        ["count 3x60 --by-start", "count 5x6 --by-start --check", "count 3x24 --closed --distinct"]
-    {
+    for line in [
+        "count 3x60 --by-start",
+        "count 3x30 --by-ends",
+        "count 5x6 --by-start --check",
+        "count 3x24 --closed --distinct",
+    ] {
         let ample = knights(&format!("{line} --format json")).json();
         let tight = knights(&format!("{line} --memory 48MiB --threads 3 --format json")).json();
         assert_eq!([&tight["count"], &tight["by_start"]], [&ample["count"], &ample["by_start"]]);
@@ -20,7 +23,7 @@ fn many_jobs_keep_to_one_budget() {
 #[test]
 fn work_that_could_not_even_be_planned_in_the_budget_is_refused() {
     for line in [
-        "count 3x200 --by-start --memory 40MiB",
+        "count 3x200 --by-ends --memory 40MiB",
         "count 3x40000 --closed --memory 115MiB",
         "count 3x40000 --closed --by-start --memory 1GiB",
         "sample 3x40000 --closed --memory 60MiB",

@@ -126,7 +126,7 @@ fn damage_to_finished_work_costs_exactly_that_work() {
     let random = &mut ChaCha8Rng::seed_from_u64(2);
     for line in [
         SEARCH,
-        "count 5x6 --by-start --engine frontier",
+        "count 5x6 --by-ends --by-start --engine frontier",
         "table --squares 5..6 --closed --distinct",
     ] {
         let folder = tempdir().unwrap();
@@ -191,7 +191,7 @@ fn a_folder_of_another_question_is_left_untouched() {
 
 #[test]
 fn a_full_disk_loses_nothing_already_saved() {
-    let (folder, line) = (tempdir().unwrap(), "count 5x6 --by-start --engine frontier");
+    let (folder, line) = (tempdir().unwrap(), "count 5x6 --by-ends --by-start --engine frontier");
     let whole = knights(&saving(line, folder.path()));
     let mut files = saved(folder.path());
     files.pop_first();
@@ -310,6 +310,7 @@ fn fixture(name: &str) -> PathBuf {
 fn checkpoints_of_format_1_resume() {
     for (name, line) in [
         ("search", "count 5x6 --by-start"),
+        ("starts", "count 5x6 --by-start --engine frontier"),
         ("slices", "count 6x6 --closed --distinct"),
         ("layer", FIXTURE_LAYER),
         ("table", FIXTURE_TABLE),
@@ -326,6 +327,7 @@ fn checkpoints_of_format_1_resume() {
 fn shards_of_format_1_merge() {
     for (name, line) in [
         ("search.jsonl", "count 5x5 --by-start"),
+        ("starts.jsonl", "count 4x5 --by-start --engine frontier"),
         ("sweep.jsonl", "count 6x6 --closed --distinct"),
         ("cylinder.jsonl", "count 3x9 --wrap cylinder --closed --distinct"),
     ] {

@@ -121,6 +121,9 @@ fn check_request(question: &GraphQuestion, effort: Effort) -> Result<(), Error> 
             "an estimate cannot be of distinct or symmetric tours, or split by starting square";
         return Err(Error::Invalid(problem.to_owned()));
     }
+    if question.breakdown.is_some() || question.modulus.is_some() {
+        return Err(Error::Invalid("an estimate has no breakdown and no residue".to_owned()));
+    }
     if let Effort::Samples(few @ ..FEWEST_SAMPLES) = effort {
         let problem = format!("an interval needs at least {FEWEST_SAMPLES} samples, not {few}");
         return Err(Error::Invalid(problem));

@@ -33,8 +33,9 @@ impl Census<'_> {
                 "distinct or symmetric tours cannot be sampled, and the plain engine cannot sample";
             return Err(Error::Invalid(problem.to_owned()));
         }
+        let question = question.checked(Question::MAX_SQUARES)?;
         let question =
-            GraphQuestion { by_start: false, ..question.checked(Question::MAX_SQUARES)? };
+            GraphQuestion { by_start: false, breakdown: None, modulus: None, ..question };
         let &Options { engine, memory, max_cpu_seconds, .. } = self.options;
         let options = Options { engine, memory, max_cpu_seconds, ..Options::default() };
         let scheduler = Census::new(&options, self.watcher).scheduler(None, None);

@@ -43,8 +43,12 @@ impl Census<'_> {
 }
 
 fn validate(questions: &[Question]) -> Result<(), Error> {
-    if questions.is_empty() || questions.iter().any(|question| question.by_start) {
-        return Err(Error::Invalid("a table needs rows, and has no counts by start".to_owned()));
+    if questions.is_empty()
+        || questions.iter().any(|question| question.by_start || question.breakdown.is_some())
+    {
+        return Err(Error::Invalid(
+            "a table needs rows, and has no counts by start, move or ends".to_owned(),
+        ));
     }
     questions.iter().try_for_each(Question::validate)
 }

@@ -13,6 +13,7 @@ const YEAR_IN_SECONDS: f64 = 8766.0 * 3600.0;
 pub(crate) enum Work<'a> {
     Count { options: &'a Options, sharded: bool },
     Sample,
+    Recurrence { is_exact: bool },
     Other,
 }
 
@@ -76,6 +77,9 @@ impl Work<'_> {
 
     fn remedy(self, cause: Cause) -> Option<&'static str> {
         Some(match (cause, self) {
+            (Cause::Memory { .. } | Cause::Time { .. }, Work::Recurrence { is_exact: true }) => {
+                "--mod 1000000007 finds the recurrence modulo that prime, with far less work"
+            }
             (Cause::Memory { .. }, _) => "--memory sets the budget",
             (Cause::Time { rough: true, .. }, _) => {
                 "--max-hours sets the limit and `count --dry-run` predicts the cost"
@@ -87,7 +91,9 @@ impl Work<'_> {
                 }
             }
             (Cause::Time { .. }, _) => "--max-hours sets the limit",
-            (Cause::Starts { .. }, _) => "without --by-start, --from counts from one square",
+            (Cause::Starts { .. }, _) => {
+                "without --by-start or --by-ends, --from counts from one square"
+            }
             (Cause::SampleSize { .. }, _) => "draw fewer at a time, with another --seed each time",
             (Cause::NoTourReached { .. }, _) => {
                 "sample for longer, or ask `knights exists` whether there is one"
@@ -105,7 +111,7 @@ impl Work<'_> {
             ),
             (_, Work::Count { .. }) => Some(TRY_ESTIMATE),
             (_, Work::Sample) => Some(TRY_FIND),
-            (_, Work::Other) => None,
+            (_, Work::Recurrence { .. } | Work::Other) => None,
         }
     }
 }

@@ -28,6 +28,8 @@ pub struct Diagram<'a> {
     /// The size of labels, in cells, where there is no path.
     pub(crate) label_size: f32,
     pub(crate) path: &'a [Square],
+    /// Moves with their heat, from 0 to 1, in painting order.
+    pub(crate) moves: Vec<([Square; 2], f32)>,
     pub(crate) attempt: Option<&'a Marked<'a>>,
     pub(crate) closed: bool,
     pub(crate) marks_ends: bool,
@@ -49,6 +51,7 @@ impl<'a> Diagram<'a> {
             corner_notes: Box::new(|_| None),
             label_size: 0.42,
             path: &[],
+            moves: Vec::new(),
             attempt: None,
             closed: false,
             marks_ends: true,

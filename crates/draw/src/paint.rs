@@ -4,7 +4,7 @@ use knights_board::{Position, Square, column_name};
 
 use crate::layout::{closing_move, runs};
 use crate::palette::Palette;
-use crate::{Colour, Diagram, Page, Point, Stroke, TextStyle, text_width};
+use crate::{Colour, Diagram, Page, Point, Stroke, TextStyle, heat_colour, text_width};
 
 /// In cells.
 const DISC_RADIUS: f32 = 0.26;
@@ -17,6 +17,7 @@ impl Diagram<'_> {
             self.draw_cells(page, layer, corner, cell);
             self.draw_margins(page, layer, corner, cell);
         }
+        self.draw_moves(page, top_left, cell);
         let width = cell * if self.is_detailed() { 0.045 } else { 0.16 };
         let closing = closing_move(self.path, self.closed);
         let mut draw_path = |path: &[Square], stroke| {
@@ -41,6 +42,21 @@ impl Diagram<'_> {
             self.draw_layer_changes(page, self.path, self.palette.path, top_left, cell);
             self.draw_layer_changes(page, &closing, self.palette.end, top_left, cell);
             self.draw_corner_notes(page, top_left, cell);
+        }
+    }
+
+    /// Hotter moves are darker and thicker. One that changes layer goes straight across the page.
+    fn draw_moves(&self, page: &mut Page, top_left: Point, cell: f32) {
+        for &(ends, heat) in &self.moves {
+            let stroke = Stroke::new(cell * (0.025 + 0.075 * heat), heat_colour(heat));
+            let runs = runs(self.board, &self.piece, &ends);
+            if runs.is_empty() {
+                page.line(&ends.map(|end| self.centre(end, top_left, cell)), stroke);
+            }
+            for run in runs {
+                let place = |&point| self.place(run.layer, point, top_left, cell);
+                page.line(&Vec::from_iter(run.points.iter().map(place)), stroke);
+            }
         }
     }
 

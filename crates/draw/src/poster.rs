@@ -1,7 +1,7 @@
 //! Whole pictures: a title, one diagram and its key, on a page cut to fit.
 
 use knights_board::words::grouped;
-use knights_board::{Board, Square, Wrap};
+use knights_board::{Board, Piece, Square, Wrap};
 use knights_tour::Tour;
 use num_bigint::BigUint;
 
@@ -102,6 +102,25 @@ impl Picture {
     ) -> Result<Picture, DrawError> {
         Ok(Picture { pages: vec![heat_map_page(board, title, count)?], title: title.to_owned() })
     }
+
+    /// A board with a line for each move whose count is not 0, darker and thicker for larger.
+    pub fn move_map(
+        board: &Board,
+        piece: &Piece,
+        title: &str,
+        counts: &[([Square; 2], BigUint)],
+    ) -> Result<Picture, DrawError> {
+        check_size(board)?;
+        let largest = counts.iter().map(|(_, count)| count).max().unwrap_or(&BigUint::ZERO);
+        let mut diagram = Diagram::new(board).chequered(false);
+        diagram.piece = piece.clone();
+        diagram.moves.extend(counts.iter().map(|(ends, count)| (*ends, heat(count, largest))));
+        diagram.moves.retain(|&(_, heat)| heat > 0.0);
+        diagram.moves.sort_by(|a, b| a.1.total_cmp(&b.1));
+        let (mut page, at) = poster(&diagram, title, natural_cell(&diagram), KEY_HEIGHT);
+        draw_heat_key(&mut page, at, &grouped(largest));
+        Ok(Picture { pages: vec![page], title: title.to_owned() })
+    }
 }
 
 impl Diagram<'_> {
@@ -181,6 +200,11 @@ fn heat_map_page(
     // Long counts get wider squares, so that they stay legible.
     let cell = (text_width(&largest, TextStyle::new(10.0)) / 0.8).max(48.0);
     let (mut page, at) = poster(&diagram, title, cell, KEY_HEIGHT);
+    draw_heat_key(&mut page, at, &largest);
+    Ok(page)
+}
+
+fn draw_heat_key(page: &mut Page, at: Point, largest: &str) {
     const SHADES: u8 = 20;
     page.text_level_with(at, "0", KEY);
     for shade in 0..=SHADES {
@@ -188,8 +212,7 @@ fn heat_map_page(
         let corner = at.moved(12.0 + 4.0 * f32::from(shade), -5.0);
         page.rectangle(corner, 4.5, 10.0, Some(fill), None);
     }
-    page.text_level_with(at.moved(22.0 + 4.0 * f32::from(SHADES), 0.0), &largest, KEY);
-    Ok(page)
+    page.text_level_with(at.moved(22.0 + 4.0 * f32::from(SHADES), 0.0), largest, KEY);
 }
 
 /// A count as a share of the largest, from 0 to 1. It is rounded up, so only a count of 0 gives 0.

@@ -69,6 +69,8 @@ impl Request {
         question.directed = None;
         question.distinct = false;
         question.by_start = false;
+        question.breakdown = None;
+        question.modulus = None;
         Request {
             prefix: question.from.into_iter().collect(),
             question,

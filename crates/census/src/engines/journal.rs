@@ -141,6 +141,14 @@ impl<'a> Journal<'a> {
         self.save(Content::Rows { rows, cpu_seconds })
     }
 
+    pub(super) fn save_slice(&self, units: Range<u64>, sums: Vec<BigUint>) -> Result<(), Stopped> {
+        if self.work.folder.is_none() {
+            return Ok(());
+        }
+        let cpu_seconds = self.lap();
+        self.save(Content::Units { units: vec![units], sums: Decimal::wrap(sums), cpu_seconds })
+    }
+
     fn folder(&self) -> &Folder {
         self.work.folder.expect("only a sweep with a folder is given the journal")
     }
@@ -161,8 +169,7 @@ impl<'a> Journal<'a> {
 
 impl frontier::Journal for &Journal<'_> {
     fn slice_done(&mut self, units: Range<u64>, count: &BigUint) -> Result<(), Stopped> {
-        let (sums, cpu_seconds) = (vec![Decimal(count.clone())], self.lap());
-        self.save(Content::Units { units: vec![units], sums, cpu_seconds })?;
+        self.save_slice(units, vec![count.clone()])?;
         self.folder().drop_layer(self.work.split);
         self.lingering.has_layer.store(false, Relaxed);
         self.last_saved.set(Instant::now());

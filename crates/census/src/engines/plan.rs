@@ -75,7 +75,7 @@ pub(crate) trait Plan {
 
     /// The job's result, from the sums over all its units.
     fn counted(&self, sums: &[BigUint]) -> Result<Counted, Error> {
-        Ok(Counted { cycles: sums.iter().sum(), by_end: None })
+        Ok(Counted::of_sums(sums, 0))
     }
 
     /// A plan with other intermediate data, to check this one by. It may change the job's hints.

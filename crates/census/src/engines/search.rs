@@ -162,7 +162,7 @@ impl Plan for Search {
             let squares = self.numbers.iter().filter(|&&number| number != hub);
             squares.map(|&number| counts[number].clone()).collect()
         });
-        Ok(Counted { cycles: &sums[0] >> 1, by_end })
+        Ok(Counted { cycles: &sums[0] >> 1, by_end, by_edge: Vec::new() })
     }
 
     fn alternative(&self, job: &mut Job, _: &Planning) -> Result<Box<dyn Plan>, Error> {

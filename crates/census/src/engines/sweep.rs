@@ -10,12 +10,14 @@ use num_bigint::BigUint;
 use super::journal::Journal;
 use super::plan::{PartEnd, Plan, Planning, Rows, Work};
 use crate::model::budget::{Budget, Cost};
-use crate::reduce::Job;
-use crate::store::Scheme;
+use crate::reduce::{Counted, Job};
+use crate::store::{Scheme, add_sums};
 use crate::{Engine, Error, Receipt, Shard, StagePart};
 
 struct Sweep {
     problem: frontier::Problem,
+    /// The edges whose uses a backward pass counts.
+    tallied: Range<usize>,
     /// Unless it has been put away.
     plan: Option<Rc<frontier::Plan>>,
     /// As it was stored, if it was: a later release might write the same scheme differently.
@@ -25,14 +27,47 @@ struct Sweep {
 }
 
 impl Sweep {
-    fn boxed(problem: frontier::Problem, plan: frontier::Plan, scheme: Scheme) -> Box<dyn Plan> {
-        let layout = plan.summary().to_string();
-        Box::new(Sweep { problem, units: plan.units(), plan: Some(plan.into()), scheme, layout })
+    fn boxed(
+        job: &Job,
+        problem: frontier::Problem,
+        plan: frontier::Plan,
+        scheme: Scheme,
+    ) -> Box<dyn Plan> {
+        let tallied = job.tallied.clone();
+        let back = if tallied.is_empty() { "" } else { ", and back" };
+        let layout = format!("{}{back}", plan.summary());
+        Box::new(Sweep {
+            problem,
+            tallied,
+            units: plan.units(),
+            plan: Some(plan.into()),
+            scheme,
+            layout,
+        })
     }
 
     fn plan(&self) -> Rc<frontier::Plan> {
         let again = || from_scheme(&self.problem, &self.scheme).expect("it made a plan before");
         self.plan.clone().unwrap_or_else(|| again().into())
+    }
+
+    fn run_and_back(
+        &self,
+        work: &Work,
+        journal: &Journal,
+        receipt: &mut Receipt,
+    ) -> Result<Vec<BigUint>, Error> {
+        let mut all = Vec::new();
+        let mut done = |units, sums: Vec<BigUint>| {
+            add_sums(&mut all, &sums);
+            journal.save_slice(units, sums)
+        };
+        let limits = work.budget.limits();
+        let tally = journal.attend(receipt, |_, watcher| {
+            self.plan().count_by_edge(work.units, self.tallied.clone(), limits, watcher, &mut done)
+        })?;
+        book(tally, receipt);
+        Ok(all)
     }
 }
 
@@ -59,12 +94,12 @@ fn resumed_or(
         if let Some(plan) = from_scheme(&problem, &split.scheme)
             && plan.units() == split.units
         {
-            return Ok(Sweep::boxed(problem, plan, split.scheme.clone()));
+            return Ok(Sweep::boxed(job, problem, plan, split.scheme.clone()));
         }
     }
     let plan = fresh(&problem).map_err(|error| planning.budget.failure(error))?;
     let scheme = Scheme::new(plan.scheme());
-    Ok(Sweep::boxed(problem, plan, scheme))
+    Ok(Sweep::boxed(job, problem, plan, scheme))
 }
 
 pub(super) fn problem(job: &Job) -> frontier::Problem {
@@ -74,6 +109,7 @@ pub(super) fn problem(job: &Job) -> frontier::Problem {
     problem.symmetries.clone_from(&job.symmetries);
     problem.orders.clone_from(&job.orders);
     problem.crossing_free = job.crossing_free;
+    problem.modulus = job.modulus;
     problem
 }
 
@@ -156,19 +192,29 @@ impl Plan for Sweep {
         watcher: &dyn Watcher,
     ) -> Result<Cost, Error> {
         let plan = self.plan();
-        cost(budget, |limits| plan.forecast(units, limits, watcher))
+        cost(budget, |limits| match self.tallied.is_empty() {
+            true => plan.forecast(units, limits, watcher),
+            false => plan.forecast_by_edge(units, limits, watcher),
+        })
     }
 
     fn run(&self, work: &Work, receipt: &mut Receipt, _: Rows) -> Result<Vec<BigUint>, Error> {
         let journal = Journal::new(work);
+        if !self.tallied.is_empty() {
+            return self.run_and_back(work, &journal, receipt);
+        }
         let tally = journal.attend(receipt, |layers, watcher| {
             self.plan().count(work.units, work.budget.limits(), layers, watcher)
         })?;
         Ok(book(tally, receipt))
     }
 
+    fn counted(&self, sums: &[BigUint]) -> Result<Counted, Error> {
+        Ok(Counted::of_sums(sums, self.tallied.len()))
+    }
+
     fn stages(&self, budget: &Budget) -> u64 {
-        self.plan().stages(budget.limits())
+        if self.tallied.is_empty() { self.plan().stages(budget.limits()) } else { 1 }
     }
 
     fn run_part(
@@ -177,6 +223,9 @@ impl Plan for Sweep {
         work: &Work,
         receipt: &mut Receipt,
     ) -> Result<PartEnd, Error> {
+        if !self.tallied.is_empty() {
+            return Ok(PartEnd::AsShard);
+        }
         run_part(part, work, receipt, |part, shelf| {
             self.plan().count_part(part, work.budget.limits(), shelf, work.watcher)
         })

@@ -4,7 +4,7 @@ use knights_board::{Graph, Motion};
 
 use super::question::check_squares;
 use super::source::{Images, Source};
-use crate::{Direction, Error, Kind, Statement};
+use crate::{Breakdown, Direction, Error, Kind, Statement};
 
 /// Which Hamiltonian paths or cycles of a graph are meant. Every [`Question`](crate::Question)
 /// about a board is answered as one of these, and the fields of the same name mean the same.
@@ -40,6 +40,10 @@ pub struct GraphQuestion {
     pub distinct: bool,
     /// Whether to give the directed count from each vertex too.
     pub by_start: bool,
+    /// For a count: the pairs of vertices to break it down by.
+    pub breakdown: Option<Breakdown>,
+    /// For a count: the number, from 2 to 2^31, modulo which it is wanted.
+    pub modulus: Option<u32>,
     pub(crate) source: Source,
     pub(crate) invariance: Option<Invariance>,
     /// The edges that were taken out of the graph.
@@ -73,6 +77,8 @@ impl GraphQuestion {
             to: None,
             distinct: false,
             by_start: false,
+            breakdown: None,
+            modulus: None,
             source,
             invariance: None,
             forbidden: Vec::new(),
@@ -181,6 +187,8 @@ impl GraphQuestion {
             to: self.to.map(|vertex| self.name(vertex)),
             required: required.map(|edge| self.edge_name(edge.ends)).collect(),
             forbidden: self.forbidden.iter().map(|&ends| self.edge_name(ends)).collect(),
+            breakdown: self.breakdown,
+            modulus: self.modulus,
             ..Statement::default()
         }
     }
@@ -211,6 +219,7 @@ impl GraphQuestion {
         if let Some(fault) = self.fault() {
             return Err(Error::Invalid(fault.to_owned()));
         }
+        self.statement().check_sums(self.by_start)?;
         let mut question = self.clone();
         if let (Kind::Closed, Some(from), Some(to)) = (self.kind, self.from, self.to) {
             self.graph.edge_between(from, to).inspect(|&edge| question.graph.require(edge));

@@ -1,6 +1,6 @@
 use knights_board::{Board, Motion, Piece, Square};
 
-use crate::{Cause, Direction, Error, Kind, Statement};
+use crate::{Breakdown, Cause, Direction, Error, Kind, Statement};
 
 /// Which tours are meant, and which of them are the same. Counting, finding and making puzzles all
 /// start from this.
@@ -28,6 +28,10 @@ pub struct Question {
     pub distinct: bool,
     /// Whether to give the directed count from each square too.
     pub by_start: bool,
+    /// For a count: the pairs of squares to break it down by.
+    pub breakdown: Option<Breakdown>,
+    /// For a count or a table: the number, from 2 to 2^31, modulo which it is wanted.
+    pub modulus: Option<u32>,
     /// For a count or a table: only the tours that this motion carries onto themselves.
     pub symmetry: Option<Motion>,
     /// Of those, only the ones whose direction it keeps, or reverses.
@@ -56,6 +60,8 @@ impl Question {
             forbidden: Vec::new(),
             distinct: false,
             by_start: false,
+            breakdown: None,
+            modulus: None,
             symmetry: None,
             direction: None,
         }
@@ -111,7 +117,7 @@ impl Question {
             Some(pair) => {
                 refuse(format!("{} is both required and forbidden", self.move_name(pair)))
             }
-            None => Ok(()),
+            None => self.statement().check_sums(self.by_start),
         }
     }
 
@@ -132,6 +138,8 @@ impl Question {
             forbidden: self.move_names(&self.forbidden),
             symmetry: self.symmetry,
             direction: self.direction,
+            breakdown: self.breakdown,
+            modulus: self.modulus,
         }
     }
 
@@ -140,8 +148,13 @@ impl Question {
         in_order(moves).into_iter().map(|pair| self.move_name(pair)).collect()
     }
 
+    /// Names go by file, and then by rank.
+    pub(super) fn name_order(&self, square: Square) -> (u32, usize) {
+        (self.board.position(square).column, !square.index())
+    }
+
     fn move_name(&self, mut pair: [Square; 2]) -> String {
-        pair.sort_by_key(|&square| (self.board.position(square).column, !square.index()));
+        pair.sort_by_key(|&square| self.name_order(square));
         pair.map(|square| self.board.name(square)).join("-")
     }
 }

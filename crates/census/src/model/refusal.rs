@@ -104,6 +104,11 @@ pub enum Cause {
         /// The budget.
         budget: u64,
     },
+    /// No recurrence has shown itself in all the terms that can be counted.
+    NoRecurrence {
+        /// How many those are.
+        terms: usize,
+    },
     /// No random path of an estimate became a tour.
     NoTourReached {
         /// The paths tried.
@@ -175,7 +180,7 @@ impl fmt::Display for Refusal {
                 "the board has {squares} squares, past the limit of {limit} squares for {worker}"
             ),
             Cause::Starts { counts } => {
-                write!(out, "a count by starting square would need {counts} counts of this board")
+                write!(out, "a count by start or by ends would need {counts} counts of this board")
             }
             Cause::Symmetries { limit } => write!(
                 out,
@@ -188,6 +193,9 @@ impl fmt::Display for Refusal {
                     out,
                     "{tours} tours would need {needed} of memory, past half the budget of {budget}"
                 )
+            }
+            Cause::NoRecurrence { terms } => {
+                write!(out, "no recurrence shows itself in the {terms} terms that can be counted")
             }
             Cause::NoTourReached { samples } => {
                 write!(out, "none of {samples} samples reached a tour")

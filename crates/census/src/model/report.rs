@@ -15,6 +15,8 @@ pub struct Report {
     /// The directed count from each square, in reading order: there if it was asked for, and
     /// perhaps if it was not.
     pub by_start: Option<Vec<(Square, BigUint)>>,
+    /// The counts of the question's [`Breakdown`](crate::Breakdown), in the order of their names.
+    pub pairs: Option<Vec<([Square; 2], BigUint)>>,
     /// Why the count is 0, where there is a short reason.
     pub reason: Option<String>,
     /// For a count of distinct tours, the group used, with the number of tours that each of its
@@ -35,6 +37,8 @@ pub struct GraphReport {
     pub count: BigUint,
     /// The directed count from each vertex: there if it was asked for, and perhaps if it was not.
     pub by_start: Option<Vec<BigUint>>,
+    /// The counts of the question's [`Breakdown`](crate::Breakdown).
+    pub pairs: Option<Vec<([usize; 2], BigUint)>>,
     /// Why the count is 0, where there is a short reason.
     pub reason: Option<String>,
     /// For a count of distinct tours, each symmetry used, by its place in
@@ -49,13 +53,33 @@ pub struct GraphReport {
 impl GraphReport {
     /// This answer in the terms of the board whose graph was counted.
     pub(crate) fn on_board(self, question: &Question) -> Report {
-        let GraphReport { count, by_start, reason, fixed, classes, receipt } = self;
+        let GraphReport { count, by_start, pairs, reason, fixed, classes, receipt } = self;
         let by_start = by_start.map(|counts| question.board.squares().zip(counts).collect());
+        let pairs = pairs.map(|pairs| {
+            let squares = Vec::from_iter(question.board.squares());
+            let on_board = |(ends, count): ([usize; 2], BigUint)| {
+                let mut ends = ends.map(|vertex| squares[vertex]);
+                ends.sort_by_key(|&square| question.name_order(square));
+                (ends, count)
+            };
+            let mut pairs = Vec::from_iter(pairs.into_iter().map(on_board));
+            pairs.sort_by_key(|(ends, _)| ends.map(|square| question.name_order(square)));
+            pairs
+        });
         let fixed = fixed.map(|terms| {
             let group = question.board.symmetries_with_shifts();
             terms.into_iter().map(|(place, tours)| (group[place], tours)).collect()
         });
-        Report { question: question.clone(), count, by_start, reason, fixed, classes, receipt }
+        Report {
+            question: question.clone(),
+            count,
+            by_start,
+            pairs,
+            reason,
+            fixed,
+            classes,
+            receipt,
+        }
     }
 }
 

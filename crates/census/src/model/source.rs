@@ -30,11 +30,11 @@ impl Source {
     }
 
     /// Orders in which a sweep might take the vertices; at least one.
-    pub(crate) fn orders(&self) -> Vec<Vec<usize>> {
+    pub(crate) fn orders(&self, graph: &Graph) -> Vec<Vec<usize>> {
         match self {
             Source::Board(moves) => moves.sweep_orders(),
             Source::Given { orders, .. } if !orders.is_empty() => orders.clone(),
-            Source::Given { names, .. } => vec![(0..names.len()).collect()],
+            Source::Given { .. } => graph.sweep_orders(),
         }
     }
 

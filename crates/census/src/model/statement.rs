@@ -1,8 +1,11 @@
 //! Which tours are meant, apart from the board or graph that they lie on.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use knights_board::Motion;
+
+use crate::Error;
 
 /// What a tour's ends must be like.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,6 +35,15 @@ impl fmt::Display for Direction {
     }
 }
 
+/// The pairs of squares by which a count is broken down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Breakdown {
+    /// Each allowed move, with the tours that use it, by the count's own convention.
+    Moves,
+    /// Each two ends, with the undirected open tours between them. Pairs with none are left out.
+    Ends,
+}
+
 /// A question's conditions, with names for its squares and moves. As text it is the convention:
 /// `open tours from a1; a tour and its reverse count as two`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -55,9 +67,34 @@ pub struct Statement {
     pub symmetry: Option<Motion>,
     /// What that does to its direction.
     pub direction: Option<Direction>,
+    /// How the count is broken down.
+    pub breakdown: Option<Breakdown>,
+    /// What the count is taken modulo.
+    pub modulus: Option<u32>,
 }
 
 impl Statement {
+    /// The moduli that a count can have.
+    pub const MODULI: RangeInclusive<u32> = 2..=1 << 31;
+
+    /// Refuses a breakdown or a modulus that does not go with the rest.
+    pub(super) fn check_sums(&self, by_start: bool) -> Result<(), Error> {
+        let problem = match (self.breakdown, self.modulus) {
+            (_, Some(modulus)) if !Statement::MODULI.contains(&modulus) => {
+                "a modulus runs from 2 to 2^31"
+            }
+            (breakdown, Some(_)) if by_start || breakdown.is_some() => {
+                "a count modulo a number cannot be broken down by start, move or ends"
+            }
+            (Some(_), _) if self.distinct || self.symmetry.is_some() => {
+                "a count by move or by ends cannot take symmetries into account"
+            }
+            (Some(Breakdown::Ends), _) if self.kind == Kind::Closed => "a closed tour has no ends",
+            _ => return Ok(()),
+        };
+        Err(Error::Invalid(problem.to_owned()))
+    }
+
     /// The first half of the convention: `open tours from a1`.
     pub fn tours(&self) -> String {
         format!("{} tours{}", self.adjective(), self.conditions())
@@ -97,6 +134,7 @@ impl fmt::Display for Statement {
             (false, true) => "a tour and its reverse count as two",
             (false, false) => "a tour and its reverse count as one",
         };
-        write!(out, "{}; {sameness}", self.tours())
+        write!(out, "{}; {sameness}", self.tours())?;
+        self.modulus.iter().try_for_each(|modulus| write!(out, "; modulo {modulus}"))
     }
 }

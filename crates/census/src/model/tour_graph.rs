@@ -56,13 +56,21 @@ impl Question {
     /// The same question about the move graph, if that has at most `limit` vertices.
     pub(crate) fn on_graph(&self, limit: usize) -> Result<GraphQuestion, Error> {
         check_squares(self.board.square_count(), limit)?;
-        let &Question { directed, distinct, by_start, .. } = self;
+        let &Question { directed, distinct, by_start, breakdown, modulus, .. } = self;
         let tours = self.graph()?;
         let invariance = self.symmetry.map(|motion| {
             let images = self.board.symmetry(motion).map(|it| tours.moves.permutation(&it));
             Invariance { motion, images, direction: self.direction }
         });
-        Ok(GraphQuestion { directed, distinct, by_start, invariance, ..tours.question() })
+        Ok(GraphQuestion {
+            directed,
+            distinct,
+            by_start,
+            breakdown,
+            modulus,
+            invariance,
+            ..tours.question()
+        })
     }
 }
 

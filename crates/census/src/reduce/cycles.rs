@@ -13,10 +13,19 @@ impl GraphQuestion {
         Job {
             label: "closed tours".to_owned(),
             graph: self.graph.clone(),
-            orders: self.source.orders(),
-            crossing_free: self.source.moves().is_some_and(MoveGraph::is_crossing_free),
+            orders: self.source.orders(&self.graph),
+            crossing_free: self
+                .source
+                .moves()
+                .map_or_else(|| self.graph.is_planar(), MoveGraph::is_crossing_free),
+            modulus: self.working_modulus(),
             ..Job::default()
         }
+    }
+
+    /// The modulus of the jobs. Burnside's lemma divides, and so needs exact counts.
+    pub(super) fn working_modulus(&self) -> Option<u32> {
+        self.modulus.filter(|_| !self.distinct)
     }
 
     pub(crate) fn fixed_ends(&self) -> Vec<usize> {
@@ -80,9 +89,17 @@ pub(crate) fn less_closable(
     open: &BigUint,
     closed: &BigUint,
     cuts: usize,
+    modulus: Option<u32>,
 ) -> Result<BigUint, Error> {
     let closable = closed * cuts;
+    if let Some(modulus) = modulus {
+        return Ok((open + modulus - closable % modulus) % modulus);
+    }
     (closable <= *open)
         .then(|| open - closable)
         .ok_or_else(|| inconsistent("more tours could close than there are"))
+}
+
+pub(super) fn residue(count: BigUint, modulus: Option<u32>) -> BigUint {
+    modulus.into_iter().fold(count, |count, modulus| count % modulus)
 }

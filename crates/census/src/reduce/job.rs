@@ -1,5 +1,7 @@
 //! One count of cycles, which any engine can make.
 
+use std::ops::Range;
+
 use knights_board::Graph;
 use num_bigint::BigUint;
 
@@ -20,6 +22,10 @@ pub(crate) struct Job {
     pub(crate) apart: Option<Graph>,
     /// For a table, the counts wanted are those on the first so many vertices of an order.
     pub(crate) prefixes: Option<Vec<usize>>,
+    /// The edges whose uses are to be counted too. Only the sweep can see to that.
+    pub(crate) tallied: Range<usize>,
+    /// If given, any count that is congruent to the true one will do.
+    pub(crate) modulus: Option<u32>,
     /// Hints, which change the cost and never the count.
     pub(crate) symmetries: Vec<Vec<usize>>,
     pub(crate) orders: Vec<Vec<usize>>,
@@ -42,6 +48,16 @@ pub(crate) struct Counted {
     pub(crate) cycles: BigUint,
     /// For each vertex but the hub, the cycles that join it to the hub. The search gives them free.
     pub(crate) by_end: Option<Vec<BigUint>>,
+    /// The cycles that use each of the tallied edges.
+    pub(crate) by_edge: Vec<BigUint>,
+}
+
+impl Counted {
+    /// The result of a sweep, whose sums are its cycles and then the uses of so many edges.
+    pub(crate) fn of_sums(sums: &[BigUint], tallied: usize) -> Counted {
+        let sum = |at: usize| sums.get(at).cloned().unwrap_or_default();
+        Counted { cycles: sum(0), by_end: None, by_edge: (1..=tallied).map(sum).collect() }
+    }
 }
 
 impl Job {

@@ -6,6 +6,7 @@ mod job;
 mod reduction;
 mod strip;
 mod symmetric;
+mod tallies;
 
 pub(crate) use job::{Counted, Job};
 pub(crate) use reduction::{Reduction, Totals};

@@ -1,22 +1,24 @@
 //! The jobs that answer a question, and the arithmetic from their counts to its answer.
 //!
 //! An open tour is a cycle through a hub. The search needs one job for any question. A sweep
-//! cannot tell where a tour starts, so it needs a job for each class of starting squares, and it
-//! leaves out tours that could close by subtracting them.
+//! cannot tell where a tour starts, so it needs a backward pass or else a job for each class of
+//! starting squares, and it leaves out tours that could close by subtracting them.
 
 use num_bigint::BigUint;
 
-use super::cycles::less_closable;
+use super::cycles::{less_closable, residue};
 use super::symmetric::Invariant;
 use super::{Burnside, Counted, Job};
 use crate::model::budget::{count_bytes, graph_bytes};
 use crate::model::error::inconsistent;
-use crate::{Cause, Engine, Error, GraphQuestion, GraphReport, Kind, Receipt};
+use crate::{Breakdown, Cause, Engine, Error, GraphQuestion, GraphReport, Kind, Receipt};
 
 /// The most squares in all the jobs of a count by starting square.
 const MAX_SQUARES_IN_JOBS: usize = 1 << 20;
 /// The orders and symmetries of a usual job, for each square.
 const HINT_BYTES: u64 = 160;
+/// A count of a breakdown is held by its slice, its job and the answer.
+const COPIES_OF_A_PAIR: u64 = 3;
 
 #[derive(Clone)]
 pub(crate) struct Reduction {
@@ -25,22 +27,26 @@ pub(crate) struct Reduction {
     pub(crate) obstacle: Option<String>,
     /// Whether a sweep goes by starting square.
     pub(crate) by_start: bool,
+    /// Whether it does so by a backward pass.
+    pub(super) in_one_pass: bool,
     /// What is counted instead of the usual jobs, if only symmetric tours are meant.
     invariant: Option<Invariant>,
 }
 
 /// The main count.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Totals {
     pub(crate) undirected: BigUint,
     /// The open tours that end at each vertex, if known.
     pub(crate) by_end: Option<Vec<BigUint>>,
+    /// The undirected tours of the breakdown, if there is one.
+    pub(crate) pairs: Option<Vec<([usize; 2], BigUint)>>,
 }
 
 impl Reduction {
     pub(crate) fn new(question: GraphQuestion) -> Reduction {
         let (obstacle, by_start) = (question.obstacle(), question.by_start);
-        let whole = Reduction { question, obstacle, by_start, invariant: None };
+        let whole = Reduction { question, obstacle, by_start, in_one_pass: false, invariant: None };
         let (Some(invariance), None) = (&whole.question.invariance, &whole.obstacle) else {
             return whole;
         };
@@ -59,24 +65,32 @@ impl Reduction {
     /// The main count, where it needs no engine.
     pub(crate) fn evident(&self) -> Option<Totals> {
         if let Some(Invariant { known, jobs }) = &self.invariant {
-            return jobs.is_empty().then(|| Totals { undirected: (*known).into(), by_end: None });
+            return jobs
+                .is_empty()
+                .then(|| Totals { undirected: (*known).into(), ..Totals::default() });
         }
         let undirected = BigUint::from(self.obstacle.is_none());
         (self.obstacle.is_some() || self.squares() == 1).then(|| {
             let by_end = self.question.by_start.then(|| vec![undirected.clone(); self.squares()]);
-            Totals { undirected, by_end }
+            Totals { undirected, by_end, pairs: self.empty_pairs() }
         })
     }
 
     /// A reduction by which an engine would find the obstacle for itself. Ends that contradict each
     /// other make no graph.
     pub(crate) fn without_obstacle(&self) -> Option<Reduction> {
-        let question = GraphQuestion { distinct: false, by_start: false, ..self.question.clone() };
+        let question = GraphQuestion {
+            distinct: false,
+            by_start: false,
+            breakdown: None,
+            ..self.question.clone()
+        };
         let countable = self.squares() > 1 && question.has_fit_ends() && self.invariant.is_none();
         countable.then_some(Reduction {
             question,
             obstacle: None,
             by_start: false,
+            in_one_pass: false,
             invariant: None,
         })
     }
@@ -84,6 +98,8 @@ impl Reduction {
     pub(crate) fn jobs(&self, engine: Engine) -> Result<Vec<Job>, Error> {
         if let Some(invariant) = &self.invariant {
             return Ok(invariant.jobs.clone());
+        } else if self.tallies(engine) {
+            return self.tallying_jobs(engine);
         }
         let &GraphQuestion { kind, from, to, ref graph, .. } = &self.question;
         let cycles = Job { symmetries: self.symmetries(), ..self.question.cycles() };
@@ -113,7 +129,11 @@ impl Reduction {
 
     /// About the memory of [`Reduction::jobs`], which are not made to find it.
     pub(crate) fn job_bytes(&self, engine: Engine) -> Result<u64, Error> {
-        let starts = if self.goes_by_start(engine) { self.start_classes()?.len() } else { 1 };
+        let by_class = match self.question.breakdown {
+            Some(Breakdown::Ends) => self.question.fixed_ends().is_empty(),
+            _ => self.goes_by_start(engine) && !self.tallies(engine),
+        };
+        let starts = if by_class { self.start_classes()?.len() } else { 1 };
         let jobs = starts + usize::from(self.subtracts_closable(engine));
         let edges = self.question.graph.edges().len() + self.squares();
         Ok(jobs as u64 * (graph_bytes(self.squares(), edges) + HINT_BYTES * self.squares() as u64))
@@ -126,19 +146,31 @@ impl Reduction {
         let counts = if self.by_start { 2 * count_bytes(self.squares()) } else { 0 };
         let images =
             if self.question.distinct { 8 * self.question.source.most_symmetries() } else { 0 };
-        squares * (counts + images)
+        let pairs = match self.question.breakdown {
+            None => 0,
+            Some(Breakdown::Moves) => self.question.graph.edges().len() as u64,
+            Some(Breakdown::Ends) if self.question.fixed_ends().is_empty() => squares * squares / 2,
+            Some(Breakdown::Ends) => squares,
+        };
+        squares * (counts + images) + pairs * COPIES_OF_A_PAIR * count_bytes(self.squares())
     }
 
     /// Puts together the results of [`Reduction::jobs`].
     pub(crate) fn totals(&self, engine: Engine, counted: &[Counted]) -> Result<Totals, Error> {
+        let modulus = self.question.working_modulus();
         if let Some(invariant) = &self.invariant {
             let cycles: BigUint = counted.iter().map(|job| &job.cycles).sum();
-            return Ok(Totals { undirected: cycles + invariant.known, by_end: None });
+            let undirected = residue(cycles + invariant.known, modulus);
+            return Ok(Totals { undirected, ..Totals::default() });
+        } else if self.tallies(engine) {
+            let totals = self.tallied_totals(engine, counted)?;
+            return self.cross_check(&totals).map(|()| totals);
         }
         let closed = counted.last().filter(|_| self.subtracts_closable(engine));
         let strictly = |open: &Counted, end: Option<usize>| match closed {
             Some(closed) => {
-                less_closable(&open.cycles, &closed.cycles, self.question.cuts(self.squares(), end))
+                let cuts = self.question.cuts(self.squares(), end);
+                less_closable(&open.cycles, &closed.cycles, cuts, modulus)
             }
             None => Ok(open.cycles.clone()),
         };
@@ -153,10 +185,11 @@ impl Reduction {
                 Some(to) => by_end[to] = undirected.clone(),
                 None => undirected >>= 1,
             }
-            Totals { undirected, by_end: Some(by_end) }
+            Totals { undirected, by_end: Some(by_end), pairs: None }
         } else {
             let undirected = strictly(&counted[0], self.question.from.or(self.question.to))?;
-            Totals { undirected, by_end: counted[0].by_end.clone() }
+            let by_end = counted[0].by_end.clone().filter(|_| self.question.modulus.is_none());
+            Totals { undirected: residue(undirected, modulus), by_end, pairs: None }
         };
         self.cross_check(&totals).map(|()| totals)
     }
@@ -186,7 +219,7 @@ impl Reduction {
     /// The answer. `terms` are the counts of the jobs of `burnside`.
     pub(crate) fn report(
         &self,
-        totals: Totals,
+        mut totals: Totals,
         burnside: Option<&Burnside>,
         terms: &[BigUint],
         receipt: Receipt,
@@ -199,8 +232,21 @@ impl Reduction {
             Some(fixed) => Burnside::distinct(fixed)?,
             None => directed(&totals.undirected),
         };
+        let count = residue(count, self.question.modulus);
+        let mut pairs = totals.pairs.take();
+        if self.question.breakdown == Some(Breakdown::Moves) {
+            pairs.iter_mut().flatten().for_each(|(_, tours)| *tours = directed(tours));
+        }
         let by_start = self.by_vertex(totals);
-        Ok(GraphReport { count, by_start, reason: self.obstacle.clone(), fixed, classes, receipt })
+        Ok(GraphReport {
+            count,
+            by_start,
+            pairs,
+            reason: self.obstacle.clone(),
+            fixed,
+            classes,
+            receipt,
+        })
     }
 
     fn by_vertex(&self, totals: Totals) -> Option<Vec<BigUint>> {
@@ -220,7 +266,7 @@ impl Reduction {
         }
     }
 
-    fn goes_by_start(&self, engine: Engine) -> bool {
+    pub(super) fn goes_by_start(&self, engine: Engine) -> bool {
         let open_ended = self.question.kind != Kind::Closed && self.question.from.is_none();
         self.by_start && open_ended && engine != Engine::Dfs
     }
@@ -252,7 +298,7 @@ impl Reduction {
     }
 
     /// Symmetries that keep the required and forbidden moves: a group, less the identity.
-    fn symmetries(&self) -> Vec<Vec<usize>> {
+    pub(super) fn symmetries(&self) -> Vec<Vec<usize>> {
         let GraphQuestion { graph, source, .. } = &self.question;
         let keeps = source.keeps(graph);
         source.small_group().into_iter().skip(1).filter(|images| keeps(images)).collect()

@@ -4,7 +4,7 @@ use knights_board::{Board, MoveGraph};
 use num_bigint::BigUint;
 
 use super::Job;
-use super::cycles::less_closable;
+use super::cycles::{less_closable, residue};
 use crate::model::budget::count_bytes;
 use crate::{Error, GraphQuestion, Kind, Question};
 
@@ -78,8 +78,11 @@ impl StripReduction {
     ) -> Result<BigUint, Error> {
         let longest = &self.longest;
         let cuts = || longest.cuts(self.sizes[index], longest.from.or(longest.to));
-        let strictly = closed.map(|closed| less_closable(cycles, closed, cuts())).transpose()?;
-        Ok(longest.directed(strictly.as_ref().unwrap_or(cycles), longest.is_directed()))
+        let strictly = closed
+            .map(|closed| less_closable(cycles, closed, cuts(), longest.modulus))
+            .transpose()?;
+        let count = longest.directed(strictly.as_ref().unwrap_or(cycles), longest.is_directed());
+        Ok(residue(count, longest.modulus))
     }
 }
 

@@ -9,7 +9,7 @@ use super::worker::agree;
 use crate::engines::Planning;
 use crate::reduce::{Burnside, Counted, Job, Reduction, Totals};
 use crate::store::{ShardSet, checksum};
-use crate::{Engine, Error, GraphReport, Kind, Prediction, Receipt};
+use crate::{Breakdown, Engine, Error, GraphReport, Kind, Prediction, Receipt};
 
 /// A count by starting square is made unasked within these seconds, on up to this many squares.
 const CHEAP_BY_START_SECONDS: f64 = 0.1;
@@ -26,10 +26,10 @@ impl Scheduler<'_> {
                 Receipt { checked_by, ..Receipt::default() },
             );
         }
-        let (mut schedule, burnside) = self.plan(&reduction, Purpose::Count)?;
+        let (mut schedule, burnside) = self.plan_either_way(&mut reduction, Purpose::Count)?;
         if self.offers_by_start(&reduction, &schedule) {
             reduction.by_start = true;
-            let (finer, _) = self.plan(&reduction, Purpose::Count)?;
+            let (finer, _) = self.plan_either_way(&mut reduction, Purpose::Count)?;
             reduction.by_start = self.budget.allows(finer.cost());
             if reduction.by_start {
                 schedule = finer;
@@ -47,6 +47,12 @@ impl Scheduler<'_> {
             for (vertex, (found, again)) in ends.enumerate() {
                 agree(&format!("tours from {}", reduction.question.name(vertex)), found, again)?;
             }
+            let [pairs, others] =
+                [&totals, &again].map(|it| it.pairs.as_deref().unwrap_or_default());
+            for ((ends, found), (_, again)) in pairs.iter().zip(others) {
+                let [a, b] = ends.map(|end| reduction.question.name(end));
+                agree(&format!("tours for {a} and {b}"), found, again)?;
+            }
             worker.receipt.checked_by = Some(match second.engine {
                 other if other != first.engine => format!("the {other} engine"),
                 Engine::Dfs => "a search in another order".to_owned(),
@@ -62,7 +68,7 @@ impl Scheduler<'_> {
                 reduction.obstacle.iter().map(|why| format!("no tour exists: {why}")).collect();
             return Ok(Prediction { plan, ..self.no_work() });
         }
-        self.prediction(&self.plan(reduction, Purpose::Predict)?.0)
+        self.prediction(&self.plan_either_way(&mut reduction.clone(), Purpose::Predict)?.0)
     }
 
     pub(crate) fn plan(
@@ -75,7 +81,14 @@ impl Scheduler<'_> {
             self.budget.admit(held + reduction.job_bytes(engine)?, reduction.squares())?;
             reduction.jobs(engine)
         };
-        let main = self.routes(&jobs, reduction.squares(), self.engine, purpose)?;
+        let routes = |engine| self.routes(&jobs, reduction.squares(), engine, purpose);
+        // A search for each move is slow even to plan, so it is only a last resort.
+        let by_move = reduction.question.breakdown == Some(Breakdown::Moves);
+        let main = match (by_move && self.engine == Engine::Auto).then(|| routes(Engine::Frontier))
+        {
+            None | Some(Err(Error::Refused(_))) => routes(self.engine)?,
+            Some(swept) => swept?,
+        };
         let burnside = reduction.burnside()?;
         let terms = burnside.iter().flat_map(Burnside::jobs).map(|job| self.term(job, purpose));
         Ok((self.schedule(terms.collect::<Result<_, _>>()?, main, held, purpose)?, burnside))
@@ -114,7 +127,7 @@ impl Scheduler<'_> {
                 counted.by_end.take_if(|_| checksum(&task.split) != part.split);
                 return Ok(counted);
             }
-            Some((_, sums)) => sums.iter().sum(),
+            Some((_, sums)) => return Ok(Counted::of_sums(&sums, job.tallied.len())),
             // The shards of release 0.1.0 leave these terms to the merge.
             None if job.voltages.is_some() => {
                 let schedule =
@@ -123,7 +136,7 @@ impl Scheduler<'_> {
             }
             None => return Err(shards.foreign()),
         };
-        Ok(Counted { cycles, by_end: None })
+        Ok(Counted::of_sums(&[cycles], 0))
     }
 
     fn offers_by_start(&self, reduction: &Reduction, schedule: &Schedule) -> bool {
@@ -133,6 +146,7 @@ impl Scheduler<'_> {
         self.cheap_by_start
             && !(reduction.by_start || question.is_about_symmetry() || self.budget.durable)
             && (question.kind != Kind::Closed && question.from.is_none())
+            && (question.breakdown.is_none() && question.modulus.is_none())
             && schedule.engine() != Engine::Dfs
             && reduction.squares() <= CHEAP_BY_START_SQUARES
             && reduction.start_classes().is_ok_and(cheap)

@@ -7,6 +7,7 @@ mod parts;
 mod portion;
 mod sampling;
 mod scheduler;
+mod starts;
 mod tabling;
 mod task;
 mod worker;

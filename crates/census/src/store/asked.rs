@@ -2,7 +2,7 @@ use knights_board::{Board, Motion, Square, Wrap};
 use serde::{Deserialize, Serialize};
 
 use super::sums::checksum;
-use crate::{Direction, Error, GraphQuestion, Kind, Question, Statement};
+use crate::{Breakdown, Direction, Error, GraphQuestion, Kind, Question, Statement};
 
 /// A question as files hold it. Two ways of typing one question give the same value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,10 @@ pub(crate) struct Asked {
     symmetry: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     direction: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    breakdown: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    modulus: Option<u32>,
 }
 
 /// What stands for the piece where the question is about a graph.
@@ -31,6 +35,7 @@ const NO_PIECE: &str = "no piece";
 const WRAPS: [(Wrap, &str); 2] = [(Wrap::Cylinder, "cylinder"), (Wrap::Torus, "torus")];
 const KINDS: [(Kind, &str); 3] =
     [(Kind::Open, "open"), (Kind::StrictlyOpen, "strictly-open"), (Kind::Closed, "closed")];
+const BREAKDOWNS: [(Breakdown, &str); 2] = [(Breakdown::Moves, "move"), (Breakdown::Ends, "ends")];
 
 fn name_of<T: PartialEq>(names: &[(T, &str)], value: T) -> Option<String> {
     names.iter().find(|(known, _)| *known == value).map(|(_, name)| (*name).to_owned())
@@ -79,6 +84,8 @@ impl Asked {
             by_start,
             symmetry: statement.symmetry.map(|motion| motion.to_string()),
             direction: statement.direction.map(|direction| direction.to_string()),
+            breakdown: statement.breakdown.and_then(|it| name_of(&BREAKDOWNS, it)),
+            modulus: statement.modulus,
         }
     }
 
@@ -88,8 +95,8 @@ impl Asked {
         let edges: Vec<_> =
             question.graph.edges().iter().map(|it| (it.ends, it.required)).collect();
         // Symmetries decide which tours are distinct, and which starts are counted.
-        let symmetries =
-            (question.distinct || question.by_start).then(|| question.source.generators());
+        let symmetries = (question.distinct || question.by_start || question.breakdown.is_some())
+            .then(|| question.source.generators());
         let sum = checksum(&(&names, &edges, symmetries));
         Asked {
             board: format!("graph {sum} of {} vertices and {} edges", names.len(), edges.len()),
@@ -107,6 +114,8 @@ impl Asked {
             to: vertex(&self.to)?,
             distinct: self.distinct,
             by_start: self.by_start,
+            breakdown: self.breakdown()?,
+            modulus: self.modulus,
             ..bare.clone()
         };
         self.require.iter().try_for_each(|edge| question.require(bare.pair(edge)?))?;
@@ -137,9 +146,15 @@ impl Asked {
             forbidden: self.forbid.iter().map(pair).collect::<Result<_, _>>()?,
             distinct: self.distinct,
             by_start: self.by_start,
+            breakdown: self.breakdown()?,
+            modulus: self.modulus,
             symmetry: shown_as(&Motion::ALL, &self.symmetry)?,
             direction: shown_as(&[Direction::Kept, Direction::Reversed], &self.direction)?,
         })
+    }
+
+    fn breakdown(&self) -> Result<Option<Breakdown>, Error> {
+        self.breakdown.as_ref().map(|name| value_of(&BREAKDOWNS, name)).transpose()
     }
 
     /// Enough words to tell it from another question.
@@ -150,6 +165,7 @@ impl Asked {
         words.push(self.piece.clone());
         words.extend(self.question().ok().map(|question| question.convention()));
         words.extend(self.by_start.then(|| "by start".to_owned()));
+        words.extend(self.breakdown.iter().map(|name| format!("by {name}")));
         words.join(", ")
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, ValueEnum};
 use knights_board::{Board, Motion, Piece};
-use knights_census::{Direction, Engine, Options, Question, Shard, StagePart};
+use knights_census::{Direction, Engine, Options, Question, Shard, StagePart, Statement};
 
 use crate::args::parse_memory;
 use crate::args::question::ConventionArgs;
@@ -85,6 +85,9 @@ pub(crate) struct CountArgs {
     /// Of those, only the tours whose direction the symmetry keeps, or reverses
     #[arg(long, requires = "symmetry")]
     direction: Option<DirectionName>,
+    /// Give the count modulo P, from 2 to 2^31, which is far quicker on a long strip
+    #[arg(long = "mod", value_name = "P", value_parser = parse_modulus)]
+    pub(crate) modulus: Option<u32>,
     #[command(flatten)]
     engine: EngineArgs,
     /// Count again by an independent route, and compare
@@ -110,6 +113,11 @@ pub(crate) struct CountArgs {
     part: Option<Shard>,
 }
 
+pub(crate) fn parse_modulus(text: &str) -> Result<u32, &'static str> {
+    let modulus = text.parse().ok().filter(|modulus| Statement::MODULI.contains(modulus));
+    modulus.ok_or("give a whole number from 2 to 2147483648")
+}
+
 fn parse_part(text: &str) -> Result<Shard, String> {
     let most = Shard::MAX_PARTS;
     text.parse().map_err(|_| format!("give I/N, such as 0/16, with I below N and N up to {most}"))
@@ -125,6 +133,7 @@ impl CountArgs {
     ) -> Result<Question, Failure> {
         let mut question = tours.resolve(board, piece)?;
         question.distinct = self.distinct;
+        question.modulus = self.modulus;
         question.symmetry = self.symmetry.map(|name| match name {
             MotionName::HalfTurn => Motion::HalfTurn,
             MotionName::QuarterTurn => Motion::QuarterTurn,

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use knights_board::Watcher;
-use knights_census::{Census, GraphQuestion, Report, Shard, default_memory};
+use knights_census::{Breakdown, Census, GraphQuestion, Report, Shard, default_memory};
 use knights_report::counts::{Count, DryRun, FinishedPart, GraphCount, Subject, count_at};
 
 use crate::advice::Work;
@@ -25,6 +25,12 @@ pub(crate) struct Arguments {
     /// Show the directed count from each square; with -o map.svg, .png or .pdf, as a heat map
     #[arg(long)]
     by_start: bool,
+    /// Show how many tours use each move; with -o map.svg, .png or .pdf, as a heat map
+    #[arg(long)]
+    by_move: bool,
+    /// Show how many open tours run between each two squares
+    #[arg(long, conflicts_with = "by_move")]
+    by_ends: bool,
     #[command(flatten)]
     counting: CountArgs,
     /// Count part I of N, from 0, and write JSON for `knights merge`
@@ -35,6 +41,12 @@ pub(crate) struct Arguments {
     format: Format,
 }
 
+impl Arguments {
+    fn breakdown(&self) -> Option<Breakdown> {
+        self.by_move.then_some(Breakdown::Moves).or(self.by_ends.then_some(Breakdown::Ends))
+    }
+}
+
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     if let Some(graphs) = arguments.graph.file.read()? {
         return on_graphs(arguments, &graphs, general);
@@ -42,14 +54,19 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let (board, piece) = arguments.question.board.resolve()?;
     let mut question = arguments.counting.question(&arguments.question.tours, board, piece)?;
     question.by_start = arguments.by_start;
+    question.breakdown = arguments.breakdown();
     let path = general.output.as_deref();
     if picture::format_of(path).is_some() {
         let is_plain = arguments.format == Format::Text
             && arguments.shard.is_none()
             && arguments.counting.part().is_none();
-        if !arguments.by_start || !is_plain || arguments.counting.dry_run {
-            let problem = "-o names a picture, which needs --by-start, \
-                           and no --format, --shard, --stage or --dry-run";
+        if arguments.by_start == arguments.by_move
+            || arguments.by_ends
+            || !is_plain
+            || arguments.counting.dry_run
+        {
+            let problem = "-o names a picture, which needs either --by-start or --by-move, \
+                           and no --by-ends, --format, --shard, --stage or --dry-run";
             return Err(Failure::BadInput(problem.to_owned()));
         }
         picture::check_size(&question.board)?;
@@ -102,6 +119,8 @@ fn on_graphs(arguments: &Arguments, graphs: &Graphs, general: &General) -> Outco
     let census = Census::new(&options, &progress);
     let pose = |question: &mut GraphQuestion| {
         question.by_start = arguments.by_start;
+        question.breakdown = arguments.breakdown();
+        question.modulus = counting.modulus;
         arguments.question.tours.pose(question)
     };
     let outcome = graphs.each(general, pose, |graph| {
@@ -132,10 +151,21 @@ pub(super) fn show(report: &Report, format: Format, general: &General) -> Result
     let Some((path, kind)) = path.zip(picture::format_of(path)) else {
         return output::show(path, format, &provenance::now().sign(Count::new(report)));
     };
-    let counts = report.by_start.as_ref().ok_or_else(|| {
-        Failure::BadInput("-o names a picture, which needs a count made with --by-start".to_owned())
-    })?;
-    let (board, title) = (&report.question.board, Count::new(report).heat_map_title());
-    let count = |square| count_at(counts, square).clone();
-    output::or_text(picture::write_heat_map(path, kind, board, &title, count), &Count::new(report))
+    let (question, result) = (&report.question, Count::new(report));
+    let title = result.heat_map_title();
+    let written = match (question.breakdown, &report.pairs, &report.by_start) {
+        (Some(Breakdown::Moves), Some(moves), _) => {
+            picture::write_move_map(path, kind, question, &title, moves)
+        }
+        (_, _, Some(counts)) => {
+            let count = |square| count_at(counts, square).clone();
+            picture::write_heat_map(path, kind, &question.board, &title, count)
+        }
+        _ => {
+            let problem =
+                "-o names a picture, which needs a count made with --by-start or --by-move";
+            return Err(Failure::BadInput(problem.to_owned()));
+        }
+    };
+    output::or_text(written, &result)
 }

@@ -11,6 +11,7 @@ mod list;
 mod manuals;
 mod merge;
 mod puzzle;
+mod recurrence;
 mod sample;
 mod solve;
 mod swap;
@@ -30,6 +31,8 @@ pub(crate) enum Command {
     Count(count::Arguments),
     /// Count tours for each length of a strip, or each size of square
     Table(table::Arguments),
+    /// Find the linear recurrence and the generating function of a strip's counts
+    Recurrence(recurrence::Arguments),
     /// Add up the shards of a count
     Merge(merge::Arguments),
     /// Draw exactly uniform random tours
@@ -78,6 +81,7 @@ impl Command {
         match self {
             Command::Count(arguments) => count::run(&arguments, general),
             Command::Table(arguments) => table::run(&arguments, general),
+            Command::Recurrence(arguments) => recurrence::run(&arguments, general),
             Command::Merge(arguments) => merge::run(&arguments, general),
             Command::Sample(arguments) => sample::run(&arguments, general),
             Command::List(arguments) => list::run(&arguments, general),

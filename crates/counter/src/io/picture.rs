@@ -5,7 +5,7 @@ use std::path::Path;
 use knights_board::{Board, Square};
 pub(crate) use knights_draw::Format as PictureFormat;
 use knights_draw::{DrawError, Limit, Picture};
-use knights_tour::Tour;
+use knights_tour::{Question, Tour};
 use num_bigint::BigUint;
 
 use crate::failure::Failure;
@@ -77,4 +77,16 @@ pub(crate) fn write_heat_map(
 ) -> Result<(), Failure> {
     check_memory(board, true, format)?;
     output::write(Some(path), Picture::heat_map(board, title, count)?.render(format)?)
+}
+
+/// Draws a count on each move.
+pub(crate) fn write_move_map(
+    path: &Path,
+    format: PictureFormat,
+    Question { board, piece, .. }: &Question,
+    title: &str,
+    counts: &[([Square; 2], BigUint)],
+) -> Result<(), Failure> {
+    check_memory(board, true, format)?;
+    output::write(Some(path), Picture::move_map(board, piece, title, counts)?.render(format)?)
 }

@@ -7,6 +7,7 @@ use knights_census::{BigUint, GraphQuestion, GraphReport, Kind, ReadGraph};
 use knights_tour::{Unsettled, Verdict};
 use serde::Serialize;
 
+use super::pairs::Pairs;
 use super::question::{GraphFields, Subject};
 use super::receipt::ReceiptFields;
 use super::stream::TourForm;
@@ -21,6 +22,8 @@ pub struct GraphCount<'a> {
     count: AsText<&'a BigUint>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     by_start: Vec<Start<'a>>,
+    #[serde(flatten)]
+    pairs: Option<Pairs<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
     convention: String,
@@ -44,6 +47,10 @@ impl<'a> GraphCount<'a> {
             subject: Subject::of_graph(graph),
             count: AsText(&report.count),
             by_start: starts.map(start).collect(),
+            pairs: report
+                .pairs
+                .as_ref()
+                .and_then(|pairs| Pairs::new(question.breakdown, pairs, |at| question.name(at))),
             reason: report.reason.as_deref(),
             convention: question.statement().to_string(),
             receipt: ReceiptFields::new(&report.receipt),
@@ -56,6 +63,8 @@ impl Display for GraphCount<'_> {
         if let Some(code) = self.subject.code() {
             write!(out, "{code} {}", self.count.0)?;
             self.by_start.iter().try_for_each(|start| write!(out, " {}", start.count.0))?;
+            let mut pairs = self.pairs.iter().flat_map(Pairs::rows);
+            pairs.try_for_each(|(name, count)| write!(out, " {name}:{count}"))?;
             return writeln!(out);
         }
         writeln!(out, "{}{}", self.subject, grouped(self.count.0))?;
@@ -67,6 +76,7 @@ impl Display for GraphCount<'_> {
                 writeln!(out, "  {vertex:width$}  {}", grouped(count.0))?;
             }
         }
+        self.pairs.iter().try_for_each(|pairs| pairs.fmt(out))?;
         write!(out, "{}", self.receipt)
     }
 }

@@ -2,10 +2,11 @@ use std::fmt::{self, Display};
 
 use knights_board::words::grouped;
 use knights_board::{Square, Symmetry, Wrap};
-use knights_census::{BigUint, Kind, Report};
+use knights_census::{BigUint, Breakdown, Kind, Report};
 use serde::Serialize;
 
 use super::Subject;
+use super::pairs::Pairs;
 use super::receipt::ReceiptFields;
 use crate::{AsText, Grid, describe_board};
 
@@ -22,6 +23,8 @@ pub struct Count<'a> {
     count: AsText<&'a BigUint>,
     #[serde(skip_serializing_if = "Option::is_none")]
     by_start: Option<Grid<'a, AsText<&'a BigUint>>>,
+    #[serde(flatten)]
+    pairs: Option<Pairs<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,6 +44,9 @@ impl<'a> Count<'a> {
             subject: Subject::new(question),
             count: AsText(&report.count),
             by_start: report.by_start.as_deref().map(grid),
+            pairs: report.pairs.as_ref().and_then(|pairs| {
+                Pairs::new(question.breakdown, pairs, |at| question.board.name(at))
+            }),
             reason: report.reason.as_deref(),
             symmetry: report.fixed.as_deref().map(|fixed| Group::new(report, fixed)),
             convention: question.convention(),
@@ -48,11 +54,17 @@ impl<'a> Count<'a> {
         }
     }
 
-    /// The two lines above a picture of the counts from each square.
+    /// The two lines above a picture of the counts by move, or else from each square.
     pub fn heat_map_title(&self) -> String {
         let question = &self.report.question;
         let (tours, board) = (question.statement().tours(), describe_board(&question.board));
-        format!("Directed {tours}, by start\n{board}; {}", question.piece)
+        let direction = if question.is_directed() { "Directed" } else { "Undirected" };
+        match question.breakdown {
+            Some(Breakdown::Moves) => {
+                format!("{direction} {tours}, by move\n{board}; {}", question.piece)
+            }
+            _ => format!("Directed {tours}, by start\n{board}; {}", question.piece),
+        }
     }
 }
 
@@ -78,6 +90,7 @@ impl Display for Count<'_> {
             let grid = Grid::new(&question.board, |square| grouped(count_at(counts, square)));
             write!(out, "\nDirected tours from each square:\n{grid}")?;
         }
+        self.pairs.iter().try_for_each(|pairs| pairs.fmt(out))?;
         write!(out, "{}", self.receipt)
     }
 }

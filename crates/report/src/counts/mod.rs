@@ -4,8 +4,10 @@ mod any_graph;
 mod count;
 mod estimate;
 mod graph;
+mod pairs;
 mod question;
 mod receipt;
+mod recurrence;
 mod stream;
 mod table;
 
@@ -15,5 +17,6 @@ pub use estimate::Estimation;
 pub use graph::{Degrees, GraphExport, GraphForm};
 pub use question::Subject;
 pub use receipt::{DryRun, FinishedPart};
+pub use recurrence::StripRecurrence;
 pub use stream::{ListedTour, TourForm, TourStream};
 pub use table::{Row, Sizes, Table, TableForm};

@@ -37,6 +37,8 @@ pub struct Subject {
     with_symmetry: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     direction: Option<AsText<Direction>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    modulus: Option<u32>,
     /// Only a table says it here; a count has it after the number.
     #[serde(skip_serializing_if = "Option::is_none")]
     convention: Option<String>,
@@ -120,6 +122,7 @@ impl Subject {
             distinct: statement.distinct,
             with_symmetry: statement.symmetry.map(|motion| motion.to_string()),
             direction: statement.direction.map(AsText),
+            modulus: statement.modulus,
             convention: None,
         }
     }
