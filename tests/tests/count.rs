@@ -170,7 +170,7 @@ fn bad_input_is_refused() {
 #[test]
 fn tables_come_in_every_format() {
     let closed = "table --rows 3 --columns 8..12 --step 2 --closed";
-    assert_eq!(text(&format!("{closed} --format bfile")), "8 0\n10 16\n12 176\n");
+    assert_eq!(knights(&format!("{closed} --format bfile")).stdout, "8 0\n10 16\n12 176\n");
     assert_eq!(text(&format!("{closed} --format bfile --offset 4")), "4 0\n5 16\n6 176\n");
     assert_eq!(
         text(&format!("{closed} --format csv")),
