@@ -7,8 +7,9 @@ use super::task::Schedule;
 use crate::reduce::{Burnside, Reduction};
 use crate::{Engine, Error};
 
-/// A backward pass that fits and takes up to this long is not compared with the other way.
-const NEGLIGIBLE_SECONDS: f64 = 60.0;
+/// A backward pass that fits and takes up to this long is not compared with the other way, whose many
+/// plans take half a minute to make for the chessboard.
+const NEGLIGIBLE_SECONDS: f64 = 3600.0;
 
 impl Scheduler<'_> {
     /// Plans a count, and notes in `reduction` which way it goes.
