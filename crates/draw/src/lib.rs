@@ -1,6 +1,6 @@
 //! Internal to knights, with no promised API: draws boards and tours.
 //!
-//! A [`Diagram`] lays a board out as shapes and text on a [`Page`], and [`svg`], [`png`] and
+//! A [`Diagram`] lays a board out as shapes and text on a [`Page`], and [`svg`], [`png()`] and
 //! [`pdf`] each render that one scene. Lengths are in points, from the top left. A [`Picture`]
 //! is a finished scene with its title:
 //!

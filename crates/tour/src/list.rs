@@ -28,7 +28,7 @@ pub fn list(question: &Question, watcher: &dyn Watcher) -> Result<Result<TourLis
     Ok(Ok(list))
 }
 
-/// [`list`] for any graph.
+/// [`list()`] for any graph.
 pub fn list_graph(
     question: &GraphQuestion,
     watcher: &dyn Watcher,
