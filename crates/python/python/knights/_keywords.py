@@ -1,0 +1,95 @@
+"""The keywords that several functions share."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, Literal, ParamSpec, TypedDict, TypeVar
+
+from ._job import Progress
+
+Size = int | str
+Folder = str | os.PathLike[str]
+Moves = str | Iterable[str | Sequence[Hashable]]
+Squares = str | Iterable[Hashable]
+
+
+class Running(TypedDict, total=False):
+    threads: int | None
+    progress: Progress | None
+
+
+class Moving(TypedDict, total=False):
+    piece: str | None
+    wrap: Literal["cylinder", "torus"] | None
+
+
+class Holes(TypedDict, total=False):
+    holes: Squares | None
+    hole: str | None
+
+
+class Closing(TypedDict, total=False):
+    closed: bool | None
+    open: bool
+
+
+class Ends(Closing, total=False):
+    start: Hashable | None
+    end: Hashable | None
+
+
+class Constraints(Ends, total=False):
+    require: Moves | None
+    forbid: Moves | None
+
+
+class Convention(Constraints, total=False):
+    strictly_open: bool
+    directed: bool | None
+    undirected: bool
+
+
+class Budget(TypedDict, total=False):
+    engine: Literal["auto", "dfs", "frontier", "plain"]
+    memory: Size | None
+    max_hours: float | None
+
+
+class Counting(Convention, Moving, Budget, Running, total=False):
+    distinct: bool
+    symmetry: Literal["half-turn", "quarter-turn", "left-right", "top-bottom"] | None
+    direction: Literal["kept", "reversed"] | None
+    mod: int | None
+    check: bool
+    checkpoint: Folder | None
+    scratch: Folder | None
+    disk: Size | None
+
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def takes(keywords: type) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Refuses other `**keywords` than these, and spells them out for help() and for completion."""
+    only = inspect.Parameter.KEYWORD_ONLY
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        signature = inspect.signature(function)
+        *own, _ = signature.parameters.values()
+        shared = [inspect.Parameter(name, only, default=None) for name in keywords.__annotations__]
+        bare = [parameter.replace(annotation=parameter.empty) for parameter in own]
+        signature = inspect.Signature(bare + shared)
+
+        @functools.wraps(function)
+        def checked(*arguments: P.args, **given: P.kwargs) -> R:
+            for name in given.keys() - signature.parameters.keys():
+                raise TypeError(f"{function.__name__}() has no keyword {name!r}")
+            return function(*arguments, **given)
+
+        shown: Any = checked
+        shown.__signature__ = signature
+        return checked
+
+    return decorate

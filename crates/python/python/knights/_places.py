@@ -1,0 +1,206 @@
+"""Boards and graphs, as callers give them and as results refer to them."""
+
+import numbers
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+from ._job import run
+
+
+class GraphLike(Protocol):
+    """A graph such as those of networkx."""
+
+    @property
+    def nodes(self) -> Any: ...
+
+    @property
+    def edges(self) -> Any: ...
+
+
+Where = str | int | GraphLike | Iterable[Any]
+
+_ONLY_FOR_BOARDS = (
+    *("piece", "wrap", "holes", "hole", "form"),
+    *("distinct", "symmetry", "direction", "via", "magic"),
+)
+
+
+@dataclass(frozen=True)
+class Board:
+    """A board and a piece, by the keywords that give them."""
+
+    keywords: dict[str, Any]
+
+    @cached_property
+    def _layout(self) -> Any:
+        return run("layout", self.keywords)
+
+    @property
+    def labels(self) -> list[Any]:
+        """The name of each cell."""
+        names: list[str] = self._layout[0]
+        return names
+
+    def grid(self, values: Mapping[int, Any]) -> list[Any]:
+        """Rows of the values of cells, with None for a hole; for a box, layers of such rows."""
+
+        def filled(part: Any) -> Any:
+            return [filled(it) for it in part] if isinstance(part, list) else values.get(part)
+
+        return [filled(row) for row in self._layout[1]]
+
+    def squares(self) -> list[int]:
+        """The cells that are no holes, in reading order."""
+        return flat(self._layout[1])
+
+
+def flat(grid: Any) -> list[int]:
+    """The numbers of a grid of any depth, without its Nones."""
+    if isinstance(grid, list):
+        return [number for part in grid for number in flat(part)]
+    return [] if grid is None else [grid]
+
+
+class Graph:
+    """A caller's graph. The compiled part knows its vertices by names, which go into messages."""
+
+    def __init__(self, source: Any) -> None:
+        self.names: dict[Hashable, str] = {}
+        self.vertices: dict[str, Any] = {}
+        self.labels: list[Any] = []
+        """The vertices, as the compiled part numbers them."""
+        vertices, edges = _parts(source)
+        for vertex in vertices:
+            self._add(vertex)
+        self.edges = [[self._add(end) for end in _pair(edge)] for edge in edges]
+
+    def _add(self, vertex: Hashable) -> str:
+        if vertex not in self.names:
+            name = str(vertex)
+            while name in self.vertices:
+                name = f"{vertex!r}#{len(self.names)}" if name == str(vertex) else name + "'"
+            self.names[vertex] = name
+            self.vertices[name] = vertex
+        return self.names[vertex]
+
+    def name(self, keyword: str, vertex: Hashable) -> str:
+        if vertex not in self.names:
+            raise ValueError(f"{keyword}: {vertex!r} is no vertex of the graph")
+        return self.names[vertex]
+
+    def as_mapping(self) -> dict[Any, list[Any]]:
+        """Each vertex with its neighbours, but for itself."""
+        neighbours: dict[Any, list[Any]] = {vertex: [] for vertex in self.names}
+        for a, b in ([self.vertices[end] for end in edge] for edge in self.edges):
+            if a != b:
+                neighbours[a].append(b)
+                neighbours[b].append(a)
+        return neighbours
+
+
+def _parts(source: Any) -> tuple[Iterable[Any], Iterable[Any]]:
+    # A graph of Sage iterates over its vertices, which might pass for edges.
+    if hasattr(source, "networkx_graph"):
+        source = source.networkx_graph()
+    if hasattr(source, "nodes") and hasattr(source, "edges"):
+        if getattr(source, "is_directed", bool)():
+            raise ValueError("the graph is directed, and only undirected ones are taken")
+        return source.nodes, source.edges() if callable(source.edges) else source.edges
+    # A view of networkx's edges is a mapping too, from each edge to its data.
+    if isinstance(source, Mapping) and not isinstance(source, AbstractSet):
+        # An edge may be listed from either end or from both.
+        edges = {frozenset((a, b)): (a, b) for a, others in source.items() for b in others}
+        return source, edges.values()
+    if isinstance(source, Iterable) and not isinstance(source, bytes):
+        return (), source
+    raise TypeError(
+        'give a board such as "5x5", a networkx graph or a list of edges, '
+        f"not a {type(source).__name__}"
+    )
+
+
+def _pair(edge: Any) -> list[Any]:
+    if type(edge) is tuple and len(edge) == 2:
+        return list(edge)
+    ends = list(edge) if isinstance(edge, Iterable) and not isinstance(edge, str) else []
+    if len(ends) == 3 and (ends[2] is None or isinstance(ends[2], Mapping)):
+        ends.pop()
+    if len(ends) != 2:
+        raise ValueError(f"an edge is a pair of vertices, not {edge!r}")
+    return ends
+
+
+def _size(where: object) -> str | None:
+    sides = where if isinstance(where, tuple | list) and 2 <= len(where) <= 3 else [where]
+    if all(isinstance(side, numbers.Integral) and not isinstance(side, bool) for side in sides):
+        return "x".join(map(str, sides))
+    return None
+
+
+def _items(keyword: str, value: Any) -> list[Any]:
+    if isinstance(value, str):
+        return value.split(",")
+    if not isinstance(value, Iterable):
+        raise TypeError(f"{keyword}: give a list, not a {type(value).__name__}")
+    return list(value)
+
+
+def _changed(
+    keywords: dict[str, Any], names: Iterable[str], change: Callable[[str, Any], Any]
+) -> None:
+    for name in names:
+        if keywords.get(name) is not None:
+            keywords[name] = change(name, keywords[name])
+
+
+def on_board(where: object, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords of a task on a board. If `where` is None, the task finds its own board."""
+    keywords = dict(given)
+    if isinstance(where, str):
+        is_drawn = "\n" in where.strip() or where.lstrip().startswith((".", "#"))
+        keywords["drawing" if is_drawn or keywords.get("hole") else "board"] = where
+    elif where is not None:
+        keywords["board"] = _size(where)
+        if keywords["board"] is None:
+            raise TypeError(f'give a board such as "5x5", not a {type(where).__name__}')
+
+    def moves(keyword: str, value: Any) -> list[str]:
+        items = _items(keyword, value)
+        return [it if isinstance(it, str) else "-".join(map(str, _pair(it))) for it in items]
+
+    _changed(keywords, ["via", "holes"], _items)
+    _changed(keywords, ["require", "forbid"], moves)
+    return keywords
+
+
+def is_board(where: object) -> bool:
+    return isinstance(where, str) or _size(where) is not None
+
+
+def pose(where: Where, given: Mapping[str, Any]) -> tuple[dict[str, Any], Graph | None]:
+    """The keywords of a task on a board or a graph, and the graph if it is one."""
+    if is_board(where):
+        return on_board(where, given), None
+    graph = Graph(where)
+    for name in _ONLY_FOR_BOARDS:
+        if given.get(name):
+            raise ValueError(f"{name} is only for boards")
+
+    def edges(keyword: str, value: Any) -> list[list[str]]:
+        return [[graph.name(keyword, end) for end in _pair(it)] for it in _items(keyword, value)]
+
+    keywords = {**given, "vertices": list(graph.vertices), "edges": graph.edges}
+    _changed(keywords, ["start", "end"], graph.name)
+    _changed(keywords, ["require", "forbid"], edges)
+    return keywords, graph
+
+
+def place(described: Any, graph: Graph | None) -> Board | Graph:
+    """The board that a task describes, or else the graph with its vertices in the task's order."""
+    if graph is None:
+        return Board(described)
+    graph.labels = [graph.vertices[name] for name in described]
+    return graph

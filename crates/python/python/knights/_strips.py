@@ -1,0 +1,149 @@
+"""Counts for many boards: tables and recurrences."""
+
+from __future__ import annotations
+
+import itertools
+import operator
+from collections.abc import Generator, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ._counts import Prediction, Receipt, prediction
+from ._job import run, stream
+from ._keywords import Budget, Convention, Counting, Running, takes
+from ._places import on_board
+from ._results import Record, Result, build
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# No board that can be counted has more squares, so no table has more rows that differ.
+_MOST_ROWS = 1 << 17
+
+
+@dataclass(frozen=True, repr=False)
+class Row(Record):
+    """One line of a table."""
+
+    index: int
+    """The size that varies, or with `offset` the line's number."""
+    board: str
+    count: int
+    rows: int = field(repr=False)
+    columns: int = field(repr=False)
+    cells: int = field(repr=False)
+
+
+class TableKeywords(Counting, total=False):
+    rows: int | None
+    columns: Iterable[int] | int | None
+    cells: Iterable[int] | int | None
+    squares: Iterable[int] | int | None
+    step: int | None
+    offset: int | None
+
+
+def _table_request(given: Mapping[str, Any]) -> dict[str, Any]:
+    keywords = on_board(None, given)
+    step = 1 if keywords.get("step") is None else operator.index(keywords["step"])
+    if step < 1:
+        raise ValueError("step: give a positive whole number")
+    for name in ("columns", "cells", "squares"):
+        if (sizes := keywords.get(name)) is not None:
+            sizes = sizes if isinstance(sizes, Iterable) else [sizes]
+            sizes = list(itertools.islice(sizes, _MOST_ROWS + 1))
+            if len(sizes) > _MOST_ROWS:
+                raise ValueError(f"{name}: give at most {_MOST_ROWS:,} sizes")
+            keywords[name] = sizes[::step]
+    return keywords
+
+
+@takes(TableKeywords)
+def table(**keywords: Unpack[TableKeywords]) -> Generator[Row, None, None]:
+    """Yields the count of each board of a family, each as soon as it is known.
+
+    Give `rows` with `columns`, such as range(1, 41), or with `cells`, which fill a strip column by
+    column; or give the sides of `squares`. Lengths that rise share one sweep. The other keywords
+    are those of `count`, and `start` and `end` may name corners, such as "top-left".
+
+    The work stops when the iterator is closed or dropped.
+    """
+    results = stream("table", _table_request(keywords))
+    next(results)
+    return (build(Row, row) for row in results)
+
+
+@takes(TableKeywords)
+def predict_table(**keywords: Unpack[TableKeywords]) -> Prediction:
+    """Predicts the cost of a `table` with the same keywords, and counts nothing."""
+    return prediction(run("predict_table", _table_request(keywords)))
+
+
+@dataclass(frozen=True, repr=False)
+class Recurrence(Result):
+    """The shortest rule a(n) = c1 a(n-1) + c2 a(n-2) + ... for the counts a(1), a(2), ...
+
+    With a modulus, all its numbers are residues.
+    """
+
+    order: int
+    proven: bool
+    """Whether it is known to hold for every length."""
+    terms: int
+    """How many terms were counted. The rule fits them all."""
+    coefficients: list[int]
+    """c1, c2, ..."""
+    first_terms: list[int] = field(repr=False)
+    """The terms before the first that the rule gives."""
+    numerator: list[int] = field(repr=False)
+    """Of the generating function: the coefficients of 1, x, x^2, ..."""
+    denominator: list[int] = field(repr=False)
+    terms_to_prove: int | None = field(repr=False)
+    first_columns: int = field(repr=False)
+    """The columns of the board of a(1)."""
+    step: int = field(repr=False)
+    modulus: int | None = field(repr=False)
+    convention: str = field(repr=False)
+    receipt: Receipt = field(repr=False, compare=False)
+
+    def sequence(self) -> Generator[int, None, None]:
+        """Yields a(1), a(2), ... without end, by the rule."""
+        latest = self.first_terms[::-1][: self.order]
+        yield from self.first_terms
+        while True:
+            term = sum(map(operator.mul, self.coefficients, latest))
+            term = term if self.modulus is None else term % self.modulus
+            latest = [term, *latest[:-1]]
+            yield term
+
+
+class RecurrenceKeywords(Convention, Budget, Running, total=False):
+    piece: str | None
+    mod: int | None
+    check: bool
+
+
+@takes(RecurrenceKeywords)
+def recurrence(
+    rows: int,
+    *,
+    step: int = 1,
+    first: int | None = None,
+    terms: int | None = None,
+    **keywords: Unpack[RecurrenceKeywords],
+) -> Recurrence:
+    """Finds the linear recurrence and the generating function of a strip's counts.
+
+    The first board has `first` columns, by default `step`, and each term adds `step` more. At least
+    `terms` are counted. A prime as `mod` reaches far longer recurrences.
+    """
+    given = {**keywords, "rows": rows, "step": step, "first": first, "terms": terms}
+    found = run("recurrence", on_board(None, given))
+    coefficients, modulus = found["coefficients"], found["modulus"]
+    return build(
+        Recurrence,
+        found,
+        order=len(coefficients),
+        denominator=[1, *(-it if modulus is None else -it % modulus for it in coefficients)],
+        receipt=build(Receipt, found["receipt"]),
+    )

@@ -1,0 +1,96 @@
+//! Counts for many boards: tables and recurrences.
+
+use knights_census::{Census, Question};
+use knights_report::counts::{Sizes, StripRecurrence, Table};
+
+use super::counts::{predicted, receipt};
+use crate::advice::Asked;
+use crate::fault::{Fault, Outcome};
+use crate::job::Work;
+use crate::keywords::{Keywords, about};
+use crate::question::{on_board, options, wrap};
+use crate::value::Value;
+
+fn question(keywords: &Keywords, sizes: Sizes, size: u32) -> Outcome<Question> {
+    let board = sizes.board(size)?.with_wrap(wrap(keywords)?.unwrap_or_default());
+    Census::check_size(&board)?;
+    on_board(keywords, board)
+}
+
+fn rows(keywords: &Keywords) -> Outcome<(Sizes, Vec<Question>)> {
+    let given = ["columns", "cells", "squares"].map(|name| keywords.has(name));
+    let (name, sizes) = match (keywords.positive("rows")?, given) {
+        (Some(rows), [true, false, false]) => ("columns", Sizes::Columns(rows)),
+        (Some(rows), [false, true, false]) => ("cells", Sizes::Cells(rows)),
+        (None, [false, false, true]) => ("squares", Sizes::Squares),
+        _ => return Err(Fault::invalid("give rows with columns or with cells, or else squares")),
+    };
+    if name == "cells" && keywords.has("wrap") {
+        return Err(about("wrap", "a table by cells cannot wrap"));
+    }
+    let numbers: Vec<u32> = keywords.need(name)?;
+    if numbers.is_empty() || numbers.contains(&0) {
+        return Err(about(name, "give one or more positive numbers"));
+    }
+    let questions = numbers.into_iter().map(|size| question(keywords, sizes, size));
+    Ok((sizes, questions.collect::<Outcome<_>>()?))
+}
+
+/// Its first result says only that the keywords are sound.
+pub(super) fn table(keywords: &Keywords, work: &Work) -> Outcome {
+    let (sizes, questions) = rows(keywords)?;
+    let offset = keywords.get("offset")?;
+    let table = Table { questions: &questions, sizes, offset, ends: [None; 2] };
+    let options = options(keywords)?;
+    work.send(Value::None)?;
+    let counted = Census::new(&options, work).table(&questions, &mut |at, count| {
+        let board = &questions[at].board;
+        let row = Value::record()
+            .with("index", table.row(at, count).index)
+            .with("board", board.to_string())
+            .with("rows", board.rows())
+            .with("columns", board.columns())
+            .with("cells", board.square_count());
+        work.send(row.with("count", count.clone()))
+    });
+    counted.map(drop).map_err(|error| Fault::of_census(error, Asked::Count))
+}
+
+pub(super) fn predict_table(keywords: &Keywords, work: &Work) -> Outcome {
+    let (sizes, questions) = rows(keywords)?;
+    let ends: [Option<String>; 2] = [keywords.get("start")?, keywords.get("end")?];
+    let ends = ends.each_ref().map(Option::as_deref);
+    let table = Table { questions: &questions, sizes, offset: None, ends };
+    let prediction = Census::new(&options(keywords)?, work).predict_table(&questions);
+    let prediction = prediction.map_err(|error| Fault::of_census(error, Asked::Count))?;
+    work.answer(predicted(table.subject(), &prediction))
+}
+
+pub(super) fn recurrence(keywords: &Keywords, work: &Work) -> Outcome {
+    let rows = keywords.positive("rows")?.ok_or_else(|| about("rows", "give a number"))?;
+    let step = keywords.positive("step")?.unwrap_or(1);
+    let columns = keywords.positive("first")?.unwrap_or(step);
+    let first = question(keywords, Sizes::Columns(rows), columns)?;
+    if question(keywords, Sizes::Columns(rows), columns + 1)?.statement() != first.statement() {
+        let problem = "a recurrence needs squares that stay put, which the right corners do not";
+        return Err(Fault::invalid(problem));
+    }
+    let terms = keywords.get("terms")?.unwrap_or(0);
+    let asked = if first.modulus.is_some() { Asked::Other } else { Asked::Recurrence };
+    let found = Census::new(&options(keywords)?, work).recurrence(&first, step, terms);
+    let found = found.map_err(|error| Fault::of_census(error, asked))?;
+    let result = Value::record()
+        .with("text", StripRecurrence::new(&found).to_string())
+        .with("convention", first.convention())
+        .with("modulus", first.modulus)
+        .with("first_columns", columns)
+        .with("step", step)
+        .with("proven", found.is_proven())
+        .with("terms", found.terms)
+        .with("terms_to_prove", found.terms_to_prove)
+        .with("receipt", receipt(&found.receipt))
+        .with("coefficients", Value::list(found.coefficients))
+        .with("first_terms", Value::list(found.first_terms))
+        .with("numerator", Value::list(found.numerator));
+    work.answer(result)
+}
