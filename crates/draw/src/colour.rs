@@ -14,7 +14,7 @@ impl Colour {
     }
 
     /// Black or white, whichever reads better on this colour.
-    pub(crate) fn contrasting(self) -> Colour {
+    pub fn contrasting(self) -> Colour {
         let brightness = 3 * u32::from(self.0) + 6 * u32::from(self.1) + u32::from(self.2);
         if brightness < 1300 { Colour::WHITE } else { Colour::BLACK }
     }

@@ -1,6 +1,7 @@
 //! Clue puzzles: a board with some step numbers given, to be completed to a tour.
 
 mod bits;
+mod coach;
 mod contradiction;
 mod grid;
 mod hint;
@@ -10,6 +11,7 @@ mod rules;
 mod search;
 mod solve;
 
+pub use coach::Advice;
 pub use contradiction::Contradiction;
 pub use grid::{Difficulty, MAX_SQUARES, Puzzle, TooLarge};
 pub use hint::Hint;

@@ -1,7 +1,7 @@
 //! White and black knights on a board, and the text that describes them.
 
 use knights_board::text::{Drawing, Legend, ReadError};
-use knights_board::{Board, Square, Wrap};
+use knights_board::{Board, Piece, Square, Wrap};
 
 /// The most cells, holes included, that a position may have.
 pub const MAX_CELLS: usize = 1024;
@@ -89,6 +89,13 @@ impl Arrangement {
         let other = |side| if side == Side::White { Side::Black } else { Side::White };
         let knights = self.knights.iter().map(|knight| knight.map(other)).collect();
         Arrangement { board: self.board.clone(), knights }
+    }
+
+    /// The empty squares that the knight on `from` can move to; none if no knight is there.
+    pub fn moves(&self, piece: &Piece, from: Square) -> Vec<Square> {
+        let mut squares = self.board.moves(piece, from);
+        squares.retain(|&to| self.knight(from).is_some() && self.knight(to).is_none());
+        squares
     }
 
     /// Moves the knight on `from` to the empty square `to`.

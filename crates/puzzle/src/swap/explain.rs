@@ -1,6 +1,6 @@
 //! The move graph untangled, and why no solution is shorter.
 
-use knights_board::Board;
+use knights_board::{Board, Square};
 
 use super::layers::Layers;
 use super::pairing::at_start;
@@ -21,6 +21,13 @@ impl Swap {
             text += &format!("No move leads to or from {names}.\n");
         }
         text
+    }
+
+    /// The squares in their order round the ring, if all the moves together make one ring.
+    pub fn ring(&self) -> Option<&[Square]> {
+        let mut joined = self.regions.iter().filter(|region| region.squares.len() > 1);
+        let only = joined.next().filter(|_| joined.next().is_none())?;
+        (only.shape == Shape::Ring).then_some(&only.squares)
     }
 
     /// Why nothing shorter than `solution` exists.

@@ -7,28 +7,41 @@ use super::sheet::{Activity, Exercise, Worksheet};
 use super::variety::seeds;
 use crate::clues::{MakeError, Puzzle, found};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+/// The tour that a rung asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RungKind {
+    /// Any.
     Open,
+    /// One that follows Warnsdorff's rule.
     Warnsdorff,
+    /// One that ends a move from its start.
     Closed,
 }
 
-struct Rung {
-    board: &'static str,
-    kind: Kind,
-    from: &'static str,
-    via: &'static [&'static str],
-    heading: &'static str,
-    task: &'static str,
+/// One task of the course.
+#[derive(Debug)]
+pub struct Rung {
+    /// The size of the board.
+    pub board: &'static str,
+    /// The tour asked for.
+    pub kind: RungKind,
+    /// The first square.
+    pub from: &'static str,
+    /// Squares to visit in this order, from the first square on; or none.
+    pub via: &'static [&'static str],
+    /// Its name.
+    pub heading: &'static str,
+    /// What to do.
+    pub task: &'static str,
     /// What the key says to it.
-    remark: &'static str,
+    pub remark: &'static str,
 }
 
-const RUNGS: [Rung; 7] = [
+/// The course, the easiest task first.
+pub const RUNGS: [Rung; 7] = [
     Rung {
         board: "3x4",
-        kind: Kind::Open,
+        kind: RungKind::Open,
         from: "a1",
         via: &[],
         heading: "3×4 from a corner",
@@ -38,7 +51,7 @@ const RUNGS: [Rung; 7] = [
     },
     Rung {
         board: "5x5",
-        kind: Kind::Open,
+        kind: RungKind::Open,
         from: "a1",
         via: &[],
         heading: "5×5 from a corner",
@@ -48,7 +61,7 @@ const RUNGS: [Rung; 7] = [
     },
     Rung {
         board: "5x5",
-        kind: Kind::Open,
+        kind: RungKind::Open,
         from: "c3",
         via: &[],
         heading: "5×5 from the centre",
@@ -58,7 +71,7 @@ const RUNGS: [Rung; 7] = [
     },
     Rung {
         board: "6x6",
-        kind: Kind::Closed,
+        kind: RungKind::Closed,
         from: "a1",
         via: &[],
         heading: "6×6, closed",
@@ -68,7 +81,7 @@ const RUNGS: [Rung; 7] = [
     },
     Rung {
         board: "8x8",
-        kind: Kind::Warnsdorff,
+        kind: RungKind::Warnsdorff,
         from: "a1",
         via: &[],
         heading: "8×8 by Warnsdorff's rule",
@@ -81,7 +94,7 @@ const RUNGS: [Rung; 7] = [
     },
     Rung {
         board: "8x8",
-        kind: Kind::Closed,
+        kind: RungKind::Closed,
         from: "a1",
         via: &[],
         heading: "8×8, closed",
@@ -90,7 +103,7 @@ const RUNGS: [Rung; 7] = [
     },
     Rung {
         board: "8x8",
-        kind: Kind::Closed,
+        kind: RungKind::Closed,
         from: "a1",
         via: &["a1", "h1", "h8", "a8"],
         heading: "8×8, closed, through the four corners in order",
@@ -122,10 +135,10 @@ impl Rung {
         let square = |name: &&str| board.parse_square(name).expect("a rung's squares are on it");
         let (piece, from) = (Piece::knight(), square(&self.from));
         let via: Vec<Square> = self.via.iter().map(square).collect();
-        let request = Request::new(&board, &piece).from(from).closed(self.kind == Kind::Closed);
+        let request = Request::new(&board, &piece).from(from).closed(self.kind == RungKind::Closed);
         let request = request.via(via.get(1..).unwrap_or_default()).seed(seed);
         let answer = match self.kind {
-            Kind::Warnsdorff => by_warnsdorff(&board, from, seed),
+            RungKind::Warnsdorff => by_warnsdorff(&board, from, seed),
             _ => found(request.find(watcher), watcher)?,
         };
         Ok(Exercise {
@@ -135,7 +148,7 @@ impl Rung {
             level: None,
             remark: self.remark.to_owned(),
             via,
-            with_move_table: self.kind == Kind::Warnsdorff,
+            with_move_table: self.kind == RungKind::Warnsdorff,
             answer,
         })
     }

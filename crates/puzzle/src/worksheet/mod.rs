@@ -7,4 +7,5 @@ mod puzzles;
 mod sheet;
 mod variety;
 
+pub use ladder::{RUNGS, Rung, RungKind};
 pub use sheet::{Activity, Exercise, Hopeless, NoTour, Worksheet};
