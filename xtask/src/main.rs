@@ -9,6 +9,7 @@ mod dist;
 mod install;
 mod measure;
 mod notices;
+mod page;
 mod project;
 mod published;
 mod regress;
@@ -43,7 +44,9 @@ enum Task {
         #[arg(long)]
         full: bool,
     },
-    /// Make an archive with the binary, man pages, shell completions and licences
+    /// Build the page for a browser, as one HTML file
+    Page,
+    /// Make an archive with the binary, the page, man pages, shell completions and licences
     Dist,
     /// Install from git and from the packaged crates, and count with each
     CheckInstall(install::Arguments),
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
             project::run(Command::new("bash").arg(script).args(full.then_some("--full")))
         }
         Task::Budgets(arguments) => budgets::run(&arguments),
+        Task::Page => page::run(),
         Task::Dist => dist::run(),
         Task::CheckInstall(arguments) => install::run(&arguments),
         #[cfg(unix)]

@@ -1,0 +1,77 @@
+// A tour in play, drawn on a board.
+
+import type { BySquare, Cell, Count, Position, Square } from "../engine/protocol";
+import type { BoardView, Line, Look } from "../ui/board";
+import { html } from "../ui/dom";
+import { knight } from "../ui/knight";
+import { plural } from "../ui/words";
+
+/** The most characters of a count that fit on a square. */
+export const LONGEST_ON_A_SQUARE = 7;
+
+export interface Shown {
+  moves: boolean;
+  exits: boolean;
+  colours: boolean;
+  numbers: boolean;
+  path: boolean;
+  tours: BySquare<Count>;
+}
+
+export function drawTour(view: BoardView, position: Position, route: Square[], shown: Shown): void {
+  const { layout, path, moves, closes } = position;
+  const steps = new Map(path.map((square, at) => [square, at + 1]));
+  const exitsOf = new Map(moves.map(({ square, exits }) => [square, exits]));
+  const fewest = Math.min(...exitsOf.values());
+
+  const visited = (step: number): Look => {
+    const isHere = step === path.length;
+    const number = shown.numbers ? String(step) : "";
+    return {
+      says: [`number ${step}`, isHere && "the knight is here"],
+      marks: { here: isHere, first: step === 1 },
+      content: isHere
+        ? [knight("black"), html("span", { class: "corner" }, number)]
+        : [html("span", { class: "disc" }, number)],
+    };
+  };
+
+  const free = ({ name }: Cell): Look => {
+    const exits = exitsOf.get(name);
+    const tours = shown.tours[name];
+    const isMove = exits !== undefined && shown.moves && path.length > 0;
+    const hasExits = exits !== undefined && shown.exits;
+    const letter = route.includes(name) && String.fromCharCode(65 + route.indexOf(name));
+    return {
+      says: [
+        letter ? `letter ${letter}` : "empty",
+        isMove && "you can jump here",
+        hasExits && plural(exits, "exit"),
+        tours && plural(tours, "tour"),
+      ],
+      marks: { fewest: hasExits && exits === fewest, counted: tours !== undefined },
+      content: [
+        letter && html("span", { class: "corner" }, letter),
+        (isMove || hasExits) && html("span", { class: "target" }, hasExits && String(exits)),
+        tours &&
+          html(
+            "span",
+            { class: tours === "0" ? "pill none" : "pill" },
+            tours.length > LONGEST_ON_A_SQUARE ? "lots" : tours,
+          ),
+      ],
+    };
+  };
+
+  const look = (cell: Cell): Look => {
+    const step = steps.get(cell.name);
+    const look = step === undefined ? free(cell) : visited(step);
+    return { ...look, says: [...look.says, shown.colours && (cell.dark ? "dark" : "light")] };
+  };
+
+  const lines = path.flatMap((from, at): Line[] => {
+    const to = path[at + 1] ?? (closes ? path[0] : undefined);
+    return to === undefined ? [] : [{ from, to, kind: at + 1 in path ? undefined : "closing" }];
+  });
+  view.show(layout, look, shown.path ? lines : [], shown.colours);
+}
