@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::{notices, project};
+use crate::{notices, page, project};
 
 /// Each shell, and the file name under which it looks for completions.
 const COMPLETIONS: [(&str, &str); 5] = [
@@ -33,6 +33,7 @@ pub(crate) fn run() -> Result<()> {
     let top = staging.path().join(&name);
     fs::create_dir_all(top.join("completions"))?;
     fs::copy(&binary, top.join(format!("knights{EXE_SUFFIX}")))?;
+    fs::copy(page::build()?, top.join("knights.html"))?;
     project::run(Command::new(&binary).arg("man-pages").arg(top.join("man")))?;
     for (shell, file) in COMPLETIONS {
         let file = top.join("completions").join(file);
@@ -42,7 +43,7 @@ pub(crate) fn run() -> Result<()> {
         Command::new("cp").arg("-R").args(SOURCES).arg(&top).current_dir(project::root()),
     )?;
 
-    fs::write(top.join("LICENSE-LIBRARIES"), notices::text(target)?)?;
+    fs::write(top.join("LICENSE-LIBRARIES"), notices::text("counter", target)?)?;
     // The binary embeds these fonts.
     fs::copy(project::root().join("crates/draw/fonts/LICENSE"), top.join("LICENSE-FONTS"))?;
 

@@ -69,6 +69,7 @@ fn unpacked_packages(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut package = project::cargo();
     package.args(["package", "--workspace", "--exclude", "xtask", "--exclude", "knights-tests"]);
     package.args(["--exclude", "knights-python"]);
+    package.args(["--exclude", "bind", "--exclude", "knights-page"]);
     // The install that follows is the verification.
     project::run(package.args(["--no-verify", "--allow-dirty", "--target-dir"]).arg(folder))?;
     let mut packages = Vec::new();

@@ -1,4 +1,4 @@
-//! The licence notices of the libraries that the binary is built from.
+//! The licence notices of the libraries that the binary or the page is built from.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -12,10 +12,10 @@ use crate::project;
 const NOTICE_NAMES: [&str; 5] = ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE"];
 
 /// Each library with its licence, and then each text once, under the libraries that carry it.
-pub(crate) fn text(target: &str) -> Result<String> {
+pub(crate) fn text(package: &str, target: &str) -> Result<String> {
     let cargo = |words: &str| project::read(project::cargo().args(words.split(' ')));
-    let linked =
-        cargo("tree --locked --package counter --edges normal,no-proc-macro --prefix none")?;
+    let tree = "tree --locked --edges normal,no-proc-macro --prefix none";
+    let linked = cargo(&format!("{tree} --package {package} --target {target}"))?;
     let metadata =
         cargo(&format!("metadata --locked --format-version 1 --filter-platform {target}"))?;
     let metadata: Value = serde_json::from_str(&metadata)?;

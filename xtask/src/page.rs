@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::project;
+use crate::{notices, project};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
@@ -26,12 +26,15 @@ pub(crate) fn build() -> Result<PathBuf> {
         compile.env("RUSTC", rustc);
     }
     project::run(&mut compile).with_context(|| {
-        format!("no WebAssembly was built; if its target is missing, run `rustup target add {TARGET}`")
+        format!(
+            "no WebAssembly was built; if its target is missing, run `rustup target add {TARGET}`"
+        )
     })?;
 
     let module = project::build_folder()?.join(TARGET).join("page/knights_page.wasm");
     let bind = ["run", "--package", "bind", "--features", "bindgen", "--"];
     project::run(project::cargo().args(bind).arg(module).arg(web.join("generated")))?;
+    fs::write(web.join("generated/notices.txt"), notices::text("knights-page", TARGET)?)?;
 
     let folder = project::root().join("dist");
     fs::create_dir_all(&folder)?;

@@ -28,13 +28,15 @@ if (file === undefined) throw new Error("usage: node build.js FILE");
 const worker = await bundle("src/engine/worker.ts");
 const script = await bundle("src/main.ts", { WORKER_SOURCE: JSON.stringify(worker) });
 const engine = gzipSync(await readFile("generated/engine_bg.wasm"), { level: 9 });
-const notices = await readFile("../../draw/fonts/LICENSE", "utf8");
+const licences = ["../../../LICENSE-MIT", "../../draw/fonts/LICENSE", "generated/notices.txt"];
+const texts = await Promise.all(licences.map((name) => readFile(name, "utf8")));
+const notices = texts.join("\n").replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
 /** @type {Record<string, string>} */
 const parts = {
   style: `<style>${await bundle("src/styles/index.css")}</style>`,
   engine: `<script id="engine" type="application/gzip">${engine.toString("base64")}</script>`,
-  notices: `<script id="font-licence" type="text/plain">\n${notices}</script>`,
+  notices: `<template id="licences">\n${notices}</template>`,
   script: `<script>${script}</script>`,
 };
 const template = await readFile("src/index.html", "utf8");
