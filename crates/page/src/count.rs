@@ -29,20 +29,19 @@ impl CountSpec {
             options.max_cpu_seconds = Some(seconds);
             Ok(Census::new(&options, watcher).count(&question))
         };
-        // Every closed tour passes through every square, so their heat map would be flat.
-        let mapped = (!self.board.closed).then(|| count(true, HEAT_MAP_SECONDS)).transpose()?;
-        let outcome = match mapped {
-            None | Some(Err(Error::Refused(_))) => count(false, COUNT_SECONDS)?,
-            Some(outcome) => outcome,
-        };
-        let report = match outcome {
+        let report = match count(false, COUNT_SECONDS)? {
             Err(Error::Refused(refusal)) => {
                 let hopeless = refusal.is_hopeless();
                 return Ok(json!({ "kind": "refused", "hopeless": hopeless }));
             }
             outcome => outcome?,
         };
-        let starts = report.by_start.filter(|_| !self.board.closed).unwrap_or_default();
+        // Every closed tour passes through every square, so their heat map would be flat.
+        let starts =
+            match (!self.board.closed).then(|| count(true, HEAT_MAP_SECONDS)).transpose()? {
+                None | Some(Err(Error::Refused(_))) => Vec::new(),
+                Some(outcome) => outcome?.by_start.unwrap_or_default(),
+            };
         let largest = starts.iter().map(|(_, count)| count).max().cloned().unwrap_or_default();
         let shaded = |(square, count): &(_, BigUint)| {
             let colour = heat_colour(heat(count, &largest));

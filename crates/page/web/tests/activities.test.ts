@@ -71,7 +71,7 @@ test("a long count can be stopped, and a hopeless one is refused", async ({ play
   await page.getByLabel("Columns", { exact: true }).selectOption("10");
   await player.button("Count the tours").click();
   await expect(page.locator(".result b")).toHaveText("16");
-  await player.open("count?size=30x30&counted=yes");
+  await player.open("count?size=16x16&counted=yes");
   await player.sees("too big");
 });
 
