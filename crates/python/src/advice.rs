@@ -21,7 +21,11 @@ pub(crate) enum Asked {
 impl Asked {
     /// A refusal, and what would help.
     pub(crate) fn advised(self, refusal: &Refusal) -> String {
-        let is_slow_engine = matches!(refusal.engine, Some(Engine::Dfs | Engine::Plain));
+        // The search may have been chosen because the sweep would do worse.
+        let is_slow_engine = matches!(
+            (refusal.engine, refusal.cause),
+            (Some(Engine::Plain), _) | (Some(Engine::Dfs), Cause::Squares { .. })
+        );
         let wants_disk = refusal.with_disk.is_some() || matches!(refusal.cause, Cause::Disk { .. });
         let advice = [
             (is_slow_engine && self == Asked::Count).then_some("try engine=\"frontier\""),

@@ -20,7 +20,10 @@ class Enough(Exception):
     pass
 
 
-def test_ctrl_c_from_another_thread_stops_the_work():
+def test_ctrl_c_from_another_thread_stops_the_work(request):
+    # A shell starts its background jobs with this signal ignored.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     # The timer can only fire if the GIL is free.
     threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):

@@ -21,6 +21,7 @@ def test_a_found_tour_is_valid_in_every_form(board, keywords):
     setting = {name: keywords[name] for name in keywords.keys() & {"piece", "wrap", "holes"}}
     assert knights.verify(tour).tour == tour
     assert knights.verify(str(tour)).tour == tour
+    assert knights.verify(str(tour).splitlines(keepends=True)).tour == tour
     assert knights.verify(tour.squares, board, **setting).tour == tour
     setting.pop("holes", None)
     assert knights.verify(tour.grid, **setting).tour == tour

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
-from ._job import plain, run
+from ._job import run
 from ._keywords import Closing, Ends, Holes, Moving, Running, Size, takes
 from ._places import Board, Where, flat, on_board
 from ._results import Drawable, Record, Result, build
 from ._tour import Tour
+from ._verifying import as_text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -141,7 +142,7 @@ def solve(
     elif not isinstance(clues, Iterable) or isinstance(clues, bytes | Mapping):
         raise TypeError(f"give clues as rows or text, not as a {type(clues).__name__}")
     elif not isinstance(clues, str):
-        clues = json.dumps({"clues": list(clues)}, default=plain)
+        clues = as_text(clues, '{"clues": [%s]}')
     given = {**keywords, "clues": clues, "hint": hint, "limit": limit, "time_limit": time_limit}
     found = run("solve", on_board(board, given))
     return build(

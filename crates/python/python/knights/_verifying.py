@@ -121,7 +121,16 @@ def _text(tour: str | Iterable[Any]) -> str:
     if not isinstance(tour, Iterable) or isinstance(tour, bytes | Mapping):
         raise TypeError(f"give a tour as rows, squares or text, not as a {type(tour).__name__}")
     # A found tour has no blanks, so the reader takes each null for a hole.
-    return json.dumps({"verdict": "found", "tour": list(tour)}, default=plain)
+    return as_text(tour, '{"tour": [%s], "verdict": "found"}')
+
+
+def as_text(parts: Iterable[Any], frame: str) -> str:
+    """Lines of text as they are, and anything else as JSON. An error's line is then its row."""
+    parts = list(parts)
+    if all(isinstance(it, str) for it in parts) and any(len(it.split()) > 1 for it in parts):
+        return "\n".join(it.rstrip("\r\n") for it in parts)
+    items = [json.dumps(it, default=plain) for it in parts]
+    return frame % (",\n" if all(it.startswith("[") for it in items) else ", ").join(items)
 
 
 def _on_graph(path: list[Hashable], source: Where, given: Mapping[str, Any]) -> Verification:

@@ -11,6 +11,9 @@ use crate::keywords::{Keywords, about};
 use crate::question::{on_board, options, wrap};
 use crate::value::Value;
 
+/// Each board of a table by cells lists the holes of its last column.
+const MAX_HOLES: u64 = 1 << 24;
+
 fn question(keywords: &Keywords, sizes: Sizes, size: u32) -> Outcome<Question> {
     let board = sizes.board(size)?.with_wrap(wrap(keywords)?.unwrap_or_default());
     Census::check_size(&board)?;
@@ -31,6 +34,10 @@ fn rows(keywords: &Keywords) -> Outcome<(Sizes, Vec<Question>)> {
     let numbers: Vec<u32> = keywords.need(name)?;
     if numbers.is_empty() || numbers.contains(&0) {
         return Err(about(name, "give one or more positive numbers"));
+    }
+    if matches!(sizes, Sizes::Cells(rows) if u64::from(rows) * numbers.len() as u64 > MAX_HOLES) {
+        let problem = format!("rows times the number of sizes may come to {MAX_HOLES} at most");
+        return Err(about(name, problem));
     }
     let questions = numbers.into_iter().map(|size| question(keywords, sizes, size));
     Ok((sizes, questions.collect::<Outcome<_>>()?))
