@@ -30,7 +30,7 @@ const MOST_FINALISTS: usize = 6;
 const DEAR_STATES: f64 = 1e12;
 const DEAR_FINALISTS: usize = 2;
 /// Past this many states not even the patterns are worked out.
-const UNTHINKABLE_STATES: f64 = 1e21;
+const UNTHINKABLE_STATES: f64 = 1e15;
 
 /// How a problem is counted. It depends on the problem alone, never on the machine.
 pub struct Plan {
