@@ -16,7 +16,7 @@ use crate::patterns::step::Step;
 
 // Measured on one core of the machine described in docs/performance.md.
 const PATTERN_SECONDS: f64 = 120e-9;
-pub(crate) const WORD_SECONDS: f64 = 1.8e-9;
+const WORD_SECONDS: f64 = 2e-9;
 /// What each pair past the tabled ones adds to that, as sums outgrow one cache after another.
 const UNTABLED_WORD_SECONDS: f64 = 1e-9;
 /// What counts of several limbs add to it.

@@ -187,7 +187,12 @@ impl Sums {
 
 #[inline(always)]
 fn count_rows(sums: &[u64], limbs: usize) -> usize {
-    sums.chunks_exact(limbs).filter(|row| row.iter().fold(0, |any, sum| any | sum) != 0).count()
+    // A plain loop, since `Filter::count` is not inlined and so gets no vector instructions.
+    let mut rows = 0;
+    for row in sums.chunks_exact(limbs) {
+        rows += usize::from(row.iter().fold(0, |any, sum| any | sum) != 0);
+    }
+    rows
 }
 
 /// Passes carries on and appends the counts, all one limb longer if any needs it. Gives their bound.

@@ -9,6 +9,8 @@ use crate::{Forecast, Limits};
 /// Smaller layers than these are swept whole, if they fit and whether or not they do.
 const QUICKER_WHOLE_BYTES: f64 = 100e6;
 const ALWAYS_WHOLE_BYTES: f64 = 4e6;
+/// The like for a strip, whose long counts are dear to pack and whose layers reuse their pages.
+const QUICKER_WHOLE_STRIP_BYTES: f64 = 500e6;
 /// Writing a byte to a file and reading it back.
 const FILE_SECONDS: f64 = 1.2e-9;
 /// Where files can take the rest, working space gets this much more than its prediction.
@@ -30,7 +32,9 @@ impl Method {
     ) -> Method {
         let whole = Method { layout: None, forecast: cost.forecast(limits.memory) };
         let fits = whole.forecast.memory <= limits.memory;
-        if cost.layer_bytes < if fits { QUICKER_WHOLE_BYTES } else { ALWAYS_WHOLE_BYTES } {
+        let has_join = cost.join_seconds > 0.0;
+        let quicker = if has_join { QUICKER_WHOLE_BYTES } else { QUICKER_WHOLE_STRIP_BYTES };
+        if cost.layer_bytes < if fits { quicker } else { ALWAYS_WHOLE_BYTES } {
             return whole;
         }
         let course = course();

@@ -29,6 +29,8 @@ const MOST_FINALISTS: usize = 6;
 /// From this many states on a pattern pass takes seconds, so fewer proposals get one.
 const DEAR_STATES: f64 = 1e12;
 const DEAR_FINALISTS: usize = 2;
+/// The time for each state of a proposal's rough cost, with packing and files.
+const ROUGH_SECONDS: f64 = 5e-9;
 /// Past this many states not even the patterns are worked out.
 const UNTHINKABLE_STATES: f64 = 1e15;
 
@@ -108,7 +110,7 @@ impl Plan {
         watcher: &dyn Watcher,
     ) -> Result<Plan, Error> {
         let proposals = proposals(problem, watcher)?;
-        let (states, seconds) = (proposals[0].cost, proposals[0].cost * size::WORD_SECONDS);
+        let (states, seconds) = (proposals[0].cost, proposals[0].cost * ROUGH_SECONDS);
         if seconds > cpu_seconds && (DEAR_STATES..UNTHINKABLE_STATES).contains(&states) {
             return Err(Error::TooSlow { seconds: seconds as u64 });
         }
