@@ -94,7 +94,7 @@ fn pieces_have_one_spelling_however_they_are_typed() {
         assert_eq!(piece.is_knight(), shown == "knight");
         assert_eq!(shown.parse(), Ok(piece));
     }
-    for text in ["", "rook", "0,0", "1", "1,2,3", "-1,2", "1,2+", "1,99999999999"] {
+    for text in ["", "dragon", "0,0", "1", "1,2,3", "-1,2", "1,2+", "1,99999999999"] {
         assert_eq!(text.parse::<Piece>(), Err(BoardError::Piece(text.to_owned())));
     }
 }

@@ -58,6 +58,7 @@ fn fixed_ends(tours: &TourGraph) -> Vec<usize> {
 }
 
 fn burnside(question: &Question) -> Burnside {
+    let question = Question { distinct: true, ..question.clone() };
     Burnside::new(&question.on_graph(usize::MAX).unwrap()).unwrap()
 }
 

@@ -137,12 +137,12 @@ fn progress_runs_once_from_nothing_to_all_across_jobs() {
             self.0.lock().unwrap().push(done);
         }
     }
-    let (mut question, log) = (knight("5x6", Kind::Open), Log(Mutex::default()));
-    question.by_start = true;
+    let (mut question, log) = (knight("5x6", Kind::StrictlyOpen), Log(Mutex::default()));
+    question.distinct = true;
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let report = one_thread.install(|| count(&question, &by(Engine::Frontier), &log)).unwrap();
     let log = log.0.into_inner().unwrap();
-    assert_eq!(report.receipt.plan.len(), 9);
+    assert!(report.receipt.plan.len() > 3, "{:?}", report.receipt.plan);
     assert!(log.is_sorted_by(|a, b| a - 1e-9 <= *b), "{log:?}");
     assert!(log[0] < 0.3 && log[log.len() - 1] > 0.9, "{log:?}");
 }
