@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use std::thread::sleep;
 use std::time::Duration;
 
-use knights_tests::{Run, assert_refused, binary, knights};
+use knights_tests::{Run, assert_refused, binary, knights, workspace};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
@@ -254,4 +254,20 @@ fn a_part_that_is_missing_repeated_or_early_is_named() {
     assert_refused(&part(&line, 1, 0, 2), 2, "stage 0 lacks part 0/2");
     assert_refused(&line, 2, "stage 0 lacks part 0/2");
     assert_refused(&part(&line.replace("7x8", "6x8"), 0, 0, 2), 2, "belongs to another count");
+}
+
+/// The fixture is never to be written anew: it stands for the folders that users have.
+#[test]
+fn stage_files_of_format_1_resume() {
+    let (fixture, folder) = (workspace().join("tests/fixtures/stage-1"), tempdir().unwrap());
+    for file in files(&fixture, "") {
+        let copy = folder.path().join(file.strip_prefix(&fixture).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
+    let line = "count 6x8 --closed --engine frontier --format json";
+    let (resumed, fresh) = (knights(&with(line, "--checkpoint", folder.path())), knights(line));
+    assert_eq!((answer(&resumed), resumed.stderr.as_str()), (answer(&fresh), ""));
+    let states = |run: &Run| run.json()["states"].as_str().unwrap().parse::<u64>().unwrap();
+    assert!(states(&resumed) < states(&fresh) / 10 * 9, "{resumed:?}");
 }
