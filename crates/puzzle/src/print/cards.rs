@@ -90,7 +90,8 @@ impl<'a> Card<'a> {
         let shift = (text_width(&self.heading, style) - text_width(&level, quiet)) / 2.0;
         let joint = top.moved(shift, HEADING.size());
         page.text(joint, &self.heading, style.right_aligned());
-        page.text(joint, &level, quiet);
+        // SVG drops leading spaces.
+        page.text(joint.moved(text_width("  ", quiet), 0.0), level.trim_start(), quiet);
     }
 }
 
