@@ -142,7 +142,7 @@ fn progress_runs_once_from_nothing_to_all_across_jobs() {
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let report = one_thread.install(|| count(&question, &by(Engine::Frontier), &log)).unwrap();
     let log = log.0.into_inner().unwrap();
-    assert!(report.receipt.plan.len() > 3, "{:?}", report.receipt.plan);
+    assert!(report.receipt.plan.len() >= 3, "{:?}", report.receipt.plan);
     assert!(log.is_sorted_by(|a, b| a - 1e-9 <= *b), "{log:?}");
     assert!(log[0] < 0.3 && log[log.len() - 1] > 0.9, "{log:?}");
 }

@@ -1,4 +1,6 @@
 //! Moves the cells that are not zero out of an array, with their ranks.
+//!
+//! In a profile of closed 8x9, the AVX2 permutation takes under half the time of the best safe loop.
 
 /// Clears `cells`, which come in eights, and gives the number of ranks and counts written. Both outputs
 /// need eight places to spare.

@@ -20,6 +20,8 @@ const FILE_BYTES: f64 = 5e5;
 const MOST_GROUPS: f64 = 16.0;
 /// A bin, and the output that a thread gathers before it is stored, each get this share of the budget.
 const BIN_SHARE: f64 = 1.0 / 32.0;
+/// Two threads' working space should take at most this share, or the second may be left idle.
+const WORKING_SHARE: f64 = 0.7;
 const LONGEST_STAGE: usize = 32;
 const STAGE_SECONDS: f64 = 1e-3;
 /// Stages must not depend on the machine, so they are chosen for this many threads.
@@ -52,7 +54,7 @@ fn stages_of(course: &Course, number: usize, limits: Limits) -> Vec<Stage> {
         let load = Load::of(course, stage, ending, limits.memory);
         let waiting = leg.sizes[stage.steps.start].packed_bytes();
         load.seconds * (1.0 + USUAL_THREADS * load.heaviest_share)
-            + too_much(2.0 * load.worker_bytes, room)
+            + too_much(2.0 * load.worker_bytes, room * WORKING_SHARE)
             + too_much(2.0 * load.worker_bytes + waiting, room + limits.disk as f64)
     };
     let candidate = |steps: Range<usize>, ending: &Ending, before: f64| {
