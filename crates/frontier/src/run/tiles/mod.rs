@@ -22,7 +22,7 @@ use knights_board::Watcher;
 use num_bigint::BigUint;
 
 use crate::plan::course::{Course, Ending};
-use crate::plan::layout::{Layout, Outlet};
+use crate::plan::layout::Layout;
 use crate::plan::method::Allotment;
 use crate::plan::staging::outbox_bytes;
 use crate::plan::units::Units;
@@ -145,7 +145,7 @@ impl<'a> Run<'a> {
                 needed.pop();
             } else if let Some(input) = input {
                 needed.push((input, 0));
-            } else if let lacking @ [_, ..] = &self.work(stage, undone, wanted)?[..] {
+            } else if let lacking @ [_, ..] = &self.work(stage, undone)?[..] {
                 if repairs == MOST_REPAIRS {
                     return Err(Error::Shelf(
                         "the stage files keep coming back damaged".to_owned(),
@@ -170,26 +170,18 @@ impl<'a> Run<'a> {
     }
 
     /// Works through those of `bins` whose input is whole, and gives the makers of the input that is not.
-    fn work(&mut self, stage: usize, mut bins: Vec<u32>, wanted: usize) -> Result<Vec<Bin>, Error> {
+    fn work(&mut self, stage: usize, mut bins: Vec<u32>) -> Result<Vec<Bin>, Error> {
         let Staged { course, units, slice, limits, watcher, report, .. } = self.staged;
         let (depot, layout) = (&self.depot, self.depot.layout);
         for done in layout.inputs[stage].into_iter().flatten().chain([stage]) {
             depot.ledger().free_stage(done);
         }
-        // A row that is already given needs nothing from work that is being redone.
-        let is_served = |outlet: &&Outlet| {
-            let leg = layout.stages[outlet.stage].leg;
-            leg >= layout.stages[wanted].leg || matches!(course.legs[leg].ending, Ending::Onward)
-        };
-        let outlets: Vec<Outlet> =
-            layout.outlets[stage].iter().filter(is_served).copied().collect();
         let shift = Shift {
             course,
             depot,
             watcher,
             units: units.map(|units| (units, slice)),
             stage,
-            outlets: &outlets,
             outbox_bytes: outbox_bytes(limits.memory) as u64,
         };
         // Groups go in turn, so that their files can be freed, and the largest bins of each first.

@@ -38,7 +38,7 @@ impl Staged<'_> {
 
         let mut run = Run::new(*self, &layout, true)?;
         let bins = run.share(part)?;
-        let lacking = run.work(stage, bins, 0)?;
+        let lacking = run.work(stage, bins)?;
         if !lacking.is_empty() {
             run.warn_of_damage(stage);
             return Err(run.strike_back(lacking, part.of).into());

@@ -295,7 +295,19 @@ fn a_strip_in_stages_gives_every_row_despite_damage() {
             drawer.damage(word, &mut random);
         }
         drawer.puts_left.store(i64::MAX, Ordering::Relaxed);
-        assert_eq!(rows(&mut drawer).unwrap(), rows(&mut ()).unwrap());
+        let expected = rows(&mut ()).unwrap();
+        assert_eq!(rows(&mut drawer).unwrap(), expected);
+
+        // A repair of the trunk after some rows are given, and then the loss of those rows.
+        let mut drawer = Drawer::with(1, &random_layout(strip.course(), &mut random));
+        let puts = random.random_range(30..150);
+        for lost in ["-for-", "-sum-"] {
+            drawer.puts_left.store(puts, Ordering::Relaxed);
+            rows(&mut drawer).ok();
+            drawer.files.lock().unwrap().retain(|name, _| !name.contains(lost));
+        }
+        drawer.puts_left.store(i64::MAX, Ordering::Relaxed);
+        assert_eq!(rows(&mut drawer).unwrap(), expected);
     }
 }
 

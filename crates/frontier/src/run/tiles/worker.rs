@@ -33,13 +33,17 @@ pub(super) struct Shift<'a, 'run> {
     /// The units of a course that ends in a join, and those of them that are counted.
     pub(super) units: Option<(&'a Units, &'a Range<u64>)>,
     pub(super) stage: usize,
-    pub(super) outlets: &'a [Outlet],
     pub(super) outbox_bytes: u64,
 }
 
 impl<'a> Shift<'a, '_> {
     fn own(&self) -> &'a Stage {
         &self.depot.layout.stages[self.stage]
+    }
+
+    /// Even a repair serves them all: a record that left one out would read as an empty input to it.
+    fn outlets(&self) -> &'a [Outlet] {
+        &self.depot.layout.outlets[self.stage]
     }
 
     fn leg(&self) -> &'a Leg {
@@ -178,7 +182,7 @@ impl Worker {
         let bins =
             |outlet: &Outlet| vec![Vec::new(); depot.layout.stages[outlet.stage].bins as usize];
         if self.outboxes.is_empty() {
-            self.outboxes = shift.outlets.iter().map(bins).collect();
+            self.outboxes = shift.outlets().iter().map(bins).collect();
         }
         (self.bin, self.batches) = (bin, 0);
         if depot.layout.inputs[shift.stage][0].is_none() && entries.is_empty() {
@@ -305,11 +309,11 @@ impl Worker {
     /// Packs the first layer's patterns for the bins that will read them.
     fn deal(&mut self, shift: &Shift) -> Result<(), Error> {
         let layer = mem::take(&mut self.layers[0].contents);
-        for (number, &Outlet { stage, side }) in shift.outlets.iter().enumerate() {
+        for (number, &Outlet { stage, side }) in shift.outlets().iter().enumerate() {
             let reader = &shift.depot.layout.stages[stage];
             let namer = shift.tile_namer(stage, reader.mask(reader.hashed));
             // Where legs part, each takes only the patterns that are of use to it.
-            let parting = shift.depot.layout.outlets[shift.stage].len() > 1;
+            let parting = shift.outlets().len() > 1;
             let wanted = &shift.course.legs[reader.leg].live[0];
             for (at, &pattern) in layer.patterns.iter().enumerate() {
                 if parting && !wanted.contains(pattern) {
@@ -330,7 +334,7 @@ impl Worker {
 
     fn store(&mut self, shift: &Shift) -> Result<(), Error> {
         self.output_charge.raise(&shift.depot.meter, mem::take(&mut self.unstored))?;
-        for (outlet, outbox) in shift.outlets.iter().zip(&self.outboxes) {
+        for (outlet, outbox) in shift.outlets().iter().zip(&self.outboxes) {
             let maker = (shift.stage, self.bin);
             shift.depot.store(
                 maker,
