@@ -54,6 +54,15 @@ test("each move shows its exits and the exact tours behind it", async ({ player,
   await player.hears("b3", /, 9,862 tours/);
 });
 
+test("undo and redo are all taken, however fast they come", async ({ player, page }) => {
+  await player.open("tour?size=5x5&path=a1,b3,c5");
+  await page.evaluate(() => {
+    for (const key of "zzy") dispatchEvent(new KeyboardEvent("keydown", { key, ctrlKey: true }));
+  });
+  await player.tap("d4");
+  await player.sees("Number 3 is on d4");
+});
+
 test("no number is shown that was not counted for this position", async ({ player, page }) => {
   await player.open("tour?size=5x5&path=a1");
   await page.getByLabel("Tours left").check();

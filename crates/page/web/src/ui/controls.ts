@@ -8,9 +8,9 @@ type Action<Arguments extends unknown[] = []> = (...values: Arguments) => void |
 
 export function button(label: string, action: Action, style?: string): HTMLButtonElement {
   const element = html("button", { type: "button", class: style }, label);
-  element.addEventListener("click", () => {
-    if (element.getAttribute("aria-disabled") !== "true") inTurn(action);
-  });
+  // An earlier tap that still waits its turn may turn the button on, as Undo does for Redo.
+  const press: Action = () => (element.ariaDisabled === "true" ? undefined : action());
+  element.addEventListener("click", () => inTurn(press));
   return element;
 }
 
