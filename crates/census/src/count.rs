@@ -2,7 +2,7 @@
 
 use knights_board::{Board, Watcher};
 
-use crate::machine::Meter;
+use crate::machine::{Meter, default_memory};
 use crate::model::question::check_squares;
 use crate::reduce::Reduction;
 use crate::schedule::Scheduler;
@@ -16,13 +16,15 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Census<'a> {
     pub(crate) options: &'a Options,
+    /// The budget, found once: asking the system takes longer than a small count.
+    pub(crate) memory: u64,
     pub(crate) watcher: &'a dyn Watcher,
 }
 
 impl<'a> Census<'a> {
     /// The watcher hears of progress, and may stop the work.
     pub fn new(options: &'a Options, watcher: &'a dyn Watcher) -> Census<'a> {
-        Census { options, watcher }
+        Census { options, memory: options.memory.unwrap_or_else(default_memory), watcher }
     }
 
     /// Refuses a board past [`Question::MAX_SQUARES`].
@@ -81,7 +83,7 @@ impl<'a> Census<'a> {
         shard: Option<Shard>,
         storage: Option<&'a Storage>,
     ) -> Scheduler<'a> {
-        Scheduler::new(self.options, shard, storage, self.watcher)
+        Scheduler::new(self.options, self.memory, shard, storage, self.watcher)
     }
 
     pub(crate) fn open_storage(

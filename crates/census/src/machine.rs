@@ -10,6 +10,8 @@ use crate::Receipt;
 
 /// The budget where the system says nothing about its memory.
 const UNKNOWN_MEMORY: u64 = 2 << 30;
+/// Version 1 of cgroups shows a number past this where there is no limit.
+const NO_LIMIT: u64 = 1 << 62;
 
 /// The files of a memory cgroup.
 struct Cgroup {
@@ -78,12 +80,14 @@ fn cgroup_room(memberships: &str, mount: &Path) -> Option<u64> {
             _ => continue,
         };
         for ancestor in Path::new(group.trim_start_matches('/')).ancestors() {
-            let number =
-                |file, name| field(&read(mount.join(folder).join(ancestor).join(file)), name);
-            let cached = cache.iter().filter_map(|name| number("memory.stat", name)).sum();
-            let used = number(usage, "").unwrap_or(0).saturating_sub(cached);
-            let limits = limits.iter().filter_map(|limit| number(limit, ""));
-            rooms.extend(limits.map(|limit| limit.saturating_sub(used)));
+            let text = |file: &str| read(mount.join(folder).join(ancestor).join(file));
+            let limits = limits.iter().filter_map(|limit| field(&text(limit), ""));
+            // The statistics are slow to gather, and most groups have no limit.
+            let Some(limit) = limits.min().filter(|&limit| limit < NO_LIMIT) else { continue };
+            let statistics = text("memory.stat");
+            let cached = cache.iter().filter_map(|name| field(&statistics, name)).sum();
+            let used = field(&text(usage), "").unwrap_or(0).saturating_sub(cached);
+            rooms.push(limit.saturating_sub(used));
         }
     }
     rooms.into_iter().min()
@@ -125,7 +129,8 @@ impl Meter {
 
 #[cfg(not(target_family = "wasm"))]
 mod system {
-    use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+    use cpu_time::ProcessTime;
+    use sysinfo::{MemoryRefreshKind, System};
 
     pub(super) fn available_memory() -> u64 {
         let mut system = System::new();
@@ -138,11 +143,7 @@ mod system {
     }
 
     pub(super) fn cpu_milliseconds() -> u64 {
-        let Ok(id) = sysinfo::get_current_pid() else { return 0 };
-        let mut system = System::new();
-        let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[id]), false, wanted);
-        system.process(id).map_or(0, |process| process.accumulated_cpu_time())
+        ProcessTime::try_now().map_or(0, |time| time.as_duration().as_millis() as u64)
     }
 }
 

@@ -46,6 +46,7 @@ pub(crate) struct Scheduler<'a> {
 impl<'a> Scheduler<'a> {
     pub(crate) fn new(
         options: &Options,
+        memory: u64,
         shard: Option<Shard>,
         storage: Option<&'a Storage>,
         watcher: &'a dyn Watcher,
@@ -61,7 +62,7 @@ impl<'a> Scheduler<'a> {
         let budget = Budget {
             disk: place.map_or(0, |place| options.disk.unwrap_or_else(|| room(place))),
             saves,
-            memory: options.memory.unwrap_or_else(machine::default_memory),
+            memory,
             held: 0,
             cpu_seconds: options.max_cpu_seconds.unwrap_or(longest),
             durable,

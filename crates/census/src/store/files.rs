@@ -50,7 +50,8 @@ impl Unfinished {
 pub(super) fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let files = fs::read_dir(folder)?.map(|file| Ok(file?.path()));
     let mut files = files.collect::<io::Result<Vec<_>>>()?;
-    files.sort();
+    // Comparing paths piece by piece is slow, and a stage has thousands of files.
+    files.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(files)
 }
 

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use knights_board::Watcher;
-use knights_census::{Breakdown, Census, GraphQuestion, Report, Shard, default_memory};
+use knights_census::{Breakdown, Census, GraphQuestion, Report, Shard};
 use knights_report::counts::{Count, DryRun, FinishedPart, GraphCount, Subject, count_at};
 
 use crate::advice::Work;
@@ -104,13 +104,9 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
 
 fn on_graphs(arguments: &Arguments, graphs: &Graphs, general: &General) -> Outcome {
     let Arguments { counting, shard, format, .. } = arguments;
-    let mut options = counting.options();
+    let options = counting.options();
     if shard.is_some() || options.checkpoint.is_some() {
         graphs.need_one("--checkpoint and --shard take")?;
-    }
-    if graphs.are_many() {
-        // Asking the system takes longer than counting a small graph.
-        options.memory.get_or_insert_with(default_memory);
     }
     let work = Work::Count { options: &options, sharded: shard.is_some() };
     let mut out = Output::keeping(general.output.as_deref())?;
