@@ -59,8 +59,7 @@ impl OneLimbSums {
                 bound |= count;
             }
             if !is_sparse(states as usize, pairs, 1) {
-                words.extend_from_slice(&sums[..size]);
-                sums.fill(0);
+                words.extend(sums[..size].iter_mut().map(std::mem::take));
                 return Some(Packed { len: size, states: states as usize, bound });
             }
         }
@@ -91,15 +90,10 @@ impl OneLimbSums {
             cells[rank] = cells[rank].wrapping_add(count);
         };
         for (op, source) in sources {
-            let table = op.table(source.pairs);
-            if source.is_dense() {
-                table.iter().zip(source.counts).for_each(|(&image, &count)| add(image, count));
-            } else {
-                source
-                    .stored_ranks()
-                    .iter()
-                    .zip(source.counts)
-                    .for_each(|(&rank, &count)| add(table[rank as usize], count));
+            // Of such scattered reads, more find the smaller table in the cache.
+            match op.short_table(source.pairs) {
+                Some(table) => each_image(source, table, &mut add),
+                None => each_image(source, op.table(source.pairs), &mut add),
             }
         }
         cells[size] = 0;
@@ -120,4 +114,14 @@ fn room(space: &mut Vec<u32>, len: usize) -> &mut [u32] {
         space.resize(len, 0);
     }
     &mut space[..len]
+}
+
+#[inline(always)]
+fn each_image(source: &Vector, table: &[impl Copy + Into<u32>], add: &mut impl FnMut(u32, u32)) {
+    if source.is_dense() {
+        table.iter().zip(source.counts).for_each(|(&image, &count)| add(image.into(), count));
+    } else {
+        let entries = source.stored_ranks().iter().zip(source.counts);
+        entries.for_each(|(&rank, &count)| add(table[rank as usize].into(), count));
+    }
 }

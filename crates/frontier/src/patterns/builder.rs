@@ -1,7 +1,5 @@
 //! Where sets are built. The builder keeps the scraps, which `finish` leaves behind.
 
-use hashbrown::HashTable;
-
 use super::transducer::Transducer;
 use crate::patterns::step::degree;
 
@@ -19,44 +17,80 @@ pub(super) struct Diagram {
     pub(super) root: Node,
 }
 
-pub(super) struct Builder {
-    nodes: Vec<[Node; 3]>,
-    known: HashTable<Node>,
-    /// Two nodes, and their union or intersection; an intersection lists the higher node first.
-    combined: HashTable<[Node; 3]>,
+/// Triples of nodes, chained by their keys. A key's chain lies near the number of its newest node, so
+/// work on one part of a diagram stays in the cache.
+struct Chains {
+    /// A triple, and the next entry of its chain. Entry 0 ends every chain.
+    entries: Vec<([Node; 3], u32)>,
+    heads: Vec<u32>,
 }
 
-#[inline]
-fn hash([a, b, c]: [Node; 3]) -> u64 {
-    let product = u128::from((u64::from(a) << 32 | u64::from(b)) ^ 0x243f_6a88_85a3_08d3)
-        * u128::from(u64::from(c) ^ 0x9e37_79b9_7f4a_7c15);
-    (product >> 64) as u64 ^ product as u64
+impl Chains {
+    const SPREAD_BITS: u32 = 11;
+
+    fn new(expected: usize) -> Chains {
+        let mut entries = Vec::with_capacity(expected);
+        entries.extend([([NONE; 3], 0); 2]);
+        Chains { entries, heads: Vec::new() }
+    }
+
+    #[inline]
+    fn chain(&mut self, [a, b, c]: [Node; 3]) -> usize {
+        let stirred =
+            a.wrapping_mul(0x9e37_79b1) ^ b.wrapping_mul(0x85eb_ca6b) ^ c.wrapping_mul(0xc2b2_ae35);
+        let chain = 4 * a.max(b).max(c) as usize + (stirred >> (32 - Self::SPREAD_BITS)) as usize;
+        if chain >= self.heads.len() {
+            self.heads.resize(chain + (2 << Self::SPREAD_BITS), 0);
+        }
+        chain
+    }
+
+    #[inline]
+    fn find(&self, chain: usize, is_wanted: impl Fn([Node; 3]) -> bool) -> Option<u32> {
+        let mut at = self.heads[chain];
+        while at != 0 {
+            let (triple, next) = self.entries[at as usize];
+            if is_wanted(triple) {
+                return Some(at);
+            }
+            at = next;
+        }
+        None
+    }
+
+    #[inline]
+    fn push(&mut self, chain: usize, triple: [Node; 3]) -> u32 {
+        let at = self.entries.len() as u32;
+        self.entries.push((triple, std::mem::replace(&mut self.heads[chain], at)));
+        at
+    }
+
+    #[inline]
+    fn triple(&self, at: u32) -> [Node; 3] {
+        self.entries[at as usize].0
+    }
+}
+
+pub(super) struct Builder {
+    /// A node is the number of the entry that holds its children.
+    nodes: Chains,
+    /// Two nodes, and their union or intersection; an intersection lists the higher node first.
+    combined: Chains,
 }
 
 impl Builder {
     pub(super) fn new(expected: usize) -> Builder {
-        Builder {
-            nodes: vec![[NONE; 3]; 2],
-            known: HashTable::with_capacity(expected),
-            combined: HashTable::with_capacity(expected),
-        }
+        Builder { nodes: Chains::new(expected), combined: Chains::new(expected) }
     }
 
     #[inline]
     pub(super) fn node(&mut self, children: [Node; 3]) -> Node {
-        let Builder { nodes, known, .. } = self;
         if children == [NONE; 3] {
             return NONE;
         }
-        if let Some(&node) = known.find(hash(children), |&node| nodes[node as usize] == children) {
-            return node;
-        }
-        nodes.push(children);
-        *known
-            .insert_unique(hash(children), nodes.len() as Node - 1, |&node| {
-                hash(nodes[node as usize])
-            })
-            .get()
+        let chain = self.nodes.chain(children);
+        let known = self.nodes.find(chain, |held| held == children);
+        known.unwrap_or_else(|| self.nodes.push(chain, children))
     }
 
     pub(super) fn load(&mut self, set: &Diagram) -> Node {
@@ -89,7 +123,8 @@ impl Builder {
         let root = self.load(set);
         // Without slots there is nothing to read, and no cycle to find.
         let Some(widest) = machine.lanes.iter().max() else { return NONE };
-        self.read(root, 0, machine, &mut vec![vec![UNKNOWN; self.nodes.len()]; widest + 1])
+        let unread = vec![UNKNOWN; self.nodes.entries.len()];
+        self.read(root, 0, machine, &mut vec![unread; widest + 1])
     }
 
     fn read(
@@ -103,7 +138,7 @@ impl Builder {
         if written[lane][node as usize] == UNKNOWN {
             let mut children = [NONE; 3];
             for &(from, to, next) in &machine.moves[state] {
-                let child = self.nodes[node as usize][from];
+                let child = self.nodes.triple(node)[from];
                 let rest = next
                     .filter(|_| child != NONE)
                     .map_or(child, |next| self.read(child, next, machine, written));
@@ -126,11 +161,11 @@ impl Builder {
     }
 
     fn combine_different<const UNION: bool>(&mut self, one: Node, other: Node) -> Node {
-        let key = hash([one, other, NONE]);
-        if let Some(&[_, _, node]) = self.combined.find(key, |&[a, b, _]| (a, b) == (one, other)) {
-            return node;
+        let chain = self.combined.chain([one, other, NONE]);
+        if let Some(at) = self.combined.find(chain, |[a, b, _]| (a, b) == (one, other)) {
+            return self.combined.triple(at)[2];
         }
-        let (ones, others) = (self.nodes[one as usize], self.nodes[other as usize]);
+        let (ones, others) = (self.nodes.triple(one), self.nodes.triple(other));
         let children = [0, 1, 2].map(|degree| self.combine::<UNION>(ones[degree], others[degree]));
         // One set often holds the other, and comparing is cheaper than looking up.
         let node = if children == ones {
@@ -140,13 +175,13 @@ impl Builder {
         } else {
             self.node(children)
         };
-        self.combined.insert_unique(key, [one, other, node], |&[a, b, _]| hash([a, b, NONE]));
+        self.combined.push(chain, [one, other, node]);
         node
     }
 
     pub(super) fn finish(&self, root: Node) -> Diagram {
         let mut nodes = vec![[NONE; 3]; 2];
-        let root = self.copy(root, &mut vec![NONE; self.nodes.len()], &mut nodes);
+        let root = self.copy(root, &mut vec![NONE; self.nodes.entries.len()], &mut nodes);
         nodes.shrink_to_fit();
         Diagram { nodes, root }
     }
@@ -156,7 +191,7 @@ impl Builder {
             return node;
         }
         if copies[node as usize] == NONE {
-            let children = self.nodes[node as usize].map(|child| self.copy(child, copies, nodes));
+            let children = self.nodes.triple(node).map(|child| self.copy(child, copies, nodes));
             copies[node as usize] = nodes.len() as Node;
             nodes.push(children);
         }

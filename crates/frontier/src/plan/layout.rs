@@ -126,9 +126,11 @@ fn is_sound(leg: &Leg, stage: &Stage, is_last: bool) -> bool {
 /// The digits that a key may have, if its steps touch these slots and then meet this ending.
 pub(crate) fn digits(leg: &Leg, touched: u64, ending: &Ending) -> Vec<u64> {
     let orbit = |slot: usize| match ending {
-        Ending::Join { swap: Some(swap), .. } => {
-            swap.0.get(slot).filter(|&&image| image >= slot).map(|&image| bit(slot) | bit(image))
-        }
+        Ending::Join { swap: Some(swap), .. } => swap
+            .images
+            .get(slot)
+            .filter(|&&image| image >= slot)
+            .map(|&image| bit(slot) | bit(image)),
         _ => Some(bit(slot)),
     };
     let orbits = (0..leg.live[0].slots()).filter_map(orbit);

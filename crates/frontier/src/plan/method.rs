@@ -15,6 +15,8 @@ const QUICKER_WHOLE_STRIP_BYTES: f64 = 500e6;
 const FILE_SECONDS: f64 = 1.2e-9;
 /// Where files can take the rest, working space gets this much more than its prediction.
 const WORKING_MARGIN: f64 = 1.5;
+/// Only one thread has the heaviest tile, so working space grows as this power of the threads.
+const WORKERS_POWER: f64 = 0.75;
 /// The ledger's entry for what one bin sends to another.
 const FRAGMENT_BYTES: f64 = 100.0;
 
@@ -88,9 +90,10 @@ impl Allotment {
         let waiting = Waiting::of(course, layout);
         let durable = limits.durable && waiting.peak <= limits.disk as f64;
         let least_held = (waiting.peak - limits.disk as f64).max(0.0);
-        let fits = |&workers: &usize| workers as f64 * each + least_held <= usable(workers);
+        let working = |workers: usize| each * libm::pow(workers as f64, WORKERS_POWER);
+        let fits = |&workers: &usize| working(workers) + least_held <= usable(workers);
         let workers = (1..=rayon::current_num_threads()).rev().find(fits).unwrap_or(1);
-        let working = workers as f64 * each;
+        let working = working(workers);
         let may_hold = match limits.disk {
             _ if durable => 0.0,
             0 => usable(workers),

@@ -18,8 +18,10 @@ use crate::{Error, Problem};
 /// Wider frontiers are only told apart by their width.
 const WIDEST_JUDGED: usize = 64;
 /// A search spends one exchange of neighbours for each so many words of work that it might save.
-const WORK_PER_EXCHANGE: f64 = 2000.0;
+const WORK_PER_EXCHANGE: f64 = 5000.0;
 const MOST_EXCHANGES: f64 = 8e6;
+/// Those are too few to improve an order of more vertices than this.
+const LONGEST_ANNEALED: usize = 5000;
 /// Logarithms are whole numbers of these, so that sums of them never drift.
 const BIT: i64 = 16;
 /// Beyond this many bits to spare, a layer is as good as full.
@@ -98,7 +100,7 @@ pub(crate) struct Judge<'a> {
     /// By the bits to spare, the words used for each state that there is room for.
     words: Vec<f64>,
     /// By the first three numbers of a shape, the room for patterns and for states.
-    rooms: HashMap<[u8; 3], [Room; 2]>,
+    rooms: HashMap<i64, [Room; 2]>,
 }
 
 impl<'a> Judge<'a> {
@@ -146,7 +148,7 @@ impl<'a> Judge<'a> {
             return 1e100 * (width * width) as f64;
         }
         let [patterns, states] =
-            *self.rooms.entry([any as u8, two as u8, outer as u8]).or_insert_with(|| {
+            *self.rooms.entry(any << 16 | two << 8 | outer).or_insert_with(|| {
                 let mut patterns = [0.0; WIDEST_JUDGED + 2];
                 patterns[outer as usize] = LIVE_SHARE;
                 for even_degrees in (0..any).map(|_| 2.0).chain((0..two).map(|_| 1.0)) {
@@ -255,6 +257,9 @@ impl<'a> Judge<'a> {
         exchanges: u64,
         watcher: &dyn Watcher,
     ) -> Result<Vec<usize>, Error> {
+        if order.len() > LONGEST_ANNEALED {
+            return Ok(order.to_vec());
+        }
         let mut best = (self.sweep(order).cost, order.to_vec());
         let (mut order, len) = (order.to_vec(), order.len());
         let mut places = vec![usize::MAX; self.problem.graph.vertex_count()];

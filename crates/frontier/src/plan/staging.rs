@@ -12,6 +12,8 @@ use crate::plan::layout::{Layout, MOST_BINS, Stage, digits, slots_of};
 
 /// A tile larger than this is split, while its key has digits left.
 pub(crate) const TILE_BYTES: f64 = 1e6;
+/// The hashed digits need not bring the heaviest tile below this: more would only shred the light ones.
+const UNSPLIT_TILE_BYTES: f64 = 4e6;
 /// Bins are about this large, within these numbers of them.
 const BIN_BYTES: f64 = 12e6;
 const BINS: (f64, f64) = (32.0, 512.0);
@@ -106,7 +108,7 @@ fn keyed(
     let bins = (packed / BIN_BYTES).clamp(BINS.0, BINS.1).max(packed / (budget as f64 * BIN_SHARE));
     let bins = bins.min(MOST_BINS.into());
     let bytes = leg.sizes[fattest].bytes();
-    let wanted = (0.5 / bins).max((TILE_BYTES / bytes).min(1.0 / (2.0 * USUAL_THREADS)));
+    let wanted = (0.5 / bins).max((UNSPLIT_TILE_BYTES / bytes).min(1.0 / (2.0 * USUAL_THREADS)));
     let fine_enough = |&hashed: &usize| share(stage.mask(hashed)) <= wanted;
     stage.hashed = (0..stage.digits.len()).find(fine_enough).unwrap_or(stage.digits.len());
     stage.bins = bins.min(libm::pow(3.0, slots_of(stage.mask(stage.hashed)).count() as f64)) as u32;

@@ -15,16 +15,27 @@ use crate::patterns::step::{OUTER, bit, degree};
 
 /// A symmetry of the cut, as the image of each slot.
 #[derive(Clone, Debug)]
-pub(crate) struct SlotMap(pub(crate) Vec<usize>);
+pub(crate) struct SlotMap {
+    pub(crate) images: Vec<usize>,
+    /// For each byte of a pattern, and each value of it, the image of those four slots.
+    by_byte: Vec<[u64; 256]>,
+}
 
 impl SlotMap {
+    fn new(images: Vec<usize>) -> SlotMap {
+        let table = |images: &[usize]| {
+            let moved = |byte, (slot, &image)| degree(byte, slot) as u64 * bit(image);
+            std::array::from_fn(|byte| {
+                images.iter().enumerate().map(|at| moved(byte as u64, at)).sum()
+            })
+        };
+        SlotMap { by_byte: images.chunks(4).map(table).collect(), images }
+    }
+
     #[inline]
     pub(crate) fn apply(&self, pattern: u64) -> u64 {
-        self.0
-            .iter()
-            .enumerate()
-            .map(|(slot, &image)| degree(pattern, slot) as u64 * bit(image))
-            .sum()
+        let bytes = self.by_byte.iter().zip(pattern.to_le_bytes());
+        bytes.map(|(table, byte)| table[usize::from(byte)]).sum()
     }
 }
 
@@ -54,7 +65,7 @@ impl Units {
             first_slot + scheme.cut.iter().take_while(|&&other| other != vertex).count()
         };
         let slot_map = |images: &Vec<usize>| {
-            SlotMap(scheme.cut.iter().map(|&vertex| slot(images[vertex])).collect())
+            SlotMap::new(scheme.cut.iter().map(|&vertex| slot(images[vertex])).collect())
         };
         let mut units = Units {
             key: scheme.key.iter().map(|&vertex| slot(vertex)).collect(),

@@ -53,7 +53,7 @@ pub(crate) fn renumbering(units: &Units, patterns: [u64; 2]) -> Renumbering {
     let mut left = far;
     for number in &mut ends.near[..2 * ends.pairs] {
         let slot = left.trailing_zeros() as usize / 2;
-        let slot = units.swap.as_ref().map_or(slot, |swap| swap.0[slot]);
+        let slot = units.swap.as_ref().map_or(slot, |swap| swap.images[slot]);
         *number = (near & (bit(slot) - 1)).count_ones() as u8;
         left &= left - 1;
     }

@@ -38,6 +38,7 @@ pub(crate) struct Puller {
     sources: Vec<Source>,
     found: Vec<u32>,
     candidates: Vec<u32>,
+    cursors: Vec<Cursor>,
     /// By the source's pairs and the two tips, the image of each rank; empty until first needed.
     tables: Vec<&'static [u16]>,
 }
@@ -67,18 +68,19 @@ fn pull(
     targets: &[u64],
     built: &mut Contents,
 ) {
-    let Puller { sums, sources, found, candidates, tables } = space;
+    let Puller { sums, sources, found, candidates, cursors, tables } = space;
     let row = step.choices.len();
     let block = (BLOCK_SOURCES / row).max(1);
     sources.resize(sources.len().max(block * row), Source::default());
     candidates.resize(candidates.len().max(block), 0);
     tables.resize((FEW_PAIRS + 2) * 4 * TIP_NUMBERS * TIP_NUMBERS, &[]);
-    let mut cursors = vec![Cursor::default(); row];
-    let mut vectors = Vec::new();
+    cursors.clear();
+    cursors.resize(row, Cursor::default());
+    let mut vectors = Vec::with_capacity(row.min(BLOCK_SOURCES));
     for targets in targets.chunks(block) {
         found.clear();
         found.resize(targets.len(), 0);
-        for (number, (choice, cursor)) in (0..).zip(step.choices.iter().zip(&mut cursors)) {
+        for (number, (choice, cursor)) in (0..).zip(step.choices.iter().zip(&mut *cursors)) {
             let mut own = *cursor;
             for &target in reached(choice, targets, candidates) {
                 let target = target as usize;

@@ -1,6 +1,8 @@
 //! The bytes of a fragment: for each pattern, the pattern as a `u64`, the length of its packed vector as
 //! a `u32`, both little-endian, and then that vector.
 
+use std::hint::black_box;
+
 use multiversion::multiversion;
 
 use crate::Error;
@@ -59,6 +61,8 @@ pub(super) fn unpack(
     tile: &mut Contents,
 ) {
     tile.clear();
+    // The entries lie all over the bin. Reading a byte of each first lets their cache misses overlap.
+    black_box(entries.iter().fold(0, |any, entry| any | entry.packed[0]));
     for entry in entries.iter().filter(|entry| entry.pattern & mask == value) {
         let pattern = entry.pattern & !FAR;
         let packed = packer.unpack(entry.packed, pairs_in(pattern), &mut tile.words);
