@@ -36,6 +36,24 @@ fn work_that_could_not_even_be_planned_in_the_budget_is_refused() {
 }
 
 #[test]
+fn a_wide_board_is_planned_within_the_budget_or_not_at_all() {
+    for line in ["count 8x8", "count 8x8 --dry-run", "sample 8x8", "count 8x8 --shard 0/2"] {
+        assert_refused(&format!("{line} --memory 20MiB"), 3, "budget of 20.0 MiB just to plan");
+    }
+    let plan = |memory: &str| {
+        knights(&format!("count 8x8 --closed --dry-run --format json --memory {memory}")).json()
+    };
+    assert_eq!(plan("32MiB")["plan"], plan("8GiB")["plan"]);
+}
+
+#[test]
+fn a_table_is_predicted_only_as_far_as_its_first_refused_row() {
+    let line = "table --squares 1..40 --closed --max-hours 0.0001 --dry-run --format json";
+    let prediction = knights(line).json();
+    assert!(prediction["refusal"].as_str().unwrap().starts_with("8x8: "), "{prediction}");
+}
+
+#[test]
 fn a_process_limit_gives_an_answer_or_exit_code_3() {
     for limit in ["-v 200000", "-d 100000"] {
         for line in ["count 3x40000 --closed", "list 500x500 --limit 1", "graph 1000x1000"] {

@@ -80,7 +80,7 @@ impl Work<'_> {
             (Cause::Memory { .. } | Cause::Time { .. }, Work::Recurrence { is_exact: true }) => {
                 "--mod 1000000007 finds the recurrence modulo that prime, with far less work"
             }
-            (Cause::Memory { .. }, _) => "--memory sets the budget",
+            (Cause::Memory { .. } | Cause::Planning { .. }, _) => "--memory sets the budget",
             (Cause::Time { rough: true, .. }, _) => {
                 "--max-hours sets the limit and `count --dry-run` predicts the cost"
             }

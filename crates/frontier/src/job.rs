@@ -7,6 +7,7 @@ use std::sync::Arc;
 use knights_board::Stopped;
 use knights_board::words::listed;
 use num_bigint::BigUint;
+use rayon::prelude::*;
 
 /// Why there is no count.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -25,7 +26,10 @@ pub enum Error {
     /// The degree patterns alone are too many to plan with.
     #[error("the frontier has too many degree patterns to plan a sweep")]
     Unplannable,
-    /// A first rough estimate is past the time that [`crate::Plan::within`] was given.
+    /// The degree patterns would pass the memory of the [`Allowance`].
+    #[error("the frontier has too many degree patterns to plan a sweep in this memory")]
+    NoRoomToPlan,
+    /// A first rough estimate is past the time of the [`Allowance`].
     #[error("the sweep would take very roughly {seconds} seconds")]
     TooSlow {
         /// The time on one core, in ample memory.
@@ -108,6 +112,35 @@ fn named_parts(parts: &[u64], of: u64) -> String {
 impl From<Stopped> for Error {
     fn from(_: Stopped) -> Error {
         Error::Stopped
+    }
+}
+
+/// What the making of a plan may use. It can refuse a plan, but never changes one.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// Bytes for the whole process.
+    pub memory: u64,
+    /// A large sweep whose first rough estimate is past this time gets no pattern pass.
+    pub cpu_seconds: f64,
+}
+
+impl Allowance {
+    /// No limits.
+    pub const AMPLE: Allowance = Allowance { memory: u64::MAX, cpu_seconds: f64::INFINITY };
+
+    /// Maps work on sets of patterns: side by side, if the largest sets would then still fit.
+    pub(crate) fn map<T: Send, R: Send>(
+        self,
+        items: Vec<T>,
+        work: impl Fn(T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        const THREAD_BYTES: u64 = 192 << 20;
+        const MOST_THREADS: usize = 16;
+        let threads = rayon::current_num_threads().min(MOST_THREADS);
+        if self.memory / THREAD_BYTES < threads as u64 {
+            return items.into_iter().map(work).collect();
+        }
+        items.into_par_iter().map(work).collect()
     }
 }
 

@@ -38,7 +38,7 @@ mod plan;
 mod problem;
 mod run;
 
-pub use job::{Error, Forecast, Journal, Limits, Part, PartFault, Shelf, Tally};
+pub use job::{Allowance, Error, Forecast, Journal, Limits, Part, PartFault, Shelf, Tally};
 pub use labelled::Labelled;
 pub use plain::{count_plainly, forecast_plainly};
 pub use plan::scheme::Scheme;

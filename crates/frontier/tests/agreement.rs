@@ -6,7 +6,7 @@ use std::io;
 use std::ops::Range;
 
 use knights_board::{Board, Graph, MoveGraph, Square, Stopped, Unwatched, Wrap};
-use knights_frontier::{Error, Journal, Limits, Plan, Problem, Strip, count_plainly};
+use knights_frontier::{Allowance, Error, Journal, Limits, Plan, Problem, Strip, count_plainly};
 use num_bigint::BigUint;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
@@ -121,7 +121,7 @@ fn count(plan: &Plan, units: Range<u64>) -> BigUint {
 fn check(problem: &Problem, expected: &BigUint) -> Plan {
     let plan = Plan::new(problem, &Unwatched).unwrap();
     assert_eq!(count(&plan, 0..plan.units()), *expected, "{:?}", plan.scheme());
-    let stored = Plan::from_scheme(problem, plan.scheme()).unwrap();
+    let stored = Plan::from_scheme(problem, plan.scheme(), Allowance::AMPLE, &Unwatched).unwrap();
     assert_eq!(
         (0..3).map(|shard| count(&stored, plan.shard(shard, 3))).sum::<BigUint>(),
         *expected
@@ -297,7 +297,10 @@ fn a_scheme_for_another_problem_is_refused() {
     let mut lopsided = problem.clone();
     lopsided.graph.require(0);
     for other in [lopsided, rectangle("5x10", "king", false), rectangle("5x6", "knight", false)] {
-        assert!(matches!(Plan::from_scheme(&other, plan.scheme()), Err(Error::Unfit(_))));
+        assert!(matches!(
+            Plan::from_scheme(&other, plan.scheme(), Allowance::AMPLE, &Unwatched),
+            Err(Error::Unfit(_))
+        ));
     }
 }
 
@@ -326,7 +329,7 @@ fn a_strip_gives_each_subgraph_its_own_count() {
             rows.push((place, count));
             Ok(())
         };
-        Strip::new(&problem, &sizes, &Unwatched)
+        Strip::new(&problem, &sizes, Allowance::AMPLE, &Unwatched)
             .unwrap()
             .count(ROOMY, &mut (), &Unwatched, &mut note)
             .unwrap();

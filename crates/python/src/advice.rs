@@ -50,7 +50,7 @@ impl Asked {
 
 fn remedy(cause: Cause) -> Option<&'static str> {
     Some(match cause {
-        Cause::Memory { .. } => "memory= sets the budget",
+        Cause::Memory { .. } | Cause::Planning { .. } => "memory= sets the budget",
         Cause::Time { .. } => "max_hours= sets the limit",
         Cause::Starts { .. } => "without by_start, start= counts from one square",
         Cause::SampleSize { .. } => "draw fewer at a time, with another seed= each time",

@@ -76,6 +76,7 @@ impl Fault {
             Cause::Memory { needed, budget, cpu_seconds, .. } => {
                 past("memory").past(needed, budget).with("cpu_seconds", cpu_seconds)
             }
+            Cause::Planning { budget, .. } => past("memory").with("limit", budget),
             Cause::Disk { needed, budget, .. } => past("disk").past(needed, budget),
             Cause::Time { cpu_seconds, limit, .. } => {
                 past("time").past(cpu_seconds, limit).with("cpu_seconds", cpu_seconds)

@@ -21,7 +21,7 @@ enum OnePiece {
 
 pub(super) fn plain(job: &Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
     // A board that the fast sweep cannot plan is far beyond this one.
-    sweep::plan(job, &Planning { folder: None, ..*planning })?;
+    sweep::plan(job, &Planning { storage: None, ..*planning })?;
     let problem = sweep::problem(job);
     let forecast = frontier::forecast_plainly(&problem, planning.budget.room(), planning.watcher);
     Ok(Box::new(OnePiece::Plain(

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use crate::model::budget::{Budget, Cost};
 use crate::model::error::inconsistent;
 use crate::reduce::{Counted, Job};
-use crate::store::{Folder, Scheme, Split, StageFiles};
+use crate::store::{Folder, Scheme, Split, StageFiles, Storage};
 use crate::{Cause, Engine, Error, Receipt, Shard, StagePart};
 
 /// Takes each row of a table, in order.
@@ -91,10 +91,26 @@ pub(crate) trait Plan {
 #[derive(Clone, Copy)]
 pub(crate) struct Planning<'a> {
     pub(crate) budget: Budget,
+    /// The memory that the process really has. `budget` may be a notional one.
+    pub(crate) memory: u64,
     /// A sweep whose first rough estimate is past these seconds is refused without a full plan.
     pub(crate) patience: f64,
-    pub(crate) folder: Option<&'a Folder>,
+    pub(crate) storage: Option<&'a Storage>,
     pub(crate) watcher: &'a dyn Watcher,
+}
+
+impl<'a> Planning<'a> {
+    pub(crate) fn folder(&self) -> Option<&'a Folder> {
+        self.storage?.folder.as_ref()
+    }
+
+    pub(super) fn allowance(&self) -> frontier::Allowance {
+        frontier::Allowance { memory: self.memory, cpu_seconds: self.patience }
+    }
+
+    pub(super) fn failure(&self, error: frontier::Error) -> Error {
+        Budget { memory: self.memory, ..self.budget }.failure(error)
+    }
 }
 
 /// Some units to count, and the means to do it.
@@ -166,6 +182,7 @@ impl Budget {
             frontier::Error::TooSlow { seconds } => {
                 Cause::Time { cpu_seconds: seconds as f64, limit: self.cpu_seconds, rough: true }
             }
+            frontier::Error::NoRoomToPlan => Cause::Planning { budget: self.memory },
             frontier::Error::Unplannable => Cause::Unplannable,
         };
         cause.met_by(Engine::Frontier).into()

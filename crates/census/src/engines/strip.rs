@@ -24,14 +24,15 @@ struct StripSweep {
 pub(super) fn plan(job: &Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
     let problem = sweep::problem(job);
     let sizes = job.prefixes.as_deref().unwrap_or_default();
+    let (allowance, watcher) = (planning.allowance(), planning.watcher);
     let mut saved =
-        planning.folder.into_iter().flat_map(|it| it.saved(&job.label, Engine::Frontier));
+        planning.folder().into_iter().flat_map(|it| it.saved(&job.label, Engine::Frontier));
     let resumed = saved.find_map(|saved| {
         let order: Vec<usize> = saved.split.scheme.read()?;
-        Strip::from_order(&problem, sizes, &order).ok()
+        Strip::from_order(&problem, sizes, &order, allowance, watcher).ok()
     });
-    let strip = resumed.map_or_else(|| Strip::new(&problem, sizes, planning.watcher), Ok);
-    let strip = strip.map_err(|error| planning.budget.failure(error))?;
+    let strip = resumed.map_or_else(|| Strip::new(&problem, sizes, allowance, watcher), Ok);
+    let strip = strip.map_err(|error| planning.failure(error))?;
     Ok(Box::new(StripSweep { strip, rows: sizes.len() }))
 }
 

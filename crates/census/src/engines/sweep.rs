@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use knights_board::Watcher;
+use knights_board::{Unwatched, Watcher};
 use knights_frontier::{self as frontier, Forecast, Limits, PartFault};
 use num_bigint::BigUint;
 
@@ -22,6 +22,7 @@ struct Sweep {
     plan: Option<Rc<frontier::Plan>>,
     /// As it was stored, if it was: a later release might write the same scheme differently.
     scheme: Scheme,
+    allowance: frontier::Allowance,
     units: u64,
     layout: String,
 }
@@ -32,6 +33,7 @@ impl Sweep {
         problem: frontier::Problem,
         plan: frontier::Plan,
         scheme: Scheme,
+        planning: &Planning,
     ) -> Box<dyn Plan> {
         let tallied = job.tallied.clone();
         let back = if tallied.is_empty() { "" } else { ", and back" };
@@ -42,12 +44,16 @@ impl Sweep {
             units: plan.units(),
             plan: Some(plan.into()),
             scheme,
+            allowance: planning.allowance(),
             layout,
         })
     }
 
     fn plan(&self) -> Rc<frontier::Plan> {
-        let again = || from_scheme(&self.problem, &self.scheme).expect("it made a plan before");
+        let again = |scheme| {
+            frontier::Plan::from_scheme(&self.problem, &scheme, self.allowance, &Unwatched).ok()
+        };
+        let again = || self.scheme.read().and_then(again).expect("it made a plan before");
         self.plan.clone().unwrap_or_else(|| again().into())
     }
 
@@ -71,13 +77,9 @@ impl Sweep {
     }
 }
 
-fn from_scheme(problem: &frontier::Problem, scheme: &Scheme) -> Option<frontier::Plan> {
-    frontier::Plan::from_scheme(problem, &scheme.read()?).ok()
-}
-
 pub(super) fn plan(job: &Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
     resumed_or(job, planning, |problem| {
-        frontier::Plan::within(problem, planning.patience, planning.watcher)
+        frontier::Plan::within(problem, planning.allowance(), planning.watcher)
     })
 }
 
@@ -89,17 +91,22 @@ fn resumed_or(
 ) -> Result<Box<dyn Plan>, Error> {
     let problem = problem(job);
     let graph = job.fingerprint();
-    let saved = planning.folder.into_iter().flat_map(|it| it.saved(&job.label, Engine::Frontier));
+    let saved = planning.folder().into_iter().flat_map(|it| it.saved(&job.label, Engine::Frontier));
     for split in saved.map(|saved| &saved.split).filter(|split| split.graph == graph) {
-        if let Some(plan) = from_scheme(&problem, &split.scheme)
-            && plan.units() == split.units
-        {
-            return Ok(Sweep::boxed(job, problem, plan, split.scheme.clone()));
+        let shelf = planning.storage.and_then(|storage| storage.kept_files(split));
+        let (Some(scheme), Some(shelf)) = (split.scheme.read(), shelf) else { continue };
+        let (allowance, watcher) = (planning.allowance(), planning.watcher);
+        match frontier::Plan::from_shelf(&problem, &scheme, &shelf, allowance, watcher) {
+            Ok(plan) if plan.units() == split.units => {
+                return Ok(Sweep::boxed(job, problem, plan, split.scheme.clone(), planning));
+            }
+            Ok(_) | Err(frontier::Error::Unfit(_) | frontier::Error::TooWide { .. }) => {}
+            Err(error) => return Err(planning.failure(error)),
         }
     }
-    let plan = fresh(&problem).map_err(|error| planning.budget.failure(error))?;
+    let plan = fresh(&problem).map_err(|error| planning.failure(error))?;
     let scheme = Scheme::new(plan.scheme());
-    Ok(Sweep::boxed(job, problem, plan, scheme))
+    Ok(Sweep::boxed(job, problem, plan, scheme, planning))
 }
 
 pub(super) fn problem(job: &Job) -> frontier::Problem {

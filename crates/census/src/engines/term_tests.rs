@@ -62,17 +62,22 @@ fn burnside(question: &Question) -> Burnside {
     Burnside::new(&question.on_graph(usize::MAX).unwrap()).unwrap()
 }
 
-const PLANNING: Planning =
-    Planning { budget: Budget::AMPLE, patience: f64::INFINITY, folder: None, watcher: &Unwatched };
+const PLANNING: Planning = Planning {
+    budget: Budget::AMPLE,
+    memory: u64::MAX,
+    patience: f64::INFINITY,
+    storage: None,
+    watcher: &Unwatched,
+};
 
 fn cycles(plan: &dyn Plan) -> BigUint {
     let all = 0..plan.units();
-    let Planning { ref budget, folder, watcher, .. } = PLANNING;
+    let Planning { ref budget, watcher, .. } = PLANNING;
     let work = Work {
         units: std::slice::from_ref(&all),
         split: &Split::default(),
         budget,
-        folder,
+        folder: None,
         files: None,
         watcher,
     };

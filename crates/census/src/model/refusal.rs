@@ -51,6 +51,12 @@ pub enum Cause {
         /// The time that the work would then take, if that is known.
         cpu_seconds: Option<f64>,
     },
+    /// The budget of memory, which is too small even to find out what would do.
+    #[non_exhaustive]
+    Planning {
+        /// The budget given.
+        budget: u64,
+    },
     /// The budget of disk.
     #[non_exhaustive]
     Disk {
@@ -155,6 +161,10 @@ impl fmt::Display for Refusal {
                 let [needed, budget] = [needed, budget].map(ByteSize);
                 write!(out, "{worker} would need {needed} of memory, past the budget of {budget}")?;
                 cpu_seconds.map_or(Ok(()), |time| write!(out, ", and take {}", core_time(time)))
+            }
+            Cause::Planning { budget } => {
+                let budget = ByteSize(budget);
+                write!(out, "{worker} would need memory past the budget of {budget} just to plan")
             }
             Cause::Disk { needed, budget } => {
                 let [needed, budget] = [needed, budget].map(ByteSize);

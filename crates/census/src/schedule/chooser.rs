@@ -4,7 +4,7 @@ use super::task::{Route, Task};
 use crate::engines::{Planning, glance_at_search};
 use crate::model::refusal::HOPELESS_SECONDS;
 use crate::reduce::Job;
-use crate::{Cause, Engine, Error};
+use crate::{Cause, Engine, Error, Refusal};
 
 /// Up to this many squares the search is asked first: its plan is then the quicker to make.
 const FEW_SQUARES: usize = 26;
@@ -72,26 +72,34 @@ impl Chooser<'_> {
                 Ok(route) if self.outruns_search(&route, jobs) => return Ok(route),
                 Ok(route) => routes.push(route),
                 // Jobs too large to plan must not sway the choice, which all shards have to share.
-                Err(Error::Refused(why))
-                    if why.engine.is_none() && matches!(why.cause, Cause::Memory { .. }) =>
-                {
-                    return Err(why.into());
-                }
+                Err(Error::Refused(why)) if self.depends_on_memory(&why) => return Err(why.into()),
                 Err(Error::Refused(why)) if engine == Engine::Frontier => sweep_refusal = Some(why),
                 Err(Error::Refused(_)) => {}
                 Err(error) => return Err(error),
             }
         }
         // That the board is too wide to sweep says more than how long a hopeless search would take.
-        routes.retain(|route| {
-            sweep_refusal.is_none() || route.cost().cpu_seconds <= HOPELESS_SECONDS
-        });
+        let longest = match sweep_refusal.as_ref().map(|why| why.cause) {
+            None => f64::INFINITY,
+            Some(Cause::Planning { .. }) => DETOUR_SECONDS,
+            Some(_) => HOPELESS_SECONDS,
+        };
+        routes.retain(|route| route.cost().cpu_seconds <= longest);
         let seconds = |route: &Route| match route.cost() {
             cost if cost.memory <= self.planning.budget.memory => cost.cpu_seconds,
             cost => (cost.cpu_seconds * DETOUR_RATIO).max(DETOUR_SECONDS),
         };
         let best = routes.into_iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
         Ok(best.ok_or(sweep_refusal.unwrap_or(Cause::Unplannable.into()))?)
+    }
+
+    /// Whether a refusal came from the real memory, where the choice is not meant to heed that.
+    fn depends_on_memory(&self, why: &Refusal) -> bool {
+        match why.cause {
+            Cause::Memory { .. } => why.engine.is_none(),
+            Cause::Planning { .. } => self.planning.memory < self.planning.budget.memory,
+            _ => false,
+        }
     }
 
     /// The other engine where it reaches, and else the same one with other intermediate data.
@@ -160,7 +168,7 @@ impl Chooser<'_> {
 
     /// A count goes on with the engine that began it, whichever this budget would favour.
     fn has_begun(&self, jobs: Jobs, engine: Engine) -> bool {
-        self.planning.folder.is_some_and(|folder| {
+        self.planning.folder().is_some_and(|folder| {
             let label = |job: &Job| format!("{}{}", self.scope, job.label);
             let begun = |job: &Job| folder.saved(&label(job), engine).next().is_some();
             jobs(engine).unwrap_or_default().iter().any(begun)

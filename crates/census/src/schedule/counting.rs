@@ -120,7 +120,13 @@ impl Scheduler<'_> {
         let cycles = match shards.add_up(&job.label)? {
             Some((part, sums)) if Engine::named(&part.engine) == Some(Engine::Dfs) => {
                 let Scheduler { budget, watcher, .. } = *self;
-                let planning = Planning { budget, patience: f64::INFINITY, folder: None, watcher };
+                let planning = Planning {
+                    budget,
+                    memory: budget.memory,
+                    patience: f64::INFINITY,
+                    storage: None,
+                    watcher,
+                };
                 let task = Task::new(job.clone(), Engine::Dfs, &planning)?;
                 let mut counted = task.plan.counted(&sums)?;
                 // Only the plan that tallied the ends can read them.

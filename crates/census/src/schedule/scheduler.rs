@@ -132,7 +132,13 @@ impl<'a> Scheduler<'a> {
             budget.cpu_seconds * ROUGHNESS
         };
         let watcher = &Portion::none(self.watcher);
-        let planning = Planning { budget, patience, folder: self.folder(), watcher };
+        let planning = Planning {
+            budget,
+            memory: self.budget.memory,
+            patience,
+            storage: self.storage,
+            watcher,
+        };
         let spare = self.budget.memory / WAITING_SHARE;
         let chooser = Chooser { engine, purpose, scope: &self.scope, spare, planning };
         let first = chooser.first_route(jobs, squares)?;

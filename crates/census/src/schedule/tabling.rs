@@ -70,7 +70,12 @@ impl Scheduler<'_> {
             let part = self.reduce(question).and_then(|reduction| scoped.predict(&reduction));
             let mut part = part.map_err(|error| about(index, question, error))?;
             part.refused = part.refused.map(|refusal| in_row(index, question, refusal));
+            let is_last = part.refused.is_some();
             parts.extend(Some(part).filter(|part| part.engine.is_some()));
+            // The table ends at a refused row, and each of those after it takes seconds to plan.
+            if is_last {
+                break;
+            }
         }
         parts.extend(shared.map(|shared| self.prediction(&shared.schedule)).transpose()?);
         let cost = |&Prediction { cpu_seconds, memory, disk, slices, .. }| Cost {

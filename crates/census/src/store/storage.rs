@@ -76,6 +76,11 @@ impl Storage {
         Ok(files.map(|files| files.within(&checksum(split))))
     }
 
+    /// A job's stage files in the checkpoint.
+    pub(crate) fn kept_files(&self, split: &Split) -> Option<StageFiles> {
+        self.kept.as_ref().map(|kept| kept.within(&checksum(split)))
+    }
+
     /// The bytes that earlier runs left in stage files, which this one may use again.
     pub(crate) fn kept_bytes(&self) -> u64 {
         self.kept.as_ref().map_or(0, StageFiles::bytes)

@@ -6,7 +6,8 @@ use crate::counts::pairing::TABLED_PAIRS;
 
 /// The pattern pass, for each node of a layer's diagram.
 const NODE_SECONDS: f64 = 1e-6;
-const NODE_BYTES: u64 = 48;
+/// A node of a slice's sets or of the plan's, and the allocator's waste beside it.
+const NODE_BYTES: u64 = 24;
 /// What a word of a whole layer costs beyond one of a tile: fresh pages and cache misses.
 const WHOLE_WORD_SECONDS: f64 = 1.5e-9;
 
@@ -54,6 +55,11 @@ impl Cost {
             self.scratch_bytes = self.scratch_bytes.max(to.scratch_bytes);
             self.most_pairs = self.most_pairs.max(to.most_pairs);
         }
+    }
+
+    /// Adds the sets of patterns that a plan keeps beside those of the layers.
+    pub(crate) fn add_nodes(&mut self, nodes: u64) {
+        self.plan_bytes += nodes * NODE_BYTES;
     }
 
     /// The bytes that the process needs beside its layers.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
+use crate::Allowance;
 use crate::cost::growth::{BITS_PER_PAIR, fill, mass_bits, words_each};
 use crate::cost::weights::{PATTERN_WORK, Weights};
 use crate::counts::pairing::{MAX_PAIRS, PAIRINGS, TABLED_PAIRS};
@@ -15,8 +15,8 @@ use crate::patterns::set::{PatternSet, Spread};
 use crate::patterns::step::Step;
 
 // Measured on one core of the machine described in docs/performance.md.
-const PATTERN_SECONDS: f64 = 120e-9;
-const WORD_SECONDS: f64 = 2e-9;
+const PATTERN_SECONDS: f64 = 150e-9;
+const WORD_SECONDS: f64 = 2.3e-9;
 /// What each pair past the tabled ones adds to that, as sums outgrow one cache after another.
 const UNTABLED_WORD_SECONDS: f64 = 1e-9;
 /// What counts of several limbs add to it.
@@ -25,8 +25,8 @@ const SCATTERED_SECONDS: f64 = 100e-9;
 const JOIN_PATTERN_SECONDS: f64 = 150e-9;
 const JOIN_CELL_SECONDS: f64 = 2e-9;
 /// Packing, dealing and unpacking.
-const DEALT_PATTERN_SECONDS: f64 = 250e-9;
-const DEALT_WORD_SECONDS: f64 = 1.5e-9;
+const DEALT_PATTERN_SECONDS: f64 = 330e-9;
+const DEALT_WORD_SECONDS: f64 = 2e-9;
 
 const PATTERN_BYTES: f64 = 20.0;
 /// A packed pattern with its lengths, and the bits that a packed state takes beyond its mean count's.
@@ -47,7 +47,7 @@ impl Tallies {
     pub(crate) fn of(set: &PatternSet) -> Tallies {
         let spreads = set.spreads();
         let spread = set.root().spread(&spreads);
-        Tallies(std::array::from_fn(|pairs| spread.get(2 * pairs).copied().unwrap_or(0.0)))
+        Tallies(std::array::from_fn(|pairs| spread.get(2 * pairs).map_or(0.0, |&it| it.into())))
     }
 
     fn classes(&self) -> impl Iterator<Item = (usize, f64)> {
@@ -116,7 +116,7 @@ impl Class {
         let word_seconds = WORD_SECONDS
             + UNTABLED_WORD_SECONDS * pairs.saturating_sub(TABLED_PAIRS) as f64
             + if limbs > 1.0 { LONG_WORD_SECONDS } else { 0.0 };
-        let joined = ranks.min(32.0 * states) * limbs * limbs.sqrt();
+        let joined = ranks.min(32.0 * states) * limbs * limbs;
         Class {
             states,
             words,
@@ -147,10 +147,68 @@ pub(crate) struct Size {
 }
 
 impl Size {
+    pub(crate) const NUMBERS: usize = 10;
+
+    pub(crate) fn numbers(&self) -> [u64; Size::NUMBERS] {
+        let Size {
+            patterns,
+            states,
+            words,
+            seconds,
+            join_seconds,
+            packed_bytes,
+            scratch_bytes,
+            most_pairs,
+            nodes,
+            base_bits,
+        } = *self;
+        [
+            patterns,
+            states,
+            words,
+            seconds,
+            join_seconds,
+            packed_bytes,
+            scratch_bytes,
+            most_pairs as f64,
+            nodes,
+            base_bits,
+        ]
+        .map(f64::to_bits)
+    }
+
+    pub(crate) fn from_numbers(numbers: [u64; Size::NUMBERS]) -> Size {
+        let [
+            patterns,
+            states,
+            words,
+            seconds,
+            join_seconds,
+            packed_bytes,
+            scratch_bytes,
+            most_pairs,
+            nodes,
+            base_bits,
+        ] = numbers.map(f64::from_bits);
+        let most_pairs = most_pairs as usize;
+        Size {
+            patterns,
+            states,
+            words,
+            seconds,
+            join_seconds,
+            packed_bytes,
+            scratch_bytes,
+            most_pairs,
+            nodes,
+            base_bits,
+        }
+    }
+
     /// The work on one of its patterns, by the number of outer vertices.
     pub(crate) fn work_by_ends(&self, weights: &Weights) -> Spread {
         let work = |pairs| Class::new(pairs, self.base_bits, weights).words + PATTERN_WORK;
-        std::array::from_fn(|ends| if ends % 2 == 0 { work(ends / 2) } else { 0.0 })
+        std::array::from_fn(|ends| if ends % 2 == 0 { work(ends / 2) as f32 } else { 0.0 })
     }
 
     pub(crate) fn bytes(&self) -> f64 {
@@ -178,13 +236,18 @@ impl Size {
 }
 
 /// The size of each layer of a sweep through the `live` patterns.
-pub(crate) fn sizes(steps: &[Arc<Step>], live: &[Arc<PatternSet>], weights: &Weights) -> Vec<Size> {
+pub(crate) fn sizes(
+    steps: &[Arc<Step>],
+    live: &[Arc<PatternSet>],
+    weights: &Weights,
+    allowance: Allowance,
+) -> Vec<Size> {
     let distinct: HashMap<usize, &PatternSet> =
         live.iter().map(|set| (address(set), &**set)).collect();
     let distinct = Vec::from_iter(distinct);
-    let tally = |&(address, set): &(usize, &PatternSet)| (address, (Tallies::of(set), set.size()));
+    let tally = |(address, set): (usize, &PatternSet)| (address, (Tallies::of(set), set.size()));
     let (tallies, bits): (Vec<_>, _) =
-        rayon::join(|| distinct.par_iter().map(tally).collect(), || mass_bits(steps, live));
+        rayon::join(|| allowance.map(distinct, tally), || mass_bits(steps, live));
     let mut tallies: HashMap<usize, (Tallies, usize)> = tallies.into_iter().collect();
     let size = |(set, bits): (&Arc<PatternSet>, f64)| {
         let (tallies, nodes) = tallies.entry(address(set)).or_default();

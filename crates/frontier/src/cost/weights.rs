@@ -39,7 +39,7 @@ impl Weights {
 
     /// Only the pairings that are likely to occur, if `set` holds counts whose sum has `mass_bits` bits.
     pub(crate) fn filled(&self, set: &PatternSet, mass_bits: f64) -> Weights {
-        let patterns: f64 = set.root().spread(&set.spreads()).iter().sum();
+        let patterns: f64 = set.root().spread(&set.spreads()).map(f64::from).iter().sum();
         let bits_each = mass_bits - libm::log2(patterns.max(1.0));
         Weights {
             pairings: self
@@ -62,6 +62,6 @@ impl Weights {
     pub(crate) fn of(&self, branch: Branch, spreads: &[Spread]) -> f64 {
         let above = (branch.prefix & OUTER).count_ones() as usize;
         let spread = &branch.spread(spreads)[..=branch.slots];
-        spread.iter().enumerate().map(|(ends, patterns)| patterns * self.work(above + ends)).sum()
+        (above..).zip(spread).map(|(ends, &patterns)| f64::from(patterns) * self.work(ends)).sum()
     }
 }

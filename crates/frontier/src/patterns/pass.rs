@@ -6,15 +6,22 @@ use std::sync::Arc;
 use hashbrown::{HashMap, HashSet};
 use knights_board::Watcher;
 
-use crate::Error;
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::Step;
+use crate::{Allowance, Error};
 
 /// A set with more nodes than this belongs to a layer far past any memory.
 const MAX_NODES: usize = 1 << 18;
 /// Sets from this size on belong to layers of many gigabytes. A pass gives up on a long run of them.
 const LARGE_NODES: usize = 1 << 15;
 const MAX_NODES_IN_LARGE_SETS: usize = 1 << 21;
+/// The memory of planning: the program; for each node that a pass reaches, the like in the slices and
+/// in a rival plan; and for each node of the largest set, the scraps of work on it.
+const PROGRAM_BYTES: u64 = 12 << 20;
+const KEPT_NODE_BYTES: u64 = 80;
+const WORKED_NODE_BYTES: u64 = 700;
+/// No budget is taken to be smaller than this.
+const LEAST_MEMORY: u64 = 20 << 20;
 
 /// Steps, and the patterns that they can reach: one set before each step and one after the last.
 pub(crate) struct Route {
@@ -29,6 +36,8 @@ pub(crate) struct Pass {
     steps: HashSet<Arc<Step>>,
     sets: HashSet<Arc<PatternSet>>,
     results: HashMap<[usize; 3], Arc<PatternSet>>,
+    /// In all the sets that it has worked out.
+    pub(crate) nodes: u64,
 }
 
 fn shared<T: Eq + Hash>(known: &mut HashSet<Arc<T>>, value: T) -> Arc<T> {
@@ -54,13 +63,19 @@ impl Pass {
         key: [usize; 3],
         work: impl FnOnce() -> PatternSet,
     ) -> Arc<PatternSet> {
-        self.results.entry(key).or_insert_with(|| shared(&mut self.sets, work())).clone()
+        let fresh = || {
+            let set = shared(&mut self.sets, work());
+            self.nodes += set.size() as u64;
+            set
+        };
+        self.results.entry(key).or_insert_with(fresh).clone()
     }
 
     pub(crate) fn forward(
         &mut self,
         start: Arc<PatternSet>,
         steps: Vec<Arc<Step>>,
+        allowance: Allowance,
         watcher: &dyn Watcher,
     ) -> Result<Route, Error> {
         let (mut reachable, mut large_nodes) = (vec![start], 0);
@@ -71,6 +86,10 @@ impl Pass {
             large_nodes += if next.size() >= LARGE_NODES { next.size() } else { 0 };
             if next.size() > MAX_NODES || large_nodes > MAX_NODES_IN_LARGE_SETS {
                 return Err(Error::Unplannable);
+            }
+            let bytes = self.nodes * KEPT_NODE_BYTES + next.size() as u64 * WORKED_NODE_BYTES;
+            if PROGRAM_BYTES + bytes > allowance.memory.max(LEAST_MEMORY) {
+                return Err(Error::NoRoomToPlan);
             }
             reachable.push(next);
         }

@@ -11,7 +11,10 @@ use super::transducer::Transducer;
 use crate::patterns::step::{MAX_SLOTS, Step, bit, degree};
 
 /// How many patterns there are with each number of outer vertices. These are estimates of work only.
-pub(crate) type Spread = [f64; MAX_SLOTS + 1];
+pub(crate) type Spread = [f32; MAX_SLOTS + 1];
+
+/// The bits of a node's number in [`PatternSet::numbers`].
+const NODE_BITS: usize = 21;
 
 /// A set of patterns. Equal sets have equal diagrams.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -106,6 +109,28 @@ impl PatternSet {
         PatternSet { slots, diagram: builder.finish(root) }
     }
 
+    /// The set as its slots, its root and then a number for each node, if those are few enough.
+    pub(crate) fn numbers(&self) -> Option<Vec<u64>> {
+        let Diagram { nodes, root } = &self.diagram;
+        let number = |children: &[Node; 3]| {
+            children.iter().rev().fold(0, |number, &child| number << NODE_BITS | u64::from(child))
+        };
+        let all = [self.slots as u64, (*root).into()].into_iter();
+        (nodes.len() <= 1 << NODE_BITS).then(|| all.chain(nodes[2..].iter().map(number)).collect())
+    }
+
+    pub(crate) fn from_numbers(numbers: &[u64]) -> Option<PatternSet> {
+        let (&[slots, root], rest) = numbers.split_first_chunk()?;
+        let children = |number: &u64| {
+            [0, 1, 2].map(|degree| (number >> (degree * NODE_BITS)) as Node % (1 << NODE_BITS))
+        };
+        let nodes = Vec::from_iter([[NONE; 3]; 2].into_iter().chain(rest.iter().map(children)));
+        let is_ordered = (2..).zip(&nodes[2..]).all(|(node, [a, b, c])| *a.max(b).max(c) < node);
+        let is_sound = is_ordered && root < nodes.len() as u64 && slots <= MAX_SLOTS as u64;
+        let diagram = Diagram { nodes, root: root as Node };
+        is_sound.then_some(PatternSet { slots: slots as usize, diagram })
+    }
+
     pub(crate) fn slots(&self) -> usize {
         self.slots
     }
@@ -180,30 +205,38 @@ impl PatternSet {
     /// `by_ends[its number of outer vertices]`.
     pub(crate) fn commonest_shares(&self, by_ends: &Spread) -> [f64; MAX_SLOTS] {
         let Diagram { nodes, root } = &self.diagram;
-        let ends = |degree: usize, above: usize| (above + usize::from(degree == 1)).min(MAX_SLOTS);
         // For each node and each number of outer vertices above it: the weight below, the paths above.
         let mut below = vec![[0.0; MAX_SLOTS + 1]; nodes.len()];
         let mut paths = below.clone();
         below[END as usize] = *by_ends;
         for (node, children) in nodes.iter().enumerate().skip(2) {
-            below[node] = std::array::from_fn(|above| {
-                (0..3).map(|degree| below[children[degree] as usize][ends(degree, above)]).sum()
-            });
+            let [bare, outer, inner] = children.map(|child| &below[child as usize]);
+            let mut sum: Spread = std::array::from_fn(|above| bare[above] + inner[above]);
+            add(&mut sum, &outer[1..]);
+            below[node] = sum;
         }
-        let mut heights = vec![self.slots; nodes.len()];
-        let mut weights = [[0.0; 3]; MAX_SLOTS];
+        let mut heights = vec![self.slots as u8; nodes.len()];
+        // By slot and degree, and summed over the ends only at last, which keeps it in vectors.
+        let mut weights = [[[0.0; MAX_SLOTS + 1]; 3]; MAX_SLOTS];
         paths[*root as usize][0] = 1.0;
         for (node, children) in nodes.iter().enumerate().skip(2).rev() {
-            let slot = heights[node] - 1;
-            for (degree, child) in children.map(|child| child as usize).into_iter().enumerate() {
+            let (slot, ways) = (heights[node] - 1, paths[node]);
+            let mut one_more = [0.0; MAX_SLOTS + 1];
+            one_more[1..].copy_from_slice(&ways[..MAX_SLOTS]);
+            let edges = children.iter().zip([&ways, &one_more, &ways]);
+            for ((&child, ways), weight) in edges.zip(&mut weights[usize::from(slot)]) {
+                let child = child as usize;
                 heights[child] = slot;
-                for above in 0..self.slots - slot {
-                    let ways = paths[node][above];
-                    paths[child][ends(degree, above)] += ways;
-                    weights[slot][degree] += ways * below[child][ends(degree, above)];
-                }
+                add(&mut paths[child], ways);
+                add(
+                    weight,
+                    &std::array::from_fn::<_, { MAX_SLOTS + 1 }, _>(|at| {
+                        ways[at] * below[child][at]
+                    }),
+                );
             }
         }
+        let weights = weights.map(|slot| slot.map(|ends| ends.map(f64::from).iter().sum::<f64>()));
         weights.map(|[bare, outer, inner]| {
             let all = bare + outer + inner;
             if all > 0.0 { bare.max(outer).max(inner) / all } else { 1.0 }
@@ -216,9 +249,9 @@ impl PatternSet {
         spreads[END as usize][0] = 1.0;
         for (node, children) in self.diagram.nodes.iter().enumerate().skip(2) {
             let [bare, outer, inner] = children.map(|child| &spreads[child as usize]);
-            spreads[node] = std::array::from_fn(|ends| {
-                bare[ends] + inner[ends] + if ends > 0 { outer[ends - 1] } else { 0.0 }
-            });
+            let mut sum: Spread = std::array::from_fn(|ends| bare[ends] + inner[ends]);
+            add(&mut sum[1..], outer);
+            spreads[node] = sum;
         }
         spreads
     }
@@ -276,4 +309,9 @@ impl PatternSet {
             diagram: builder.finish(images[self.diagram.root as usize]),
         }
     }
+}
+
+#[inline(always)]
+fn add(sums: &mut [f32], terms: &[f32]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
 }

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use hashbrown::HashMap;
-use rayon::prelude::*;
 
+use crate::Allowance;
 use crate::cost::model::Cost;
 use crate::cost::size::Size;
 use crate::cost::weights::Weights;
@@ -44,17 +44,22 @@ pub(crate) struct Course {
     pub(crate) legs: Vec<Leg>,
     /// The cost of the same work on whole layers.
     pub(crate) cost: Cost,
-    shares: HashMap<usize, Shares>,
+    /// By the address of a layer's set.
+    pub(super) shares: HashMap<usize, Shares>,
 }
 
 impl Course {
-    pub(crate) fn new(legs: Vec<Leg>, cost: Cost, weights: &Weights) -> Course {
+    pub(crate) fn new(
+        legs: Vec<Leg>,
+        cost: Cost,
+        weights: &Weights,
+        allowance: Allowance,
+    ) -> Course {
         let layers = legs.iter().flat_map(|leg| leg.live.iter().zip(&leg.sizes));
         let distinct: HashMap<_, _> = layers.map(|layer| (address(layer.0), layer)).collect();
-        let shares: Vec<_> = Vec::from_iter(distinct)
-            .into_par_iter()
-            .map(|(at, (set, size))| (at, set.commonest_shares(&size.work_by_ends(weights))))
-            .collect();
+        let shares = allowance.map(Vec::from_iter(distinct), |(at, (set, size))| {
+            (at, set.commonest_shares(&size.work_by_ends(weights)))
+        });
         Course { shares: shares.into_iter().collect(), legs, cost }
     }
 

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use knights_board::Watcher;
-use rayon::prelude::*;
 
 use crate::plan::method::{Method, least_that_fits};
 use crate::plan::whole::Slice;
@@ -180,7 +179,7 @@ impl Plan {
             |(slice, like_it)| Ok((pricing(&*self.slice(slice, watcher)?, limits), like_it));
         let mut cost = Forecast::default();
         for (sample, like_it) in
-            samples.into_par_iter().map(price).collect::<Result<Vec<_>, Error>>()?
+            self.allowance.map(samples, price).into_iter().collect::<Result<Vec<_>, Error>>()?
         {
             cost.add(sample, like_it);
         }

@@ -4,7 +4,7 @@
 use std::sync::{Arc, OnceLock};
 
 use hashbrown::HashMap;
-use knights_board::{Unwatched, Watcher};
+use knights_board::Watcher;
 
 use crate::cost::model::Cost;
 use crate::cost::size::{self, Size, Tallies};
@@ -15,7 +15,7 @@ use crate::patterns::step::{MAX_SLOTS, PARITY_SLOT, Star, Step, Stepper, bit};
 use crate::plan::course::{Course, Ending, Leg};
 use crate::plan::method::{Method, least_that_fits};
 use crate::plan::order::{self, Judge};
-use crate::{Error, Forecast, Limits, Problem};
+use crate::{Allowance, Error, Forecast, Limits, Problem};
 
 /// A trunk with more states than this in one layer is refused before its patterns are worked out.
 const UNTHINKABLE_STATES: f64 = 1e15;
@@ -35,6 +35,7 @@ pub struct Strip {
     /// The last pattern of a whole cycle.
     pub(crate) whole: u64,
     pub(crate) cost: Cost,
+    allowance: Allowance,
     course: OnceLock<Course>,
 }
 
@@ -49,13 +50,30 @@ pub(crate) struct Branch {
 
 impl Strip {
     /// Plans the counts for these ascending numbers of vertices, along the best suggested order.
-    pub fn new(problem: &Problem, sizes: &[usize], watcher: &dyn Watcher) -> Result<Strip, Error> {
-        Strip::build(problem, sizes, order::cheapest(problem, problem.usable_orders()), watcher)
+    pub fn new(
+        problem: &Problem,
+        sizes: &[usize],
+        allowance: Allowance,
+        watcher: &dyn Watcher,
+    ) -> Result<Strip, Error> {
+        Strip::build(
+            problem,
+            sizes,
+            order::cheapest(problem, problem.usable_orders()),
+            allowance,
+            watcher,
+        )
     }
 
     /// Plans them along a stored order.
-    pub fn from_order(problem: &Problem, sizes: &[usize], order: &[usize]) -> Result<Strip, Error> {
-        Strip::build(problem, sizes, order.to_vec(), &Unwatched)
+    pub fn from_order(
+        problem: &Problem,
+        sizes: &[usize],
+        order: &[usize],
+        allowance: Allowance,
+        watcher: &dyn Watcher,
+    ) -> Result<Strip, Error> {
+        Strip::build(problem, sizes, order.to_vec(), allowance, watcher)
     }
 
     /// The order, to be stored with a checkpoint.
@@ -67,6 +85,7 @@ impl Strip {
         problem: &Problem,
         sizes: &[usize],
         order: Vec<usize>,
+        allowance: Allowance,
         watcher: &dyn Watcher,
     ) -> Result<Strip, Error> {
         if !problem.is_order(&order)
@@ -120,11 +139,11 @@ impl Strip {
         let whole = if problem.odd_edges.is_some() { 2 * bit(PARITY_SLOT) } else { 0 };
         let [start, goal, nothing] =
             [&[0][..], &[whole], &[]].map(|listed| pass.set(PatternSet::listing(slots, 0, listed)));
-        let trunk = pass.forward(start, steps, watcher)?;
+        let trunk = pass.forward(start, steps, allowance, watcher)?;
         let mut live = vec![nothing; trunk.reachable.len()];
         let mut branches = Vec::new();
         for (shared, steps) in closings {
-            let route = pass.forward(trunk.reachable[shared].clone(), steps, watcher)?;
+            let route = pass.forward(trunk.reachable[shared].clone(), steps, allowance, watcher)?;
             let own = pass.live(&route, &goal, watcher)?;
             live[shared] = pass.union(&live[shared], &own[0]);
             let start = own[0].clone();
@@ -138,7 +157,8 @@ impl Strip {
         }
 
         let (weights, mut cost) = (Weights::new(problem), Cost::default());
-        let sizes = size::sizes(&trunk.steps, &live, &weights);
+        let sizes = size::sizes(&trunk.steps, &live, &weights, allowance);
+        cost.add_nodes(pass.nodes / 2);
         cost.add_sweep(&sizes, 0.0);
         let start = live[0].clone();
         let trunk = trunk.steps.into_iter().zip(live.into_iter().skip(1)).collect();
@@ -151,6 +171,7 @@ impl Strip {
             branches,
             whole,
             cost,
+            allowance,
             course: OnceLock::new(),
         })
     }
@@ -199,7 +220,7 @@ impl Strip {
                     ending: Ending::Row { whole: self.whole },
                 });
             }
-            Course::new(legs, cost, &self.weights)
+            Course::new(legs, cost, &self.weights, self.allowance)
         })
     }
 }

@@ -2,11 +2,10 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use hashbrown::HashMap;
 use knights_board::Watcher;
-use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::cost::growth::rough_mass_bits;
@@ -15,16 +14,16 @@ use crate::cost::size::{self, Size, Tallies};
 use crate::cost::weights::Weights;
 use crate::patterns::pass::{Pass, Route};
 use crate::patterns::set::PatternSet;
-use crate::patterns::step::{Star, Stepper, slots_ending_in};
+use crate::patterns::step::{Star, Step, Stepper, slots_ending_in};
 use crate::plan::course::{Course, Ending, Leg};
 use crate::plan::cut::Proposal;
 use crate::plan::proposals::proposals;
 use crate::plan::scheme::cut_stars;
 use crate::plan::units::Units;
-use crate::{Error, Problem, Scheme};
+use crate::{Allowance, Error, Problem, Scheme};
 
 /// A proposal's pattern pass is worth one part in so many of the sweep that it might improve on.
-const STATES_PER_FINALIST: f64 = 5e8;
+const STATES_PER_FINALIST: f64 = 2e9;
 const MOST_FINALISTS: usize = 6;
 /// From this many states on a pattern pass takes seconds, so fewer proposals get one.
 const DEAR_STATES: f64 = 1e12;
@@ -42,18 +41,39 @@ pub struct Plan {
     /// The near half and, without a swap, the far one.
     pub(crate) halves: Vec<Half>,
     /// The near half's last patterns that the far half can complete.
-    goal: PatternSet,
+    pub(super) goal: PatternSet,
     slots: usize,
     pub(crate) units: Units,
-    /// The slice last worked out, which a forecast and a count usually both want.
-    latest: std::sync::Mutex<Option<Arc<Slice>>>,
+    pub(super) allowance: Allowance,
+    /// The slice of all units, and the other one last worked out. A forecast and a count both want them.
+    pub(super) whole: OnceLock<Arc<Slice>>,
+    latest: Mutex<Option<Arc<Slice>>>,
 }
 
 pub(crate) struct Half {
     pub(crate) stars: Vec<Star>,
-    pub(crate) route: Route,
+    pub(crate) steps: Vec<Arc<Step>>,
     /// How many of the steps come before those of the joint edges.
     pub(crate) shared: usize,
+    /// With the nodes of its sets. A plan that is recalled from a memo seldom needs it.
+    route: OnceLock<(Route, u64)>,
+}
+
+impl Half {
+    fn route(
+        &self,
+        slots: usize,
+        allowance: Allowance,
+        watcher: &dyn Watcher,
+    ) -> Result<&Route, Error> {
+        if let Some((route, _)) = self.route.get() {
+            return Ok(route);
+        }
+        let mut pass = Pass::default();
+        let start = pass.set(PatternSet::listing(slots, 0, &[0]));
+        let route = pass.forward(start, self.steps.clone(), allowance, watcher)?;
+        Ok(&self.route.get_or_init(|| (route, pass.nodes)).0)
+    }
 }
 
 /// A run of units, and for each half that is swept, its layers' live patterns and predicted sizes.
@@ -63,7 +83,7 @@ pub(crate) struct Slice {
     pub(crate) sizes: Vec<Vec<Size>>,
     /// The cost of sweeping whole layers.
     pub(crate) cost: Cost,
-    course: OnceLock<Course>,
+    pub(super) course: OnceLock<Course>,
 }
 
 /// A plan in brief.
@@ -99,22 +119,21 @@ impl fmt::Display for Summary {
 impl Plan {
     /// The plan that is predicted to be quickest.
     pub fn new(problem: &Problem, watcher: &dyn Watcher) -> Result<Plan, Error> {
-        Plan::within(problem, f64::INFINITY, watcher)
+        Plan::within(problem, Allowance::AMPLE, watcher)
     }
 
-    /// The same plan, unless a rough estimate is past `cpu_seconds`. That spares the pattern pass,
-    /// which is slow for just such problems.
+    /// The same plan, unless making it is past the allowance.
     pub fn within(
         problem: &Problem,
-        cpu_seconds: f64,
+        allowance: Allowance,
         watcher: &dyn Watcher,
     ) -> Result<Plan, Error> {
         let proposals = proposals(problem, watcher)?;
         let (states, seconds) = (proposals[0].cost, proposals[0].cost * ROUGH_SECONDS);
-        if seconds > cpu_seconds && (DEAR_STATES..UNTHINKABLE_STATES).contains(&states) {
+        if seconds > allowance.cpu_seconds && (DEAR_STATES..UNTHINKABLE_STATES).contains(&states) {
             return Err(Error::TooSlow { seconds: seconds as u64 });
         }
-        Plan::best_of(problem, proposals, watcher)
+        Plan::best_of(problem, proposals, allowance, watcher)
     }
 
     /// A plan with other layers than this one, for a second opinion.
@@ -127,17 +146,23 @@ impl Plan {
             other.scheme.halves != self.scheme.halves && Some(other.cost) != own_cost
         });
         others.extend(last_resort);
-        Plan::best_of(&self.problem, others, watcher)
+        Plan::best_of(&self.problem, others, self.allowance, watcher)
     }
 
     /// The plan that a stored scheme describes.
-    pub fn from_scheme(problem: &Problem, scheme: &Scheme) -> Result<Plan, Error> {
-        Plan::build(problem, scheme.clone(), &knights_board::Unwatched)
+    pub fn from_scheme(
+        problem: &Problem,
+        scheme: &Scheme,
+        allowance: Allowance,
+        watcher: &dyn Watcher,
+    ) -> Result<Plan, Error> {
+        Plan::build(problem, scheme.clone(), None, allowance, watcher)
     }
 
     fn best_of(
         problem: &Problem,
         mut proposals: Vec<Proposal>,
+        allowance: Allowance,
         watcher: &dyn Watcher,
     ) -> Result<Plan, Error> {
         let least = proposals[0].cost;
@@ -148,20 +173,36 @@ impl Plan {
         proposals.retain(|proposal| proposal.cost <= 2.0 * least);
         let most = if least > DEAR_STATES { DEAR_FINALISTS } else { MOST_FINALISTS };
         proposals.truncate(((least / STATES_PER_FINALIST) as usize).clamp(1, most));
-        let judged = |proposal: Proposal| {
-            let plan = Plan::build(problem, proposal.scheme, watcher)?;
-            Ok((plan.slice(0..plan.units(), watcher)?.cost.seconds, plan))
+        // Only the leader is kept, with its seconds and its place among the finalists.
+        let leader = Mutex::new(None::<((f64, usize), Plan)>);
+        let judged = |(place, proposal): (usize, Proposal)| {
+            let plan = Plan::build(problem, proposal.scheme, None, allowance, watcher)?;
+            let rank = (plan.slice(0..plan.units(), watcher)?.cost.seconds, place);
+            let mut leader = leader.lock().unwrap_or_else(PoisonError::into_inner);
+            if leader.as_ref().is_none_or(|(best, _)| rank < *best) {
+                *leader = Some((rank, plan));
+            }
+            Ok(())
         };
-        let plans: Vec<Result<(f64, Plan), Error>> =
-            proposals.into_par_iter().map(judged).collect();
+        let outcomes = allowance.map(proposals.into_iter().enumerate().collect(), judged);
+        let failures: Vec<Error> = outcomes.into_iter().filter_map(Result::err).collect();
         watcher.check()?;
-        let seconds =
-            |plan: &Result<(f64, Plan), Error>| plan.as_ref().map_or(f64::INFINITY, |plan| plan.0);
-        let best = plans.into_iter().min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
-        Ok(best.expect("the first proposal is a finalist")?.1)
+        match leader.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            // The plan must not depend on the memory.
+            _ if failures.contains(&Error::NoRoomToPlan) => Err(Error::NoRoomToPlan),
+            Some((_, plan)) => Ok(plan),
+            None => Err(failures[0].clone()),
+        }
     }
 
-    fn build(problem: &Problem, scheme: Scheme, watcher: &dyn Watcher) -> Result<Plan, Error> {
+    /// With the `goal` known, no pattern pass is needed yet.
+    pub(super) fn build(
+        problem: &Problem,
+        scheme: Scheme,
+        goal: Option<PatternSet>,
+        allowance: Allowance,
+        watcher: &dyn Watcher,
+    ) -> Result<Plan, Error> {
         scheme.validate(problem)?;
         let (odd, first_slot) = (problem.odd_flags(), usize::from(problem.odd_edges.is_some()));
         let used = first_slot + scheme.cut.len();
@@ -169,25 +210,28 @@ impl Plan {
             scheme.cut.iter().copied().zip(first_slot..).collect();
         let whole_size = scheme.halves[1].is_empty().then_some(problem.graph.vertex_count());
         let mut slots = used;
-        let mut stepped = Vec::new();
+        let mut halves = Vec::new();
         for half in 0..2 {
             let stars = scheme.stars(problem, half);
             let assigned = slots_ending_in(&stars, &cut_slots, first_slot)?;
             let (mut stepper, mut pass) = (Stepper::new(problem, &odd, &assigned), Pass::default());
             let steps = stars.iter().map(|star| Ok(pass.step(stepper.step(star, whole_size)?)));
-            stepped.push((steps.collect::<Result<Vec<_>, Error>>()?, stars, pass));
+            let steps = steps.collect::<Result<_, Error>>()?;
+            halves.push(Half { steps, shared: stars.len(), stars, route: OnceLock::new() });
             slots = slots.max(stepper.slots);
         }
 
-        let explore = |(steps, stars, mut pass): (_, Vec<Star>, Pass)| {
-            let start = pass.set(PatternSet::listing(slots, 0, &[0]));
-            Ok(Half { route: pass.forward(start, steps, watcher)?, shared: stars.len(), stars })
+        let last = |half: &Half| {
+            half.route(slots, allowance, watcher)
+                .map(|route| route.reachable[half.steps.len()].clone())
         };
-        let mut halves = stepped.into_par_iter().map(explore).collect::<Result<Vec<_>, Error>>()?;
-        let last = |half: &Half| half.route.reachable[half.stars.len()].clone();
-        let goal = match problem.graph.vertex_count() {
-            0 => PatternSet::listing(slots, 0, &[]),
-            _ => last(&halves[0]).intersection(&last(&halves[1]).complement(used)),
+        let goal = match goal {
+            Some(goal) if goal.slots() == slots => goal,
+            _ if problem.graph.vertex_count() == 0 => PatternSet::listing(slots, 0, &[]),
+            _ => {
+                let lasts = allowance.map(halves.iter().collect(), last);
+                lasts[0].clone()?.intersection(&lasts[1].clone()?.complement(used))
+            }
         };
         halves.truncate(scheme.sweeps());
         halves[0].shared -= cut_stars(problem, &scheme.joint_edges).len();
@@ -206,6 +250,8 @@ impl Plan {
             goal,
             slots,
             units,
+            allowance,
+            whole: OnceLock::new(),
             latest: None.into(),
         })
     }
@@ -241,15 +287,17 @@ impl Plan {
         units: Range<u64>,
         watcher: &dyn Watcher,
     ) -> Result<Arc<Slice>, Error> {
-        let latest = || self.latest.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        if let Some(slice) = latest().as_ref().filter(|slice| slice.units == units) {
-            return Ok(slice.clone());
+        let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = self.whole.get().cloned().into_iter().chain(latest().clone());
+        if let Some(slice) = known.find(|slice| slice.units == units) {
+            return Ok(slice);
         }
         let near = self.goal.intersection(&self.units.patterns(&units, self.slots, true));
         let goals = [&near, &near.complement(self.units.used)];
-        let pruned = self.halves.par_iter().zip(goals).map(|(half, goal)| {
-            let mut live = Pass::default().live(&half.route, goal, watcher)?;
-            let mut sizes = size::sizes(&half.route.steps, &live, &self.weights);
+        let pruned = self.allowance.map(self.halves.iter().zip(goals).collect(), |(half, goal)| {
+            let route = half.route(self.slots, self.allowance, watcher)?;
+            let mut live = Pass::default().live(route, goal, watcher)?;
+            let mut sizes = size::sizes(&half.steps, &live, &self.weights, self.allowance);
             // The partners of the counted units are read before the joint edges.
             for (live, size) in live.iter_mut().zip(&mut sizes).skip(half.shared + 1) {
                 *live = live.intersection(&self.units.patterns(&units, self.slots, false)).into();
@@ -257,9 +305,23 @@ impl Plan {
             }
             Ok((live, sizes))
         });
-        let (live, sizes): (Vec<_>, Vec<Vec<Size>>) = pruned.collect::<Result<_, Error>>()?;
+        let (live, sizes) = pruned.into_iter().collect::<Result<_, Error>>()?;
+        let slice = Arc::new(self.costed(units, live, sizes));
+        if slice.units == (0..self.units()) {
+            return Ok(self.whole.get_or_init(|| slice).clone());
+        }
+        Ok(latest().insert(slice).clone())
+    }
+
+    pub(super) fn costed(
+        &self,
+        units: Range<u64>,
+        live: Vec<Vec<Arc<PatternSet>>>,
+        sizes: Vec<Vec<Size>>,
+    ) -> Slice {
         let (mut cost, mut held) = (Cost::default(), 0.0);
         for (half, sizes) in self.halves.iter().zip(&sizes) {
+            cost.add_nodes(half.route.get().map_or(0, |&(_, nodes)| nodes));
             cost.add_sweep(&sizes[..=half.shared], held);
             held = sizes[half.shared].bytes();
             cost.add_sweep(&sizes[half.shared..], held);
@@ -268,27 +330,29 @@ impl Plan {
             }
         }
         cost.seconds += cost.join_seconds;
-        let slice = Slice { units, live, sizes, cost, course: OnceLock::new() };
-        Ok(latest().insert(Arc::new(slice)).clone())
+        Slice { units, live, sizes, cost, course: OnceLock::new() }
     }
 
-    /// The slice as a course: the far half, if it is swept, and then the near one.
     pub(crate) fn course<'a>(&self, slice: &'a Slice) -> &'a Course {
-        slice.course.get_or_init(|| {
-            let leg = |at: usize| {
-                let Half { route, shared, .. } = &self.halves[at];
-                let ending = match at {
-                    0 => Ending::Join {
-                        far: (self.halves.len() > 1).then_some(0),
-                        joint_steps: route.steps.len() - shared,
-                        swap: self.units.swap.clone(),
-                    },
-                    _ => Ending::Onward,
-                };
-                let (live, sizes) = (slice.live[at].clone(), slice.sizes[at].clone());
-                Leg { steps: route.steps.clone(), live, sizes, after: None, ending }
+        let course = || Course::new(self.legs(slice), slice.cost, &self.weights, self.allowance);
+        slice.course.get_or_init(course)
+    }
+
+    /// The far half, if it is swept, and then the near one.
+    pub(super) fn legs(&self, slice: &Slice) -> Vec<Leg> {
+        let leg = |at: usize| {
+            let Half { steps, shared, .. } = &self.halves[at];
+            let ending = match at {
+                0 => Ending::Join {
+                    far: (self.halves.len() > 1).then_some(0),
+                    joint_steps: steps.len() - shared,
+                    swap: self.units.swap.clone(),
+                },
+                _ => Ending::Onward,
             };
-            Course::new((0..self.halves.len()).rev().map(leg).collect(), slice.cost, &self.weights)
-        })
+            let (live, sizes) = (slice.live[at].clone(), slice.sizes[at].clone());
+            Leg { steps: steps.clone(), live, sizes, after: None, ending }
+        };
+        (0..self.halves.len()).rev().map(leg).collect()
     }
 }

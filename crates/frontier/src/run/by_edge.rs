@@ -174,7 +174,7 @@ impl Tallying<'_> {
             while let Some((first, layers)) = retrace.earlier(side)? {
                 for (at, layer) in (first..first + layers.len()).zip(layers).rev() {
                     *states += layer.states();
-                    let (step, star) = (&half.route.steps[at], &half.stars[at]);
+                    let (step, star) = (&half.steps[at], &half.stars[at]);
                     let edges = |choice: &Choice| {
                         choice.taken.into_iter().flatten().map(|link| star.edge(link))
                     };

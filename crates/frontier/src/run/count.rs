@@ -14,7 +14,7 @@ use crate::run::snapshot::Snapshot;
 use crate::run::sweep::Sweeper;
 use crate::run::tiles::{Files, Staged, StoredLayout};
 use crate::run::workers;
-use crate::{Error, Journal, Limits, Part, Plan, Shelf, Tally};
+use crate::{Allowance, Error, Journal, Limits, Part, Plan, Problem, Scheme, Shelf, Tally};
 
 /// A count under way.
 struct Counting<'a> {
@@ -30,6 +30,19 @@ struct Counting<'a> {
 }
 
 impl Plan {
+    /// As [`Plan::from_scheme`], but quicker if a part of the count has left a memo on its shelf.
+    pub fn from_shelf(
+        problem: &Problem,
+        scheme: &Scheme,
+        shelf: &dyn Shelf,
+        allowance: Allowance,
+        watcher: &dyn Watcher,
+    ) -> Result<Plan, Error> {
+        let recall = |memo: &[u64]| Plan::recalled(problem, scheme, memo, allowance, watcher);
+        let recalled = Files { shelf, watcher }.recall(recall)?;
+        recalled.map_or_else(|| Plan::from_scheme(problem, scheme, allowance, watcher), Ok)
+    }
+
     /// The number of cycles in these units.
     pub fn count(
         &self,
@@ -119,7 +132,7 @@ impl Plan {
     ) -> Result<Tally, Error> {
         let (slice, files) = (self.slice(0..self.units(), watcher)?, Files { shelf, watcher });
         self.staged(&slice, limits, Some(files), watcher, &|done| watcher.progress(done))
-            .count_part(part, files)
+            .count_part(part, files, &|| self.memo(&slice))
     }
 
     pub(super) fn staged<'a>(
@@ -197,7 +210,7 @@ impl Counting<'_> {
             if layers.len() == side {
                 layers.push(Layer::start(&sweeper.meter)?);
             }
-            for (at, step) in half.route.steps.iter().enumerate() {
+            for (at, step) in half.steps.iter().enumerate() {
                 let own_seconds = slice.sizes[side][at + 1].seconds();
                 steps += 1;
                 if steps > resumed_at {

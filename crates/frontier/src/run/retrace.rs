@@ -113,7 +113,7 @@ impl<'a> Retrace<'a> {
     pub(super) fn earlier(&mut self, half: usize) -> Result<Option<(usize, Vec<Layer>)>, Error> {
         let Some(layer) = self.milestones[half].pop() else { return Ok(None) };
         let first = self.milestones[half].len() * self.stride;
-        let end = (first + self.stride).min(self.plan.halves[half].route.steps.len());
+        let end = (first + self.stride).min(self.plan.halves[half].steps.len());
         let mut layers = vec![layer];
         for at in first..end - 1 {
             layers.push(self.advance(half, at, layers[at - first].clone())?);
@@ -122,7 +122,7 @@ impl<'a> Retrace<'a> {
     }
 
     fn advance(&mut self, half: usize, at: usize, layer: Layer) -> Result<Layer, Error> {
-        let step = &self.plan.halves[half].route.steps[at];
+        let step = &self.plan.halves[half].steps[at];
         self.sweeper.advance(layer, step, &self.slice.live[half][at + 1], &|_| ())
     }
 }

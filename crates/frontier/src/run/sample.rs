@@ -153,7 +153,7 @@ impl Plan {
         drop(last);
 
         for half in 0..self.halves.len() {
-            let (stars, steps) = (&self.halves[half].stars, &self.halves[half].route.steps);
+            let (stars, steps) = (&self.halves[half].stars, &self.halves[half].steps);
             let sides = if self.scheme.swap.is_some() { 0..2 } else { half..half + 1 };
             while let Some((first, layers)) = retrace.earlier(half)? {
                 walkers.par_iter_mut().try_for_each(|walker| {

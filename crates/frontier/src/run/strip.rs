@@ -62,8 +62,11 @@ impl Strip {
         watcher: &dyn Watcher,
     ) -> Result<Tally, Error> {
         let files = Files { shelf, watcher };
-        self.staged(limits, Some(files), watcher, &|done| watcher.progress(done))
-            .count_part(part, files)
+        self.staged(limits, Some(files), watcher, &|done| watcher.progress(done)).count_part(
+            part,
+            files,
+            &|| None,
+        )
     }
 
     pub(super) fn staged<'a>(

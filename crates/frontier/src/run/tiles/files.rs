@@ -143,6 +143,8 @@ pub(super) struct Bulk {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Layout,
+    /// What the pattern pass found; see `plan/memo.rs`.
+    Memo,
     Record {
         stage: usize,
         bin: u32,
@@ -167,6 +169,7 @@ impl fmt::Display for Name {
         write!(out, "{:08x}-", self.layout)?;
         match self.kind {
             Kind::Layout => write!(out, "layout.stage"),
+            Kind::Memo => write!(out, "memo.stage"),
             Kind::Record { stage, bin } => write!(out, "bin-{stage}-{bin}.stage"),
             Kind::Sum { stage } => write!(out, "sum-{stage}.stage"),
             Kind::Part(Part { stage, index, of }) => write!(out, "part-{stage}-{index}-{of}.stage"),
@@ -185,6 +188,7 @@ impl Name {
         let numbers: Vec<u32> = words.map(|word| word.parse().ok()).collect::<Option<_>>()?;
         let kind = match (word, &numbers[..]) {
             ("layout", []) => Kind::Layout,
+            ("memo", []) => Kind::Memo,
             ("bin", &[stage, bin]) => Kind::Record { stage: stage as usize, bin },
             ("sum", &[stage]) => Kind::Sum { stage: stage as usize },
             ("part", &[stage, index, of]) if index < of => {
@@ -284,6 +288,17 @@ impl Files<'_> {
             self.remove(name);
         }
         Ok(parsed)
+    }
+
+    /// What `recall` makes of the memo that an earlier part left.
+    pub(crate) fn recall<T>(
+        &self,
+        recall: impl FnOnce(&[u64]) -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        let Some(name) = self.names()?.into_iter().find(|name| name.kind == Kind::Memo) else {
+            return Ok(None);
+        };
+        Ok(self.load(name, |memo| Some(recall(memo)))?.flatten())
     }
 
     /// The layouts that earlier runs stored.

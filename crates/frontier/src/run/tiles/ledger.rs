@@ -62,7 +62,7 @@ impl<'a> Ledger<'a> {
             files.watcher.check()?;
             match name.kind {
                 _ if name.layout != id || !durable => files.remove(name),
-                Kind::Layout => {}
+                Kind::Layout | Kind::Memo => {}
                 Kind::Record { stage, bin } => {
                     let fits = layout.stages.get(stage).is_some_and(|stage| bin < stage.bins);
                     let parse = |numbers: &[u64]| Record::from_numbers(numbers).filter(|_| fits);

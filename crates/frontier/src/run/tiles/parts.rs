@@ -17,7 +17,13 @@ impl Staged<'_> {
         lay_out(self.course, Limits { disk: u64::MAX, durable: true, ..self.limits })
     }
 
-    pub(crate) fn count_part(&self, part: Part, files: Files) -> Result<Tally, Error> {
+    /// Leaves a `memo` for later parts, if there is none.
+    pub(crate) fn count_part(
+        &self,
+        part: Part,
+        files: Files,
+        memo: &dyn Fn() -> Option<Vec<u64>>,
+    ) -> Result<Tally, Error> {
         let layouts = files.layouts()?;
         if layouts.len() > 1 {
             return Err(PartFault::OtherLayout.into());
@@ -38,6 +44,10 @@ impl Staged<'_> {
 
         let mut run = Run::new(*self, &layout, true)?;
         let bins = run.share(part)?;
+        let name = run.depot.name(Kind::Memo);
+        if !files.names()?.contains(&name) {
+            memo().map_or(Ok(()), |memo| files.save(name, &memo))?;
+        }
         let lacking = run.work(stage, bins)?;
         if !lacking.is_empty() {
             run.warn_of_damage(stage);

@@ -18,7 +18,8 @@ use crate::plan::cut::Cut;
 use crate::plan::layout::{Layout, Stage, digits};
 use crate::plan::order::Judge;
 use crate::{
-    Error, Journal, Limits, Part, PartFault, Plan, Problem, Shelf, Strip, Tally, count_plainly,
+    Allowance, Error, Journal, Limits, Part, PartFault, Plan, Problem, Shelf, Strip, Tally,
+    count_plainly,
 };
 
 const DURABLE: Limits = Limits { disk: 1 << 30, durable: true, ..Limits::memory(1 << 30) };
@@ -174,8 +175,15 @@ fn random_plans(random: &mut ChaCha8Rng) -> (Vec<Plan>, BigUint) {
     let cut = Cut::between(&problem, &mut judge, [near, far]);
     let symmetries =
         Vec::from_iter(problem.symmetries.iter().filter(|images| problem.has_involution(images)));
-    let plan =
-        |group| Plan::from_scheme(&problem, &cut.propose(&mut judge, "", group).scheme).unwrap();
+    let plan = |group| {
+        Plan::from_scheme(
+            &problem,
+            &cut.propose(&mut judge, "", group).scheme,
+            Allowance::AMPLE,
+            &Unwatched,
+        )
+        .unwrap()
+    };
     let plans = cut.groups(&symmetries).map(plan).collect();
     (plans, count_plainly(&problem, usize::MAX, &Unwatched).unwrap().count)
 }
@@ -279,7 +287,7 @@ fn a_strip_in_stages_gives_every_row_despite_damage() {
     for word in ["nothing", "-for-", "-bin-", "-sum-"].repeat(6) {
         let problem = mirrored_problem(9, &mut random);
         let sizes: Vec<usize> = (1..=27).filter(|&size| size == 27 || random.random()).collect();
-        let strip = Strip::new(&problem, &sizes, &Unwatched).unwrap();
+        let strip = Strip::new(&problem, &sizes, Allowance::AMPLE, &Unwatched).unwrap();
         let rows = |journal: &mut dyn Journal| {
             let mut rows = Vec::new();
             let mut note = |place, count| {
@@ -336,6 +344,41 @@ fn parts_share_a_count_and_name_what_is_out_of_turn() {
         }
         let tally = finish().unwrap();
         assert_eq!((tally.count, tally.states), (expected, 0));
+    }
+}
+
+#[test]
+fn later_parts_take_their_plan_from_the_memo_unless_it_is_damaged() {
+    let mut random = ChaCha8Rng::seed_from_u64(6);
+    for round in 0..12 {
+        let (plan, layout, expected) = random_case(&mut random);
+        let mut drawer = Drawer::with(plan.units(), &layout);
+        let warnings = Warnings::default();
+        let shelved = |drawer: &Drawer| {
+            Plan::from_shelf(&plan.problem, &plan.scheme, drawer, Allowance::AMPLE, &warnings)
+        };
+        for stage in 0..layout.stages.len() as u64 {
+            let part = Part { stage, index: 0, of: 1 };
+            shelved(&drawer).unwrap().count_part(part, DURABLE, &*drawer, &Unwatched).unwrap();
+            if (stage, round % 2) == (0, 1) {
+                drawer.damage("-memo", &mut random);
+            }
+        }
+        let again = shelved(&drawer).unwrap();
+        assert!(warnings.0.load(Ordering::Relaxed) as usize <= round % 2);
+        let all = [0..plan.units()];
+        assert_eq!(again.count(&all, DURABLE, &mut drawer, &Unwatched).unwrap().count, expected);
+
+        let memo = plan.memo(&plan.slice(0..plan.units(), &Unwatched).unwrap()).unwrap();
+        let recall =
+            |memo| Plan::recalled(&plan.problem, &plan.scheme, memo, Allowance::AMPLE, &Unwatched);
+        let recalled = recall(&memo).unwrap();
+        let whole = recalled.slice(0..plan.units(), &Unwatched).unwrap();
+        assert_eq!(recalled.memo(&whole).unwrap(), memo);
+        assert!(recall(&memo[..random.random_range(0..memo.len())]).is_none());
+        // Its other slices need the pattern pass after all.
+        let shards = [0, 1].map(|index| recalled.shard(index, 2));
+        assert_eq!(recalled.count(&shards, DURABLE, &mut (), &Unwatched).unwrap().count, expected);
     }
 }
 
