@@ -1,6 +1,8 @@
 //! Runs seeded questions under seeded budgets, and measures from outside whether the budgets hold.
 
+use std::env;
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
@@ -79,6 +81,9 @@ pub(crate) struct Arguments {
     /// Questions predicted to take more core-seconds than this are refused
     #[arg(long, default_value_t = 10.0)]
     seconds: f64,
+    /// Run only this case, counted from 0
+    #[arg(long)]
+    only: Option<u64>,
 }
 
 /// SplitMix64. A crate for this would lengthen every first build.
@@ -162,17 +167,25 @@ impl Case {
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let binary = project::binary()?;
-    let mut random = Random(arguments.seed);
-    let mut broken = 0;
-    for _ in 0..arguments.cases {
-        let case = Case::new(&mut random, arguments.seconds);
-        let outcome = case.run(&binary).unwrap_or_else(|error| {
-            broken += 1;
-            format!("BROKEN: {error}")
-        });
-        println!("knights {}: {outcome}", case.line);
+    let &Arguments { cases, seed, seconds, only } = arguments;
+    if let Some(number) = only {
+        let mut random = Random(seed);
+        let case = (0..=number).map(|_| Case::new(&mut random, seconds)).last();
+        let case = case.expect("the range is not empty");
+        print!("{number}: knights {}: ", case.line);
+        let outcome = case.run(&binary);
+        println!("{}", outcome.as_deref().unwrap_or("BROKEN"));
+        return outcome.map(drop);
     }
-    ensure!(broken == 0, "{broken} of {} cases broke a promise", arguments.cases);
-    println!("All {} cases kept their budgets", arguments.cases);
+    // A child's peak memory starts at its parent's, which reading one long answer would raise for good.
+    let mut broken = 0;
+    for number in 0..cases {
+        let line = format!("budgets --seed {seed} --seconds {seconds} --only {number}");
+        let mut alone = Command::new(env::current_exe()?);
+        alone.args(line.split(' ')).env("KNIGHTS_BINARY", &binary);
+        broken += u64::from(!alone.status()?.success());
+    }
+    ensure!(broken == 0, "{broken} of {cases} cases broke a promise");
+    println!("All {cases} cases kept their budgets");
     Ok(())
 }
