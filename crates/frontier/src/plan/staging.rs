@@ -3,10 +3,14 @@
 //! A longer stage packs fewer layers, but leaves fewer slots for its key, and so has heavier tiles.
 //! Those fall out of the cache, keep threads waiting, and at last do not fit.
 
+use std::mem::discriminant;
 use std::ops::Range;
+
+use hashbrown::HashMap;
 
 use crate::Limits;
 use crate::cost::model::USABLE;
+use crate::patterns::pass::address;
 use crate::plan::course::{Course, Ending};
 use crate::plan::layout::{Layout, MOST_BINS, Stage, digits, slots_of};
 
@@ -24,6 +28,8 @@ const MOST_GROUPS: f64 = 16.0;
 const BIN_SHARE: f64 = 1.0 / 32.0;
 /// Two threads' working space should take at most this share, or the second may be left idle.
 const WORKING_SHARE: f64 = 0.7;
+/// Legs that are alike get the same stages while their size stays in one of these classes.
+const SIZES_PER_DOUBLING: f64 = 8.0;
 const LONGEST_STAGE: usize = 32;
 const STAGE_SECONDS: f64 = 1e-3;
 /// Stages must not depend on the machine, so they are chosen for this many threads.
@@ -40,7 +46,18 @@ pub(crate) fn outbox_bytes(budget: u64) -> f64 {
 
 /// The stages that are predicted to be quickest within the limits, or else to need least.
 pub(crate) fn lay_out(course: &Course, limits: Limits) -> Layout {
-    let stages = (0..course.legs.len()).flat_map(|leg| stages_of(course, leg, limits)).collect();
+    let (mut stages, mut known) = (Vec::new(), HashMap::new());
+    for (number, leg) in course.legs.iter().enumerate() {
+        // Along a strip the legs repeat, but for the slow growth of their counts.
+        let likeness = (
+            Vec::from_iter(leg.steps.iter().map(address).chain(leg.live.iter().map(address))),
+            (libm::log2(leg.sizes[0].bytes()) * SIZES_PER_DOUBLING) as i64,
+            leg.after.is_some(),
+            discriminant(&leg.ending),
+        );
+        let own = known.entry(likeness).or_insert_with(|| stages_of(course, number, limits));
+        stages.extend(own.iter().map(|stage| Stage { leg: number, ..stage.clone() }));
+    }
     Layout::new(course, stages).expect("the planner's stages are sound")
 }
 
