@@ -54,6 +54,11 @@ fn a_table_is_predicted_only_as_far_as_its_first_refused_row() {
 }
 
 #[test]
+fn a_table_far_past_the_limit_on_time_is_refused_on_a_rough_estimate() {
+    assert_refused("table --rows 8 --columns 1..500 --memory 1GiB", 3, "very roughly");
+}
+
+#[test]
 fn a_process_limit_gives_an_answer_or_exit_code_3() {
     for limit in ["-v 200000", "-d 100000"] {
         for line in ["count 3x40000 --closed", "list 500x500 --limit 1", "graph 1000x1000"] {

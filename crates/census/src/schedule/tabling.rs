@@ -9,7 +9,7 @@ use super::worker::{Worker, agree};
 use crate::engines::Rows;
 use crate::model::budget::Cost;
 use crate::reduce::{Reduction, StripReduction};
-use crate::{Engine, Error, Prediction, Question, Receipt, Refusal};
+use crate::{Cause, Engine, Error, Prediction, Question, Receipt, Refusal};
 
 /// A sweep of the strip that is predicted to take less than this is not compared with anything.
 const NEGLIGIBLE_SECONDS: f64 = 0.5;
@@ -23,7 +23,7 @@ struct Shared {
 
 impl Scheduler<'_> {
     pub(crate) fn table(&self, questions: &[Question], row: Rows) -> Result<Receipt, Error> {
-        let shared = self.share_sweeps(questions)?;
+        let shared = self.share_sweeps(questions, Purpose::Count)?;
         let mut receipt = Receipt::default();
         let mut routes = Vec::new();
         let mut book = |part: Receipt| {
@@ -63,7 +63,7 @@ impl Scheduler<'_> {
     }
 
     pub(crate) fn predict_table(&self, questions: &[Question]) -> Result<Prediction, Error> {
-        let shared = self.share_sweeps(questions)?;
+        let shared = self.share_sweeps(questions, Purpose::Predict)?;
         let mut parts = Vec::new();
         for (index, question) in alone(questions, shared.as_ref()) {
             let scoped = self.within(format!("{}: ", question.board));
@@ -109,7 +109,7 @@ impl Scheduler<'_> {
         questions: &[Question],
         take: &mut dyn FnMut(Schedule) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let shared = self.share_sweeps(questions)?;
+        let shared = self.share_sweeps(questions, Purpose::Count)?;
         for (index, question) in alone(questions, shared.as_ref()) {
             let reduction = self.reduce(question)?;
             if reduction.evident().is_none() {
@@ -132,7 +132,11 @@ impl Scheduler<'_> {
         scoped
     }
 
-    fn share_sweeps(&self, questions: &[Question]) -> Result<Option<Shared>, Error> {
+    fn share_sweeps(
+        &self,
+        questions: &[Question],
+        purpose: Purpose,
+    ) -> Result<Option<Shared>, Error> {
         // Boards of one or two squares follow rules of their own.
         let first_row = questions.iter().take_while(|row| row.board.square_count() < 3).count();
         let rows = &questions[first_row..];
@@ -145,7 +149,7 @@ impl Scheduler<'_> {
         let plan = || {
             let strip = StripReduction::new(rows, 1 + usize::from(self.check))?;
             let Some(strip) = strip else { return Ok(None) };
-            let main = self.routes(&|_| Ok(strip.jobs()), 0, Engine::Frontier, Purpose::Count)?;
+            let main = self.routes(&|_| Ok(strip.jobs()), 0, Engine::Frontier, purpose)?;
             // The rows are kept for a check, for a later sweep to subtract, and as they were saved.
             let sweeps = main.first.tasks.len();
             let lists =
@@ -165,6 +169,11 @@ impl Scheduler<'_> {
                 let has_parts = self.folder().is_some_and(|folder| !folder.parts.is_empty());
                 has_begun(schedule) || !has_parts && !self.are_cheaper_alone(rows, schedule.cost())
             })),
+            Err(Error::Refused(why))
+                if matches!(why.cause, Cause::Time { .. }) && is_long(rows) =>
+            {
+                Err(why.into())
+            }
             Err(Error::Refused(_)) => Ok(None),
             Err(error) => Err(error),
         }
@@ -175,7 +184,7 @@ impl Scheduler<'_> {
     fn are_cheaper_alone(&self, questions: &[Question], together: Cost) -> bool {
         let longest = &questions[questions.len() - 1].board;
         if !self.budget.allows(together) {
-            return longest.columns() <= 4 * longest.rows();
+            return !is_long(questions);
         }
         let mut left = together.cpu_seconds;
         if left < NEGLIGIBLE_SECONDS || longest.columns() > 2 * longest.rows() {
@@ -205,6 +214,11 @@ impl Shared {
         };
         worker.run_rows(main, &mut pass).map(drop)
     }
+}
+
+/// Whether the rows one by one are no way round a shared sweep that is past a limit.
+fn is_long(questions: &[Question]) -> bool {
+    questions.last().is_some_and(|last| last.board.columns() > 4 * last.board.rows())
 }
 
 /// The rows that share no sweep.

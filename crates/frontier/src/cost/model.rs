@@ -1,8 +1,8 @@
 //! The time and memory of a sweep through whole layers.
 
-use crate::Forecast;
 use crate::cost::size::Size;
 use crate::counts::pairing::TABLED_PAIRS;
+use crate::{Allowance, Error, Forecast};
 
 /// The pattern pass, for each node of a layer's diagram.
 const NODE_SECONDS: f64 = 1e-6;
@@ -21,6 +21,20 @@ const WORKER_BYTES: u64 = 4 << 20;
 pub(crate) const USABLE: f64 = 0.85;
 /// The share of the smaller of two layers that is held beside the larger. A source is freed as it is read.
 const OVERLAP: f64 = 0.5;
+
+/// From this many states on, a pattern pass and a full prediction take seconds.
+pub(crate) const DEAR_STATES: f64 = 1e12;
+/// The time for each state of an order's rough cost, with packing and files.
+const ROUGH_SECONDS: f64 = 5e-9;
+
+/// Spares a sweep of roughly so many states a slow prediction that could only end in a refusal.
+pub(crate) fn refuse_if_far_too_slow(states: f64, allowance: Allowance) -> Result<(), Error> {
+    let seconds = states * ROUGH_SECONDS;
+    if states >= DEAR_STATES && seconds > allowance.cpu_seconds {
+        return Err(Error::TooSlow { seconds: seconds as u64 });
+    }
+    Ok(())
+}
 
 /// The predicted cost of one run of steps, or several.
 #[derive(Clone, Copy, Debug, Default)]

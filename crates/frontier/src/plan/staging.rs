@@ -64,6 +64,10 @@ pub(crate) fn lay_out(course: &Course, limits: Limits) -> Layout {
 fn stages_of(course: &Course, number: usize, limits: Limits) -> Vec<Stage> {
     let leg = &course.legs[number];
     let len = leg.steps.len();
+    // A long, thin sweep has no tiles to share out, and weighing its stages takes longer than it does.
+    if course.cost.layer_bytes < TILE_BYTES && len > 2 * LONGEST_STAGE {
+        return vec![keyed(course, number, 0..len, &leg.ending, limits.memory)];
+    }
     let room = limits.memory.saturating_sub(course.cost.overhead(1)).max(1 << 20) as f64 * USABLE;
     let too_much = |bytes: f64, allowed: f64| {
         let excess = (bytes / allowed).max(1.0);

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use hashbrown::HashMap;
 use knights_board::Watcher;
 
-use crate::cost::model::Cost;
+use crate::cost::model::{Cost, refuse_if_far_too_slow};
 use crate::cost::size::{self, Size, Tallies};
 use crate::cost::weights::Weights;
 use crate::patterns::pass::{Pass, address};
@@ -95,13 +95,15 @@ impl Strip {
             return Err(Error::Unfit("the order or the lengths do not fit the board".to_owned()));
         }
         let mut judge = Judge::new(problem);
-        for shape in judge.sweep(&order).shapes {
+        let progress = judge.sweep(&order);
+        for shape in progress.shapes {
             if shape.width() > MAX_SLOTS {
                 return Err(Error::TooWide { width: shape.width(), limit: MAX_SLOTS });
             } else if judge.cost(shape) > UNTHINKABLE_STATES {
                 return Err(Error::Memory { needed: judge.cost(shape) as u64 });
             }
         }
+        refuse_if_far_too_slow(progress.cost, allowance)?;
         let graph = &problem.graph;
         let mut places = vec![usize::MAX; graph.vertex_count()];
         order.iter().enumerate().for_each(|(at, &vertex)| places[vertex] = at);

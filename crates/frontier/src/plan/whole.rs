@@ -9,7 +9,7 @@ use knights_board::Watcher;
 use serde::Serialize;
 
 use crate::cost::growth::rough_mass_bits;
-use crate::cost::model::Cost;
+use crate::cost::model::{Cost, DEAR_STATES, refuse_if_far_too_slow};
 use crate::cost::size::{self, Size, Tallies};
 use crate::cost::weights::Weights;
 use crate::patterns::pass::{Pass, Route};
@@ -25,11 +25,8 @@ use crate::{Allowance, Error, Problem, Scheme};
 /// A proposal's pattern pass is worth one part in so many of the sweep that it might improve on.
 const STATES_PER_FINALIST: f64 = 2e9;
 const MOST_FINALISTS: usize = 6;
-/// From this many states on a pattern pass takes seconds, so fewer proposals get one.
-const DEAR_STATES: f64 = 1e12;
+/// Where a pattern pass takes seconds, fewer proposals get one.
 const DEAR_FINALISTS: usize = 2;
-/// The time for each state of a proposal's rough cost, with packing and files.
-const ROUGH_SECONDS: f64 = 5e-9;
 /// Past this many states not even the patterns are worked out.
 const UNTHINKABLE_STATES: f64 = 1e15;
 
@@ -129,9 +126,8 @@ impl Plan {
         watcher: &dyn Watcher,
     ) -> Result<Plan, Error> {
         let proposals = proposals(problem, watcher)?;
-        let (states, seconds) = (proposals[0].cost, proposals[0].cost * ROUGH_SECONDS);
-        if seconds > allowance.cpu_seconds && (DEAR_STATES..UNTHINKABLE_STATES).contains(&states) {
-            return Err(Error::TooSlow { seconds: seconds as u64 });
+        if proposals[0].cost < UNTHINKABLE_STATES {
+            refuse_if_far_too_slow(proposals[0].cost, allowance)?;
         }
         Plan::best_of(problem, proposals, allowance, watcher)
     }
