@@ -365,7 +365,7 @@ fn later_parts_take_their_plan_from_the_memo_unless_it_is_damaged() {
             }
         }
         let again = shelved(&drawer).unwrap();
-        assert!(warnings.0.load(Ordering::Relaxed) as usize <= round % 2);
+        assert!(warnings.0.load(Ordering::Relaxed) <= round % 2);
         let all = [0..plan.units()];
         assert_eq!(again.count(&all, DURABLE, &mut drawer, &Unwatched).unwrap().count, expected);
 
