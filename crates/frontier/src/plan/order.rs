@@ -18,7 +18,7 @@ use crate::{Error, Problem};
 /// Wider frontiers are only told apart by their width.
 const WIDEST_JUDGED: usize = 64;
 /// A search spends one exchange of neighbours for each so many words of work that it might save.
-const WORK_PER_EXCHANGE: f64 = 5000.0;
+const WORK_PER_EXCHANGE: f64 = 2000.0;
 const MOST_EXCHANGES: f64 = 8e6;
 /// Those are too few to improve an order of more vertices than this.
 const LONGEST_ANNEALED: usize = 5000;
