@@ -17,6 +17,8 @@ use crate::run::layer::Contents;
 
 /// A block has room for about this many sources.
 const BLOCK_SOURCES: usize = 2048;
+/// So many targets have a bit each in one word.
+const RUN: usize = 64;
 /// Up to this many pairs, the sums fit a few registers.
 const FEW_PAIRS: usize = 3;
 const FEW_CELLS: usize = 16;
@@ -37,7 +39,6 @@ pub(crate) struct Puller {
     /// For each pattern of the block, a row of sources, and how much of the row is in use.
     sources: Vec<Source>,
     found: Vec<u32>,
-    candidates: Vec<u32>,
     cursors: Vec<Cursor>,
     /// By the source's pairs and the two tips, the image of each rank; empty until first needed.
     tables: Vec<&'static [u16]>,
@@ -68,11 +69,10 @@ fn pull(
     targets: &[u64],
     built: &mut Contents,
 ) {
-    let Puller { sums, sources, found, candidates, cursors, tables } = space;
+    let Puller { sums, sources, found, cursors, tables } = space;
     let row = step.choices.len();
     let block = (BLOCK_SOURCES / row).max(1);
     sources.resize(sources.len().max(block * row), Source::default());
-    candidates.resize(candidates.len().max(block), 0);
     tables.resize((FEW_PAIRS + 2) * 4 * TIP_NUMBERS * TIP_NUMBERS, &[]);
     cursors.clear();
     cursors.resize(row, Cursor::default());
@@ -82,12 +82,17 @@ fn pull(
         found.resize(targets.len(), 0);
         for (number, (choice, cursor)) in (0..).zip(step.choices.iter().zip(&mut *cursors)) {
             let mut own = *cursor;
-            for &target in reached(choice, targets, candidates) {
-                let target = target as usize;
-                let hit = own.seek(chunks, choice.undone(targets[target]));
-                let source = Source { chunk: own.chunk as u32, at: own.at as u32, choice: number };
-                sources[target * row + found[target] as usize] = source;
-                found[target] += u32::from(hit);
+            for (first, run) in (0..).step_by(RUN).zip(targets.chunks(RUN)) {
+                let mut places = reached(choice, run);
+                while places != 0 {
+                    let target = first + places.trailing_zeros() as usize;
+                    places &= places - 1;
+                    let hit = own.seek(chunks, choice.undone(targets[target]));
+                    let source =
+                        Source { chunk: own.chunk as u32, at: own.at as u32, choice: number };
+                    sources[target * row + found[target] as usize] = source;
+                    found[target] += u32::from(hit);
+                }
             }
             *cursor = own;
         }
@@ -129,15 +134,14 @@ fn pull(
     }
 }
 
-/// The places of the targets that `choice` can lead to.
+/// A bit for each of a run of targets that `choice` can lead to.
 #[inline(always)]
-fn reached<'a>(choice: &Choice, targets: &[u64], places: &'a mut [u32]) -> &'a [u32] {
-    let mut len = 0;
-    for (place, &target) in (0..).zip(targets) {
-        places[len] = place;
-        len += usize::from(choice.leads_to(target));
+fn reached(choice: &Choice, targets: &[u64]) -> u64 {
+    let mut places = 0;
+    for (place, &target) in targets.iter().enumerate() {
+        places |= u64::from(choice.leads_to(target)) << place;
     }
-    &places[..len]
+    places
 }
 
 /// One choice's sources ascend with its targets, so each choice has a cursor.
@@ -151,7 +155,8 @@ impl Cursor {
     /// Moves on to the first pattern that is not below `wanted`, and says whether that is it.
     #[inline(always)]
     fn seek(&mut self, chunks: &[&Contents], wanted: u64) -> bool {
-        const WINDOW: usize = 8;
+        // Each seek waits for the last, and a few plain comparisons end sooner than a vector's.
+        const WINDOW: usize = 4;
         loop {
             let patterns = &chunks[self.chunk].patterns[self.at..];
             if let Some(window) = patterns.first_chunk::<WINDOW>() {
@@ -159,11 +164,10 @@ impl Cursor {
                     self.at += WINDOW;
                     continue;
                 }
-                // Patterns are below 2^62, so the top bit of the difference compares them.
-                let below: u64 =
-                    window.iter().map(|pattern| pattern.wrapping_sub(wanted) >> 63).sum();
-                self.at += below as usize;
-                return window[below as usize % WINDOW] == wanted;
+                let is_below = |&pattern: &u64| usize::from(pattern < wanted);
+                let below: usize = window[..WINDOW - 1].iter().map(is_below).sum();
+                self.at += below;
+                return window[below % WINDOW] == wanted;
             }
             if let Some(below) = patterns.iter().position(|&pattern| pattern >= wanted) {
                 self.at += below;
