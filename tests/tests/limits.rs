@@ -21,6 +21,13 @@ fn many_jobs_keep_to_one_budget() {
 }
 
 #[test]
+fn threads_that_take_turns_hoard_no_freed_memory() {
+    let line = "table --rows 7 --columns 1..10 --closed --memory 67MiB --threads 8 --format json";
+    let receipt = knights(line).json();
+    assert!(receipt["peak_memory"].as_u64().unwrap() <= 67 << 20, "{receipt}");
+}
+
+#[test]
 fn work_that_could_not_even_be_planned_in_the_budget_is_refused() {
     for line in [
         "count 3x200 --by-ends --memory 40MiB",

@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 use signal_hook::consts::SIGABRT;
 
 use crate::args::{General, words};
 use crate::commands::Command;
 use crate::failure::{Ending, Failure, Outcome};
-use crate::io::output;
+use crate::io::{allocator, output};
 
 /// A section for each command. The end-to-end tests run them.
 const EXAMPLES: &str = include_str!("args/examples.txt");
@@ -60,8 +60,9 @@ pub fn run() -> ExitCode {
 fn execute() -> Outcome {
     let words = words::arrange(env::args_os().skip(1).collect(), &command())?;
     let matches = command().try_get_matches_from(["knights".into()].into_iter().chain(words));
-    let cli = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
-        Ok(cli) => cli,
+    let parse = |matches| Ok((Cli::from_arg_matches(&matches)?, stated_memory(&matches)));
+    let (cli, memory) = match matches.and_then(parse) {
+        Ok(parsed) => parsed,
         Err(error) if error.use_stderr() => return Err(Failure::BadInput(one_line(error))),
         Err(help) => return Ok(help.print().map(|()| Ending::Answer)?),
     };
@@ -71,11 +72,17 @@ fn execute() -> Outcome {
         signal_hook::flag::register_conditional_shutdown(SIGABRT, code, Arc::new(true.into())).ok();
     }
     output::check(cli.general.output.as_deref(), cli.command.can_draw())?;
+    allocator::fit_arenas_to(memory.unwrap_or_else(knights_census::default_memory));
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.general.threads.unwrap_or(0))
         .build_global()
         .map_err(|error| Failure::Unsettled(format!("cannot start the threads: {error}")))?;
     cli.command.run(&cli.general, command)
+}
+
+/// The value of `--memory`, whichever command has it.
+fn stated_memory(matches: &ArgMatches) -> Option<u64> {
+    matches.subcommand()?.1.try_get_one("memory").ok()?.copied()
 }
 
 /// Clap's message and its suggestions, without the usage that it prints beneath them.

@@ -1,5 +1,6 @@
-//! Files, the terminal and signals.
+//! Files, the terminal, signals and the allocator.
 
+pub(crate) mod allocator;
 mod destination;
 pub(crate) mod input;
 pub(crate) mod output;
