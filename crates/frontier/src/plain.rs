@@ -13,9 +13,11 @@ const STATE_BYTES: f64 = 250.0;
 const VERTEX_BYTES: f64 = 20.0;
 const STATE_SECONDS: f64 = 0.6e-6;
 const PROGRAM_BYTES: f64 = 12e6;
-/// A forecast follows at most this many degree patterns, each of these bytes.
+/// A forecast follows between so many degree patterns, as its memory allows.
+const LEAST_PATTERNS: u64 = 1 << 15;
 const MOST_PATTERNS: u64 = 1 << 20;
-const PATTERN_BYTES: u64 = 100;
+/// A pattern's share of a half-empty map, of its copy, and of the larger map that the copy grows into.
+const PATTERN_BYTES: u64 = 240;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Degree {
@@ -135,7 +137,8 @@ pub fn forecast_plainly(
     order.extend(problem.hub);
     let parities = if problem.odd_edges.is_some() { 2.0 } else { 1.0 };
     let pairings = |ends: usize| parities * (1..ends).step_by(2).map(|n| n as f64).product::<f64>();
-    let most_patterns = (memory / PATTERN_BYTES).clamp(1 << 16, MOST_PATTERNS) as usize;
+    let affordable = memory.saturating_sub(PROGRAM_BYTES as u64) / PATTERN_BYTES;
+    let most_patterns = affordable.clamp(LEAST_PATTERNS, MOST_PATTERNS) as usize;
     let mut finished = vec![false; graph.vertex_count()];
     // Each vertex of the frontier, with the number of its edges that are decided.
     let mut frontier: Vec<(usize, usize)> = Vec::new();
