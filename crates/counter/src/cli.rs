@@ -72,7 +72,7 @@ fn execute() -> Outcome {
         signal_hook::flag::register_conditional_shutdown(SIGABRT, code, Arc::new(true.into())).ok();
     }
     output::check(cli.general.output.as_deref(), cli.command.can_draw())?;
-    allocator::fit_arenas_to(memory.unwrap_or_else(knights_census::default_memory));
+    allocator::fit_to(memory.unwrap_or_else(knights_census::default_memory));
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.general.threads.unwrap_or(0))
         .build_global()
