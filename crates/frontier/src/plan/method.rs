@@ -17,6 +17,8 @@ const FILE_SECONDS: f64 = 1.2e-9;
 const WORKING_MARGIN: f64 = 1.5;
 /// Only one thread has the heaviest tile, so working space grows as this power of the threads.
 const WORKERS_POWER: f64 = 0.75;
+/// Waiting layers in memory are little if they take up to this share of the working space.
+const LITTLE_HELD_SHARE: f64 = 0.25;
 /// The ledger's entry for what one bin sends to another.
 const FRAGMENT_BYTES: f64 = 100.0;
 
@@ -65,7 +67,10 @@ pub(crate) fn least_that_fits(mut limits: Limits, price: impl Fn(Limits) -> Fore
 
 /// A budget shared out for a sweep in stages.
 pub(crate) struct Allotment {
-    pub(crate) workers: usize,
+    /// The threads for each stage. The heaviest stage sets the fewest.
+    pub(crate) workers: Vec<usize>,
+    /// What each thread past those fewest takes of `bytes`, beside its tiles.
+    pub(crate) thread_bytes: u64,
     /// For working space and waiting layers together.
     pub(crate) bytes: u64,
     /// For waiting layers alone; the rest of them goes to files.
@@ -115,7 +120,19 @@ impl Allotment {
             states: course.cost.states,
         };
         let (bytes, waiting_bytes) = (usable(workers) as u64, may_hold as u64);
-        Allotment { workers, bytes, waiting_bytes, durable, seconds, forecast }
+        let thread_bytes = course.cost.overhead(1) - course.cost.overhead(0);
+        // A lighter stage gets the threads that fit in the working space of the heaviest. Not so where
+        // much waits in memory: the allocator keeps what one thread frees from the others.
+        let own_workers = |load: &Load| {
+            let fits = |&threads: &usize| {
+                let tiles = load.worker_bytes * libm::pow(threads as f64, WORKERS_POWER);
+                held <= working * LITTLE_HELD_SHARE
+                    && tiles + overhead(threads) <= working + overhead(workers)
+            };
+            (workers + 1..=rayon::current_num_threads()).rev().find(fits).unwrap_or(workers)
+        };
+        let workers = loads.iter().map(own_workers).collect();
+        Allotment { workers, thread_bytes, bytes, waiting_bytes, durable, seconds, forecast }
     }
 }
 

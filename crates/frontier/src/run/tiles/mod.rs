@@ -86,7 +86,10 @@ impl Staged<'_> {
 struct Run<'a> {
     staged: Staged<'a>,
     depot: Depot<'a>,
-    workers: usize,
+    /// The threads for each stage, and the fewest of them that the meter leaves room for.
+    workers: Vec<usize>,
+    fewest_workers: usize,
+    thread_bytes: u64,
     /// For each stage, the predicted share of the time before it; last, 1.
     progress: Vec<f64>,
     states: AtomicU64,
@@ -122,7 +125,9 @@ impl<'a> Run<'a> {
         for (stage, seconds) in allotment.seconds.iter().enumerate() {
             progress.push(progress[stage] + seconds / total);
         }
-        Ok(Run { staged, depot, workers: allotment.workers, progress, states: 0.into() })
+        let Allotment { workers, thread_bytes, .. } = allotment;
+        let fewest_workers = workers.iter().copied().min().unwrap_or(1);
+        Ok(Run { staged, depot, workers, fewest_workers, thread_bytes, progress, states: 0.into() })
     }
 
     fn add_to(&self, tally: &mut Tally) {
@@ -199,11 +204,14 @@ impl<'a> Run<'a> {
             }
         };
         loop {
-            let outcome =
-                workers::run_in_order(bins.clone(), &mut workers::spaces(self.workers), work);
+            let threads = self.workers[stage];
+            let more = threads.saturating_sub(self.fewest_workers) as u64;
+            let outcome = depot.meter.charge(more * self.thread_bytes).and_then(|_charge| {
+                workers::run_in_order(bins.clone(), &mut workers::spaces(threads), work)
+            });
             match outcome {
                 // The tiles are heavier than predicted, so fewer must be in flight.
-                Err(Error::Memory { .. }) if self.workers > 1 => self.workers /= 2,
+                Err(Error::Memory { .. }) if threads > 1 => self.workers[stage] /= 2,
                 outcome => return Ok(outcome?.concat()),
             }
             let undone = depot.ledger().undone(stage);
