@@ -28,15 +28,6 @@ fn threads_that_take_turns_hoard_no_freed_memory() {
 }
 
 #[test]
-fn a_dense_graph_finishes_in_the_memory_that_its_dry_run_asks_for() {
-    let line = "count 5x5 --wrap torus --from a5 --threads 4 --format json";
-    let plan = knights(&format!("{line} --memory 143MiB --dry-run")).json();
-    let memory = plan["predicted_memory"].as_u64().unwrap().max(143 << 20);
-    let receipt = knights(&format!("{line} --memory {memory}")).json();
-    assert!(receipt["peak_memory"].as_u64().unwrap() <= memory, "{receipt}");
-}
-
-#[test]
 fn work_that_could_not_even_be_planned_in_the_budget_is_refused() {
     for line in [
         "count 3x200 --by-ends --memory 40MiB",

@@ -211,12 +211,6 @@ impl Size {
         std::array::from_fn(|ends| if ends % 2 == 0 { work(ends / 2) as f32 } else { 0.0 })
     }
 
-    /// Whether its longest vectors are mostly empty, so that its size rests on the guess of its mass.
-    pub(crate) fn is_thin(&self, weights: &Weights) -> bool {
-        let states = Class::new(self.most_pairs, self.base_bits, weights).states;
-        2.0 * states < weights.pairings(2 * self.most_pairs)
-    }
-
     pub(crate) fn bytes(&self) -> f64 {
         self.patterns * PATTERN_BYTES + self.words * 4.0
     }

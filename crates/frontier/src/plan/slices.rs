@@ -16,8 +16,6 @@ const TOLERABLE_SLOWDOWN: f64 = 1.25;
 const GROWTH: (f64, f64) = (1.3, 8.0);
 /// In the least memory, a slice has this share of the work of the heaviest unit.
 const FINEST_SHARE: f64 = 1.0 / 16.0;
-/// On a dense graph, thin layers can turn out nearly this many times their predicted size.
-const THIN_LAYER_ERROR: u64 = 3;
 
 /// What a slice costs in a given use.
 pub(crate) type Pricing<'a> = &'a (dyn Fn(&Slice, Limits) -> Forecast + Sync);
@@ -119,26 +117,21 @@ impl Plan {
         let divided =
             |parts: u64| self.divided(run, parts.clamp(1, most), limits, pricing, watcher);
         let mut fitted = divided(1)?;
-        let whole = self.slice(run.clone(), watcher)?;
-        let margin = self.margin(&whole, limits);
-        let is_ample = fitted.cost.memory.saturating_mul(margin) <= limits.memory;
-        if !is_ample
-            && (fitted.cost.memory > limits.memory || !self.surely_fits(&whole, limits, pricing))
-        {
-            // A slice that overflows is halved, but a single unit cannot be, and so must surely fit.
+        if fitted.cost.memory > limits.memory {
+            let whole = self.slice(run.clone(), watcher)?;
             let heaviest = self.units.counted(run).map(|unit| unit..unit + 1);
             let heaviest =
                 heaviest.max_by(|a, b| self.units.work(a).total_cmp(&self.units.work(b)));
             let heaviest = heaviest.unwrap_or(run.clone());
             let slice = self.slice(heaviest.clone(), watcher)?;
-            if !self.surely_fits(&slice, limits, pricing) {
+            if pricing(&slice, limits).memory > limits.memory {
                 // On a long strip slices multiply the time, and save next to no memory.
                 if slice.cost.layer_bytes < whole.cost.layer_bytes / 2.0 {
                     let work = self.units.work(&heaviest) * FINEST_SHARE;
                     fitted = divided((self.units.work(run) / work) as u64)?;
                 }
-                fitted.cost.memory =
-                    fitted.cost.memory.max(self.sure_memory(&slice, limits, pricing));
+                let least = least_that_fits(limits, |limits| pricing(&slice, limits));
+                fitted.cost.memory = fitted.cost.memory.max(least.memory);
                 return Ok(fitted);
             }
         }
@@ -165,31 +158,6 @@ impl Plan {
             fitted = finer;
         }
         Ok(fitted)
-    }
-
-    /// How many times their predicted size a slice's layers may take. Files would take the excess.
-    fn margin(&self, slice: &Slice, limits: Limits) -> u64 {
-        let fattest = slice.sizes.iter().flatten().max_by(|a, b| a.bytes().total_cmp(&b.bytes()));
-        let is_thin = fattest.is_some_and(|size| size.is_thin(&self.weights));
-        if is_thin && limits.disk == 0 { THIN_LAYER_ERROR } else { 1 }
-    }
-
-    /// The limits, less what is kept back for the margin.
-    fn cautious(&self, slice: &Slice, limits: Limits) -> Limits {
-        let room = limits.memory.saturating_sub(slice.cost.overhead(1));
-        Limits { memory: limits.memory - room + room / self.margin(slice, limits), ..limits }
-    }
-
-    fn surely_fits(&self, slice: &Slice, limits: Limits, pricing: Pricing) -> bool {
-        let limits = self.cautious(slice, limits);
-        pricing(slice, limits).memory <= limits.memory
-    }
-
-    /// About the least memory in which a slice surely fits.
-    fn sure_memory(&self, slice: &Slice, limits: Limits, pricing: Pricing) -> u64 {
-        let least = least_that_fits(self.cautious(slice, limits), |limits| pricing(slice, limits));
-        let room = least.memory.saturating_sub(slice.cost.overhead(1));
-        least.memory.saturating_add(room.saturating_mul(self.margin(slice, limits) - 1))
     }
 
     fn divided(
