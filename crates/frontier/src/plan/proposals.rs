@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::patterns::step::MAX_SLOTS;
 use crate::plan::cut::{Cut, Proposal};
-use crate::plan::order::{self, Judge};
+use crate::plan::order::{self, Judge, Searcher};
 use crate::{Error, Problem, Scheme};
 
 /// Below this much work, planning a cut takes longer than the sweep.
@@ -52,7 +52,7 @@ pub(crate) fn proposals(problem: &Problem, watcher: &dyn Watcher) -> Result<Vec<
     let stake = proposals.first().map_or(progress.cost, |proposal| proposal.cost);
     let (polished, searched) = rayon::join(
         || proposals.first().map(|proposal| planner.polished(&proposal.scheme, stake)).transpose(),
-        || order::search(problem, &best, stake, watcher),
+        || Searcher::new(problem).search(&best, stake, watcher),
     );
     let searched = searched?;
     proposals.extend(polished?.flatten());
@@ -115,12 +115,12 @@ impl Planner<'_> {
         if scheme.cut.is_empty() {
             return Ok(None);
         }
-        let mut judge = Judge::new(self.problem);
+        let (mut judge, mut searcher) = (Judge::new(self.problem), Searcher::new(self.problem));
         let exchanges = order::effort(stake) / scheme.sweeps() as u64;
-        let near = judge.anneal(&scheme.halves[0], exchanges, self.watcher)?;
+        let near = searcher.anneal(&scheme.halves[0], exchanges, self.watcher)?;
         let far = match &scheme.swap {
             Some(swap) => near.iter().map(|&vertex| swap[vertex]).collect(),
-            None => judge.anneal(&scheme.halves[1], exchanges, self.watcher)?,
+            None => searcher.anneal(&scheme.halves[1], exchanges, self.watcher)?,
         };
         let cut = Cut::between(self.problem, &mut judge, [near, far]);
         let proposal =
