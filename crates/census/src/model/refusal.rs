@@ -172,7 +172,7 @@ impl fmt::Display for Refusal {
             }
             Cause::Time { cpu_seconds, limit, rough } => {
                 let time = match rough {
-                    true => format!("very roughly {} in ample memory", span(cpu_seconds)),
+                    true => format!("very roughly {} or more", span(cpu_seconds)),
                     false => core_time(cpu_seconds),
                 };
                 write!(out, "{worker} would take {time}, past the limit of {}", span(limit))

@@ -2,6 +2,7 @@
 
 use super::task::{Route, Task};
 use crate::engines::{Planning, glance_at_search};
+use crate::model::budget::Budget;
 use crate::model::refusal::HOPELESS_SECONDS;
 use crate::reduce::Job;
 use crate::{Cause, Engine, Error, Refusal};
@@ -82,6 +83,7 @@ impl Chooser<'_> {
         let longest = match sweep_refusal.as_ref().map(|why| why.cause) {
             None => f64::INFINITY,
             Some(Cause::Planning { .. }) => DETOUR_SECONDS,
+            Some(Cause::Time { cpu_seconds, .. }) => cpu_seconds.min(HOPELESS_SECONDS),
             Some(_) => HOPELESS_SECONDS,
         };
         routes.retain(|route| route.cost().cpu_seconds <= longest);
@@ -141,12 +143,36 @@ impl Chooser<'_> {
         planned: impl ExactSizeIterator<Item = Result<Task, Error>>,
     ) -> Result<Route, Error> {
         let mut spare = if planned.len() > 1 { self.spare } else { u64::MAX };
-        let kept = planned.map(|task| {
+        let (jobs, mut route) = (planned.len(), Route { engine, tasks: Vec::new() });
+        let mut seconds = 0.0;
+        for task in planned {
             let mut task = task?;
             task.keep_within(&mut spare);
-            Ok(task)
-        });
-        Ok(Route { engine, tasks: kept.collect::<Result<_, Error>>()? })
+            // Where memory is short, that is the obstacle to name.
+            if task.cost.memory <= self.planning.budget.memory {
+                seconds += task.cost.cpu_seconds;
+            }
+            route.tasks.push(task);
+            self.refuse_early(engine, seconds, route.tasks.len(), jobs)?;
+        }
+        Ok(route)
+    }
+
+    /// Each job can take a second to plan, so the rest are spared once the first are past the limit.
+    fn refuse_early(
+        &self,
+        engine: Engine,
+        seconds: f64,
+        planned: usize,
+        jobs: usize,
+    ) -> Result<(), Refusal> {
+        let Budget { cpu_seconds: limit, durable, .. } = self.planning.budget;
+        // A checkpoint may have most of the work already.
+        if planned == jobs || seconds <= limit || durable || self.purpose == Purpose::Predict {
+            return Ok(());
+        }
+        let cpu_seconds = seconds * jobs as f64 / planned as f64;
+        Err(Cause::Time { cpu_seconds, limit, rough: true }.met_by(engine))
     }
 
     fn predicted(&self, mut task: Task, engine: Engine) -> Result<Task, Error> {

@@ -29,10 +29,10 @@ impl Scheduler<'_> {
         let (mut schedule, burnside) = self.plan_either_way(&mut reduction, Purpose::Count)?;
         if self.offers_by_start(&reduction, &schedule) {
             reduction.by_start = true;
-            let (finer, _) = self.plan_either_way(&mut reduction, Purpose::Count)?;
-            reduction.by_start = self.budget.allows(finer.cost());
-            if reduction.by_start {
-                schedule = finer;
+            match self.plan_either_way(&mut reduction, Purpose::Count) {
+                Ok((finer, _)) if self.budget.allows(finer.cost()) => schedule = finer,
+                Ok(_) | Err(Error::Refused(_)) => reduction.by_start = false,
+                Err(error) => return Err(error),
             }
         }
         let mut worker = self.start(&schedule)?;

@@ -170,7 +170,9 @@ impl Schedule {
     pub(super) fn hold(&mut self, more: u64, watcher: &dyn Watcher) -> Result<(), Error> {
         let mut held = more;
         if self.tasks().nth(1).is_some() {
-            let mut spare = self.budget.memory / WAITING_SHARE;
+            // Plans can be made again, so keeping them must not be what passes the budget.
+            let left = self.budget.memory.checked_sub(self.cost().memory).unwrap_or(u64::MAX);
+            let mut spare = left.min(self.budget.memory / WAITING_SHARE);
             self.tasks_mut().for_each(|task| task.keep_within(&mut spare));
             held += self.tasks().map(Task::bytes).sum::<u64>();
         } else {

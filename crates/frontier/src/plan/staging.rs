@@ -31,6 +31,8 @@ const WORKING_SHARE: f64 = 0.7;
 /// Legs that are alike get the same stages while their size stays in one of these classes.
 const SIZES_PER_DOUBLING: f64 = 8.0;
 const LONGEST_STAGE: usize = 32;
+/// In a leg of so many steps, most stages that are too long to have a key are not worth weighing.
+const LONG_LEG: usize = 500;
 const STAGE_SECONDS: f64 = 1e-3;
 /// Stages must not depend on the machine, so they are chosen for this many threads.
 const USUAL_THREADS: f64 = 3.0;
@@ -87,20 +89,29 @@ fn stages_of(course: &Course, number: usize, limits: Limits) -> Vec<Stage> {
     // For each number of steps, the least cost of getting there, and the last stage on the way.
     let mut best: Vec<(f64, Option<Stage>)> = vec![(0.0, None)];
     let cheapest = |best: &[(f64, Option<Stage>)], last_start: usize, end: usize, ending| {
-        let starts = last_start.saturating_sub(LONGEST_STAGE)..=last_start;
-        let options = starts.map(|start| candidate(start..end, ending, best[start].0));
-        options.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(cost, stage)| (cost, Some(stage)))
+        let first_start = last_start.saturating_sub(LONGEST_STAGE);
+        let (mut options, mut has_key) = (Vec::new(), true);
+        for start in (first_start..=last_start).rev() {
+            if has_key || len < LONG_LEG || start == first_start {
+                let (cost, stage) = candidate(start..end, ending, best[start].0);
+                has_key = !stage.digits.is_empty();
+                options.push((cost, stage));
+            }
+        }
+        let cheapest = options.into_iter().rev().min_by(|a, b| a.0.total_cmp(&b.0));
+        cheapest.expect("the longest stage is weighed")
     };
     let last_start = match leg.ending {
         Ending::Join { joint_steps, .. } => len - joint_steps,
         _ => len.saturating_sub(1),
     };
     for end in 1..=last_start {
-        best.extend(cheapest(&best, end - 1, end, &Ending::Onward));
+        let (cost, stage) = cheapest(&best, end - 1, end, &Ending::Onward);
+        best.push((cost, Some(stage)));
     }
-    let last = cheapest(&best, last_start, len, &leg.ending).and_then(|(_, stage)| stage);
+    let (_, last) = cheapest(&best, last_start, len, &leg.ending);
     let mut stages: Vec<Stage> =
-        std::iter::successors(last, |stage| best[stage.steps.start].1.clone()).collect();
+        std::iter::successors(Some(last), |stage| best[stage.steps.start].1.clone()).collect();
     stages.reverse();
     stages
 }

@@ -19,6 +19,8 @@ use crate::{Allowance, Error, Forecast, Limits, Problem};
 
 /// A trunk with more states than this in one layer is refused before its patterns are worked out.
 const UNTHINKABLE_STATES: f64 = 1e15;
+/// A strip that takes this long has so many rows that choosing its stages can take a minute.
+const DEAR_SECONDS: f64 = 1e7;
 
 /// Steps, each with the live patterns after it.
 type Run = Vec<(Arc<Step>, Arc<PatternSet>)>;
@@ -162,6 +164,10 @@ impl Strip {
         let sizes = size::sizes(&trunk.steps, &live, &weights, allowance);
         cost.add_nodes(pass.nodes / 2);
         cost.add_sweep(&sizes, 0.0);
+        // The rough cost above does not know how long the counts grow.
+        if cost.seconds > allowance.cpu_seconds.max(DEAR_SECONDS) {
+            return Err(Error::TooSlow { seconds: cost.seconds as u64 });
+        }
         let start = live[0].clone();
         let trunk = trunk.steps.into_iter().zip(live.into_iter().skip(1)).collect();
         Ok(Strip {
