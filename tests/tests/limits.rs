@@ -27,6 +27,47 @@ fn threads_that_take_turns_hoard_no_freed_memory() {
     assert!(receipt["peak_memory"].as_u64().unwrap() <= 67 << 20, "{receipt}");
 }
 
+/// Their layers are about twice as large as predicted.
+#[test]
+fn a_dense_graph_finishes_in_about_the_least_memory_that_its_dry_run_accepts() {
+    for (question, mib, disk) in [
+        ("5x5 --wrap torus --from a5", 128, "1KiB"),
+        ("3x3x4 --closed", 80, "60MiB"),
+        ("5x6 --wrap torus --closed", 47, "1KiB"),
+        ("5x5 --wrap torus --closed --by-move", 76, "1KiB"),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let files = format!("--disk {disk} --checkpoint {}", folder.path().display());
+        let ample = format!("count {question} --format json");
+        let tight = format!("{ample} --threads 4 --memory {mib}MiB {files}");
+        assert!(knights(&format!("{tight} --dry-run")).json()["refusal"].is_null(), "{tight}");
+        let [ample, tight] = [ample, tight].map(|line| knights(&line).json());
+        assert_eq!([&tight["count"], &tight["by_move"]], [&ample["count"], &ample["by_move"]]);
+        assert!(tight["peak_memory"].as_u64().unwrap() <= mib << 20, "{question}: {tight}");
+    }
+}
+
+#[test]
+fn the_memory_that_a_dry_run_asks_for_is_enough() {
+    for question in [
+        // A light unit has the widest pattern.
+        "4x8 --wrap torus --closed",
+        // The unit with most work has not the largest layers.
+        "6x10 --piece 0,1+0,2 --mod 1000003",
+        // A second job waits its turn.
+        "3x8 --wrap torus --closed --check",
+        // A one-way sweep cannot be sliced.
+        "3x7 --wrap torus --strictly-open --mod 1000003",
+    ] {
+        let line = format!("count {question} --engine frontier --threads 4 --format json");
+        let plan = knights(&format!("{line} --memory 36MiB --dry-run")).json();
+        let memory = plan["predicted_memory"].as_u64().unwrap();
+        let receipt = knights(&format!("{line} --memory {memory}")).json();
+        assert_eq!(receipt["count"], knights(&line).json()["count"]);
+        assert!(receipt["peak_memory"].as_u64().unwrap() <= memory, "{question}: {receipt}");
+    }
+}
+
 #[test]
 fn work_that_could_not_even_be_planned_in_the_budget_is_refused() {
     for line in [
@@ -63,6 +104,21 @@ fn a_table_is_predicted_only_as_far_as_its_first_refused_row() {
 #[test]
 fn a_table_far_past_the_limit_on_time_is_refused_on_a_rough_estimate() {
     assert_refused("table --rows 8 --columns 1..500 --memory 1GiB", 3, "very roughly");
+    // Few states, but counts of thousands of digits.
+    assert_refused("table --rows 8 --columns 1..4000 --closed --memory 1GiB", 3, "very roughly");
+}
+
+/// Forced moves make this count a thousand times quicker than its rough estimate.
+#[test]
+fn a_rough_estimate_refuses_nothing_that_the_dry_run_finds_quick() {
+    let line = "count 10x10 --piece zebra --max-hours 1 --format json";
+    assert!(knights(&format!("{line} --dry-run")).json()["refusal"].is_null());
+    assert_eq!(knights(line).json()["count"], "719540592");
+}
+
+#[test]
+fn many_jobs_are_refused_as_soon_as_the_first_pass_the_limit_on_time() {
+    assert_refused("count 7x7 --by-ends --engine frontier --max-hours 0.00001", 3, "very roughly");
 }
 
 #[test]

@@ -120,7 +120,7 @@ impl From<Stopped> for Error {
 pub struct Allowance {
     /// Bytes for the whole process.
     pub memory: u64,
-    /// A large sweep whose first rough estimate is past this time gets no pattern pass.
+    /// A large sweep whose first rough estimate is past this time gets only a cheap pattern pass.
     pub cpu_seconds: f64,
 }
 

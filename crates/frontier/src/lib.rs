@@ -37,6 +37,8 @@ mod plain;
 mod plan;
 mod problem;
 mod run;
+#[cfg(test)]
+mod specimens;
 
 pub use job::{Allowance, Error, Forecast, Journal, Limits, Part, PartFault, Shelf, Tally};
 pub use labelled::Labelled;

@@ -286,7 +286,7 @@ fn threads_and_budgets_change_no_count() {
     assert_eq!((&whole.count, whole.slices), (&34_524_432_316u64.into(), 1));
     assert_eq!(run(5, ROOMY.memory).unwrap(), whole);
     let Err(Error::Memory { needed }) = run(1, 1 << 20) else { panic!("a mebibyte is too little") };
-    let tight = run(1, needed + (2 << 20)).unwrap();
+    let tight = run(1, needed).unwrap();
     assert!(tight.slices > 1 && tight.count == whole.count, "{tight:?}");
 }
 

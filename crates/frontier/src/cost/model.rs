@@ -13,6 +13,8 @@ const WHOLE_WORD_SECONDS: f64 = 1.5e-9;
 
 /// The program itself, its plan and its stacks.
 const PROGRAM_BYTES: u64 = 20 << 20;
+/// So much of that is a reserve for layers that outgrow their prediction.
+const RESERVE_BYTES: u64 = 4 << 20;
 /// The graph and plan of a long strip, for each step.
 const STEP_BYTES: u64 = 1536;
 const TABLE_BYTES: u64 = 14 << 20;
@@ -76,6 +78,11 @@ impl Cost {
         self.plan_bytes += nodes * NODE_BYTES;
     }
 
+    /// A part of a sweep has no larger pattern than the whole, whatever its own prediction says.
+    pub(crate) fn cap_scratch(&mut self, whole: &Cost) {
+        self.scratch_bytes = self.scratch_bytes.min(whole.scratch_bytes);
+    }
+
     /// The bytes that the process needs beside its layers.
     pub(crate) fn overhead(&self, workers: usize) -> u64 {
         let tables = if self.most_pairs >= TABLED_PAIRS { TABLE_BYTES } else { 0 };
@@ -90,10 +97,12 @@ impl Cost {
         let affordable =
             spare.min((budget / 4) as f64) / (WORKER_BYTES as f64 + self.scratch_bytes);
         let workers = (affordable as usize).clamp(1, rayon::current_num_threads());
-        Room {
-            workers,
-            layer_bytes: (budget.saturating_sub(self.overhead(workers)) as f64 * USABLE) as u64,
-        }
+        Room { workers, layer_bytes: self.metered_bytes(budget, workers) }
+    }
+
+    /// What the layers may take before they are said to overflow.
+    pub(crate) fn metered_bytes(&self, budget: u64, workers: usize) -> u64 {
+        (budget.saturating_sub(self.overhead(workers) - RESERVE_BYTES) as f64 * USABLE) as u64
     }
 
     /// The cost of sweeping whole layers.

@@ -63,7 +63,7 @@ impl Plan {
 
         let mut layers = rest.as_chunks::<LAYER_NUMBERS>().0.iter();
         let (mut live, mut sizes, mut shares) = (Vec::new(), Vec::new(), HashMap::new());
-        for half in &plan.halves {
+        for half in plan.halves.iter() {
             let layer = |_| {
                 let [place, numbers @ ..] = layers.next()?;
                 let set =

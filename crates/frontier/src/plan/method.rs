@@ -17,8 +17,6 @@ const FILE_SECONDS: f64 = 1.2e-9;
 const WORKING_MARGIN: f64 = 1.5;
 /// Only one thread has the heaviest tile, so working space grows as this power of the threads.
 const WORKERS_POWER: f64 = 0.75;
-/// Waiting layers in memory are little if they take up to this share of the working space.
-const LITTLE_HELD_SHARE: f64 = 0.25;
 /// The ledger's entry for what one bin sends to another.
 const FRAGMENT_BYTES: f64 = 100.0;
 
@@ -58,7 +56,9 @@ pub(crate) fn least_that_fits(mut limits: Limits, price: impl Fn(Limits) -> Fore
     loop {
         let forecast = price(limits);
         if forecast.memory <= limits.memory {
-            let memory = if limits.memory == asked { forecast.memory } else { limits.memory };
+            // The need wavers with the budget, and people round what they are told.
+            let advised = limits.memory.saturating_add(limits.memory / 32);
+            let memory = if limits.memory == asked { forecast.memory } else { advised };
             return Forecast { memory, ..forecast };
         }
         limits.memory = forecast.memory.saturating_add(forecast.memory / 64);
@@ -67,9 +67,11 @@ pub(crate) fn least_that_fits(mut limits: Limits, price: impl Fn(Limits) -> Fore
 
 /// A budget shared out for a sweep in stages.
 pub(crate) struct Allotment {
-    /// The threads for each stage. The heaviest stage sets the fewest.
+    /// The threads for each stage.
     pub(crate) workers: Vec<usize>,
-    /// What each thread past those fewest takes of `bytes`, beside its tiles.
+    /// The threads of the heaviest stage, for which `bytes` leaves room.
+    pub(crate) fewest_workers: usize,
+    /// What each further thread takes of `bytes`, beside its tiles.
     pub(crate) thread_bytes: u64,
     /// For working space and waiting layers together.
     pub(crate) bytes: u64,
@@ -88,20 +90,20 @@ impl Allotment {
         let loads: Vec<Load> = layout.stages.iter().enumerate().map(load).collect();
         let each = loads.iter().map(|load| load.worker_bytes).fold(0.0, f64::max);
         let bins = layout.stages.iter().map(|stage| f64::from(stage.bins)).fold(0.0, f64::max);
-        let overhead =
-            |workers| course.cost.overhead(workers) as f64 + bins * bins * FRAGMENT_BYTES;
+        let ledger = bins * bins * FRAGMENT_BYTES;
+        let overhead = |workers| course.cost.overhead(workers) as f64 + ledger;
         let usable = |workers| (limits.memory as f64 - overhead(workers)).max(0.0) * USABLE;
 
         let waiting = Waiting::of(course, layout);
         let durable = limits.durable && waiting.peak <= limits.disk as f64;
         let least_held = (waiting.peak - limits.disk as f64).max(0.0);
-        let working = |workers: usize| each * libm::pow(workers as f64, WORKERS_POWER);
-        let fits = |&workers: &usize| working(workers) + least_held <= usable(workers);
+        let fits = |&workers: &usize| working_bytes(each, workers) + least_held <= usable(workers);
         let workers = (1..=rayon::current_num_threads()).rev().find(fits).unwrap_or(1);
-        let working = working(workers);
+        let working = working_bytes(each, workers);
+        let bytes = course.cost.metered_bytes(limits.memory.saturating_sub(ledger as u64), workers);
         let may_hold = match limits.disk {
             _ if durable => 0.0,
-            0 => usable(workers),
+            0 => bytes as f64,
             _ => (usable(workers) - working * WORKING_MARGIN).max(least_held),
         };
         let held = waiting.peak.min(may_hold).max(least_held);
@@ -119,21 +121,31 @@ impl Allotment {
             cpu_seconds: seconds.iter().sum::<f64>() + filed * FILE_SECONDS,
             states: course.cost.states,
         };
-        let (bytes, waiting_bytes) = (usable(workers) as u64, may_hold as u64);
         let thread_bytes = course.cost.overhead(1) - course.cost.overhead(0);
-        // A lighter stage gets the threads that fit in the working space of the heaviest. Not so where
-        // much waits in memory: the allocator keeps what one thread frees from the others.
+        // A lighter stage gets the threads that fit in the working space of the heaviest.
         let own_workers = |load: &Load| {
             let fits = |&threads: &usize| {
-                let tiles = load.worker_bytes * libm::pow(threads as f64, WORKERS_POWER);
-                held <= working * LITTLE_HELD_SHARE
-                    && tiles + overhead(threads) <= working + overhead(workers)
+                let tiles = working_bytes(load.worker_bytes, threads);
+                tiles + overhead(threads) <= working + overhead(workers)
             };
             (workers + 1..=rayon::current_num_threads()).rev().find(fits).unwrap_or(workers)
         };
-        let workers = loads.iter().map(own_workers).collect();
-        Allotment { workers, thread_bytes, bytes, waiting_bytes, durable, seconds, forecast }
+        Allotment {
+            workers: loads.iter().map(own_workers).collect(),
+            fewest_workers: workers,
+            thread_bytes,
+            bytes,
+            waiting_bytes: may_hold as u64,
+            durable,
+            seconds,
+            forecast,
+        }
     }
+}
+
+/// The working space of some threads, if one holds at most `each`.
+fn working_bytes(each: f64, workers: usize) -> f64 {
+    each * libm::pow(workers as f64, WORKERS_POWER)
 }
 
 /// The packed layers between stages.
@@ -166,5 +178,34 @@ impl Waiting {
             all += written - read;
         }
         waiting
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use knights_board::{MoveGraph, Piece, Unwatched};
+
+    use super::*;
+    use crate::{Plan, Problem};
+
+    #[test]
+    fn light_stages_get_more_threads_than_the_heaviest_has_room_for() {
+        let knight: Piece = "knight".parse().unwrap();
+        let moves = MoveGraph::new(&"8x8".parse().unwrap(), &knight).unwrap();
+        let problem =
+            Problem { orders: moves.sweep_orders(), ..Problem::new(moves.graph().clone()) };
+        let plan = Plan::new(&problem, &Unwatched).unwrap();
+        let slice = plan.slice(0..plan.units(), &Unwatched).unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(16).build().unwrap();
+        let allot = |memory: u64| {
+            let limits = Limits { disk: 1 << 40, ..Limits::memory(memory) };
+            let course = plan.course(&slice);
+            pool.install(|| Allotment::new(course, &lay_out(course, limits), limits))
+        };
+        let Allotment { workers, fewest_workers, forecast, .. } = allot(150 << 20);
+        assert!(forecast.memory <= 150 << 20);
+        assert_eq!(workers.iter().min(), Some(&fewest_workers));
+        assert!(workers.iter().any(|&threads| threads > fewest_workers), "{workers:?}");
+        assert!(allot(64 << 30).workers.iter().all(|&threads| threads == 16));
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod course;
 pub(crate) mod cut;
 pub(crate) mod layout;
+mod margin;
 mod memo;
 pub(crate) mod method;
 pub(crate) mod order;

@@ -5,6 +5,8 @@ use crate::{Error, Problem};
 
 /// The most key vertices that a scheme may have.
 pub(crate) const MAX_KEY: usize = 13;
+/// A key is lengthened by at most so many vertices.
+const MORE_KEY: usize = 6;
 
 /// Everything that decides a count's layers and units, as plain data.
 ///
@@ -55,6 +57,17 @@ impl Scheme {
             .chain(cut_stars(problem, &self.cut_edges[half]))
             .chain(cut_stars(problem, if half == 0 { &self.joint_edges } else { &[] }))
             .collect()
+    }
+
+    /// The same scheme, with the next slots of the cut as the key's last digits.
+    pub(crate) fn with_longer_key(&self, problem: &Problem) -> Option<Scheme> {
+        let below_key = &self.cut[..self.cut.len() - self.key.len()];
+        let longer = |more: usize| Scheme {
+            key: self.key.iter().chain(below_key.iter().rev().take(more)).copied().collect(),
+            ..self.clone()
+        };
+        let mut longest_first = (1..=MORE_KEY.min(below_key.len())).rev().map(longer);
+        longest_first.find(|scheme| scheme.validate(problem).is_ok())
     }
 
     /// Refuses a scheme that would not count the cycles of `problem`.

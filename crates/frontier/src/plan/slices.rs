@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use knights_board::Watcher;
 
+use crate::plan::layout::Layout;
+use crate::plan::margin::Margin;
 use crate::plan::method::{Method, least_that_fits};
 use crate::plan::whole::Slice;
 use crate::{Error, Forecast, Limits, Plan};
@@ -52,13 +54,24 @@ impl Plan {
         Ok(total)
     }
 
-    pub(crate) fn method(&self, slice: &Slice, limits: Limits) -> Method {
+    fn method(&self, slice: &Slice, limits: Limits) -> Method {
         Method::choose(&slice.cost, || self.course(slice), limits)
+    }
+
+    /// The stages in which to count a slice; none for whole layers.
+    pub(crate) fn layout(&self, slice: &Slice, limits: Limits, is_sparing: bool) -> Option<Layout> {
+        // What cannot be sliced gets no second try.
+        let margin = (is_sparing || !self.can_be_sliced()).then(|| Margin::wide(slice));
+        self.method(slice, margin.map_or(limits, |margin| margin.within(limits))).layout
     }
 
     /// The cost of counting a slice.
     pub(crate) fn price(&self, slice: &Slice, limits: Limits) -> Forecast {
         self.method(slice, limits).forecast
+    }
+
+    fn can_be_sliced(&self) -> bool {
+        self.units() > 1
     }
 
     /// `run` in slices that are predicted to fit.
@@ -89,17 +102,6 @@ impl Plan {
         Some([slice.start..middle, middle..slice.end])
     }
 
-    /// The halves of a slice whose layers overflowed at `needed` bytes, or else the failure.
-    pub(crate) fn halved_to_fit(
-        &self,
-        slice: &Range<u64>,
-        needed: u64,
-        limits: Limits,
-    ) -> Result<[Range<u64>; 2], Error> {
-        let needed = needed.saturating_add(limits.memory / 2).max(limits.memory / 4 * 5);
-        self.halved(slice).ok_or(Error::Memory { needed })
-    }
-
     fn fit(
         &self,
         run: &Range<u64>,
@@ -117,20 +119,27 @@ impl Plan {
         let divided =
             |parts: u64| self.divided(run, parts.clamp(1, most), limits, pricing, watcher);
         let mut fitted = divided(1)?;
-        if fitted.cost.memory > limits.memory {
+        let mut least_memory = 0;
+        if fitted.cost.memory > limits.memory || !self.can_be_sliced() {
             let whole = self.slice(run.clone(), watcher)?;
             let heaviest = self.units.counted(run).map(|unit| unit..unit + 1);
             let heaviest =
                 heaviest.max_by(|a, b| self.units.work(a).total_cmp(&self.units.work(b)));
             let heaviest = heaviest.unwrap_or(run.clone());
             let slice = self.slice(heaviest.clone(), watcher)?;
-            if pricing(&slice, limits).memory > limits.memory {
+            let margin = match self.can_be_sliced() {
+                true => Margin::narrow(&slice, &whole),
+                false => Margin::wide(&slice),
+            };
+            let worst = |limits| margin.price(limits, |it| pricing(&slice, it));
+            least_memory = worst(limits).memory;
+            if least_memory > limits.memory {
                 // On a long strip slices multiply the time, and save next to no memory.
                 if slice.cost.layer_bytes < whole.cost.layer_bytes / 2.0 {
                     let work = self.units.work(&heaviest) * FINEST_SHARE;
                     fitted = divided((self.units.work(run) / work) as u64)?;
                 }
-                let least = least_that_fits(limits, |limits| pricing(&slice, limits));
+                let least = least_that_fits(limits, worst);
                 fitted.cost.memory = fitted.cost.memory.max(least.memory);
                 return Ok(fitted);
             }
@@ -157,6 +166,8 @@ impl Plan {
             }
             fitted = finer;
         }
+        // A caller may take the rest of the budget for other things.
+        fitted.cost.memory = fitted.cost.memory.max(least_memory);
         Ok(fitted)
     }
 

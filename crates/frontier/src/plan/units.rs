@@ -102,6 +102,7 @@ impl Units {
                 work[orbit[0]] = weights.of(branch, &spreads) * if alone { 0.5 } else { 1.0 };
             }
         }
+        units.work_before.reserve_exact(work.len());
         for (unit, work) in work.into_iter().enumerate() {
             units.work_before.push(units.work_before[unit] + work);
         }
@@ -110,6 +111,10 @@ impl Units {
 
     pub(crate) fn len(&self) -> u64 {
         self.multiples.len() as u64
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        (size_of_val(&*self.multiples) + size_of_val(&*self.work_before)) as u64
     }
 
     #[inline]

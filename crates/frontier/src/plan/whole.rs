@@ -29,6 +29,9 @@ const MOST_FINALISTS: usize = 6;
 const DEAR_FINALISTS: usize = 2;
 /// Past this many states not even the patterns are worked out.
 const UNTHINKABLE_STATES: f64 = 1e15;
+/// A pattern pass takes well under a second in this much memory, on up to so many vertices.
+const TRIAL_BYTES: u64 = 128 << 20;
+const MOST_TRIED_VERTICES: usize = 2000;
 
 /// How a problem is counted. It depends on the problem alone, never on the machine.
 pub struct Plan {
@@ -36,7 +39,7 @@ pub struct Plan {
     pub(crate) scheme: Scheme,
     pub(crate) weights: Weights,
     /// The near half and, without a swap, the far one.
-    pub(crate) halves: Vec<Half>,
+    pub(crate) halves: Arc<[Half]>,
     /// The near half's last patterns that the far half can complete.
     pub(super) goal: PatternSet,
     slots: usize,
@@ -45,6 +48,8 @@ pub struct Plan {
     /// The slice of all units, and the other one last worked out. A forecast and a count both want them.
     pub(super) whole: OnceLock<Arc<Slice>>,
     latest: Mutex<Option<Arc<Slice>>>,
+    /// The cost of all units. A finer plan has it without their slice.
+    whole_cost: OnceLock<Cost>,
 }
 
 pub(crate) struct Half {
@@ -126,10 +131,34 @@ impl Plan {
         watcher: &dyn Watcher,
     ) -> Result<Plan, Error> {
         let proposals = proposals(problem, watcher)?;
-        if proposals[0].cost < UNTHINKABLE_STATES {
-            refuse_if_far_too_slow(proposals[0].cost, allowance)?;
+        let rough = proposals[0].cost;
+        if let Err(refusal) = refuse_if_far_too_slow(rough, allowance)
+            && rough < UNTHINKABLE_STATES
+            && !Plan::belies(problem, &proposals[0], allowance, watcher)?
+        {
+            return Err(refusal);
         }
         Plan::best_of(problem, proposals, allowance, watcher)
+    }
+
+    /// Whether a cheap pattern pass finds a proposal quick enough, whatever its rough cost. That cost
+    /// knows no forced moves, and can be a thousand times too high where a piece has few moves.
+    fn belies(
+        problem: &Problem,
+        proposal: &Proposal,
+        allowance: Allowance,
+        watcher: &dyn Watcher,
+    ) -> Result<bool, Error> {
+        if problem.graph.vertex_count() > MOST_TRIED_VERTICES {
+            return Ok(false);
+        }
+        let cheap = Allowance { memory: allowance.memory.min(TRIAL_BYTES), ..allowance };
+        let plan = Plan::build(problem, proposal.scheme.clone(), None, cheap, watcher);
+        match plan.and_then(|plan| plan.slice(0..plan.units(), watcher)) {
+            Ok(whole) => Ok(whole.cost.seconds <= allowance.cpu_seconds),
+            Err(Error::Stopped) => Err(Error::Stopped),
+            Err(_) => Ok(false),
+        }
     }
 
     /// A plan with other layers than this one, for a second opinion.
@@ -231,25 +260,50 @@ impl Plan {
         };
         halves.truncate(scheme.sweeps());
         halves[0].shared -= cut_stars(problem, &scheme.joint_edges).len();
+        Ok(Plan::assemble(problem, scheme, halves.into(), goal, allowance))
+    }
+
+    fn assemble(
+        problem: &Problem,
+        scheme: Scheme,
+        halves: Arc<[Half]>,
+        goal: PatternSet,
+        allowance: Allowance,
+    ) -> Plan {
         let weights = Weights::new(problem);
         let units = Units::new(
             &scheme,
-            first_slot,
+            usize::from(problem.odd_edges.is_some()),
             &goal,
             &weights.filled(&goal, rough_mass_bits(&problem.graph, &halves[0].stars)),
         );
-        Ok(Plan {
+        Plan {
             problem: problem.clone(),
             scheme,
             weights,
             halves,
+            slots: goal.slots(),
             goal,
-            slots,
             units,
             allowance,
             whole: OnceLock::new(),
             latest: None.into(),
-        })
+            whole_cost: OnceLock::new(),
+        }
+    }
+
+    /// The same sweep under a longer key, so that each unit becomes a run of units.
+    pub(crate) fn finer(&self) -> Option<Plan> {
+        let scheme = self.scheme.with_longer_key(&self.problem)?;
+        let (halves, goal) = (self.halves.clone(), self.goal.clone());
+        let finer = Plan::assemble(&self.problem, scheme, halves, goal, self.allowance);
+        Some(Plan { whole_cost: self.whole_cost.clone(), ..finer })
+    }
+
+    /// The units of a `finer` plan that make up some of this one's.
+    pub(crate) fn refined(&self, units: &Range<u64>, finer: &Plan) -> Range<u64> {
+        let each = finer.units() / self.units();
+        units.start * each..units.end * each
     }
 
     /// What to store in order to make this plan again.
@@ -326,6 +380,11 @@ impl Plan {
             }
         }
         cost.seconds += cost.join_seconds;
+        if units == (0..self.units()) {
+            self.whole_cost.get_or_init(|| cost);
+        } else if let Some(whole) = self.whole_cost.get() {
+            cost.cap_scratch(whole);
+        }
         Slice { units, live, sizes, cost, course: OnceLock::new() }
     }
 

@@ -15,6 +15,7 @@ use crate::patterns::step::Choice;
 use crate::plan::whole::Slice;
 use crate::run::completions::{Backward, Completions};
 use crate::run::layer::Layer;
+use crate::run::queue::{Queue, Turn};
 use crate::run::retrace::{Keeping, Retrace};
 use crate::run::workers;
 use crate::{Error, Forecast, Limits, Plan, Tally};
@@ -34,13 +35,9 @@ type SliceDone<'a> = &'a mut dyn FnMut(Range<u64>, Vec<BigUint>) -> Result<(), S
 
 /// The work on one slice.
 struct Tallying<'a> {
-    plan: &'a Plan,
-    slice: &'a Slice,
+    turn: Turn<'a>,
     /// For each edge, whether it or one of its images is asked for.
     wanted: &'a [bool],
-    limits: Limits,
-    watcher: &'a dyn Watcher,
-    report: &'a dyn Fn(f64),
 }
 
 impl Plan {
@@ -66,35 +63,20 @@ impl Plan {
     ) -> Result<Tally, Error> {
         let mut wanted = vec![false; self.problem.graph.edges().len()];
         edges.clone().flat_map(|edge| self.images(edge)).for_each(|edge| wanted[edge] = true);
-        let mut waiting = Vec::new();
-        for run in units {
-            waiting.extend(self.slices(run, limits, &price, watcher)?);
-        }
-        waiting.reverse();
-        let all_work: f64 = units.iter().map(|run| self.units.work(run)).sum();
-        let mut work_done = 0.0;
+        let mut queue = Queue::new(self, units, None, limits, &price, watcher)?;
         let mut tally = Tally::default();
-        while let Some(units) = waiting.pop() {
-            let work = self.units.work(&units);
-            let report = &|share| watcher.progress((work_done + share * work) / all_work.max(1.0));
-            let slice = &*self.slice(units.clone(), watcher)?;
-            let tallying = Tallying { plan: self, slice, wanted: &wanted, limits, watcher, report };
-            match tallying.run(&mut tally.states) {
-                Ok((count, uses)) => {
-                    let mean = |edge| {
-                        let sum: BigUint = self.images(edge).iter().map(|&edge| &uses[edge]).sum();
-                        sum / self.scheme.symmetry()
-                    };
-                    tally.count += &count;
-                    tally.slices += 1;
-                    work_done += work;
-                    done(units, [count].into_iter().chain(edges.clone().map(mean)).collect())?;
-                }
-                Err(Error::Memory { needed }) => {
-                    waiting.extend(self.halved_to_fit(&units, needed, limits)?.into_iter().rev());
-                }
-                Err(error) => return Err(error),
-            }
+        let mut sums = |turn: Turn| {
+            let (count, uses) = Tallying { turn, wanted: &wanted }.run(&mut tally.states)?;
+            let mean = |edge| {
+                let sum: BigUint = self.images(edge).iter().map(|&edge| &uses[edge]).sum();
+                sum / self.scheme.symmetry()
+            };
+            Ok([count].into_iter().chain(edges.clone().map(mean)).collect())
+        };
+        while let Some((units, sums)) = queue.finish_next(&mut sums)? {
+            tally.count += &sums[0];
+            tally.slices += 1;
+            done(units, sums)?;
         }
         Ok(tally)
     }
@@ -113,7 +95,13 @@ impl Plan {
 
 fn keeping(slice: &Slice) -> Keeping<'_> {
     let largest = slice.sizes.iter().flatten().map(|size| size.bytes()).fold(0.0, f64::max);
-    Keeping { slice, metered_bytes: COMPLETION_LAYERS * largest, other_bytes: 0.0, goes_back: true }
+    Keeping {
+        slice,
+        metered_bytes: COMPLETION_LAYERS * largest,
+        other_bytes: 0.0,
+        goes_back: true,
+        is_sparing: false,
+    }
 }
 
 fn price(slice: &Slice, limits: Limits) -> Forecast {
@@ -125,13 +113,17 @@ fn price(slice: &Slice, limits: Limits) -> Forecast {
     Forecast { cpu_seconds: forecast.cpu_seconds * EFFORT + long, ..forecast }
 }
 
-impl Tallying<'_> {
+impl<'a> Tallying<'a> {
+    fn keeping(&self) -> Keeping<'a> {
+        Keeping { is_sparing: self.turn.is_sparing, ..keeping(self.turn.slice) }
+    }
+
     /// The slice's cycles, and the uses of each edge by those of its counted units.
     fn run(&self, states: &mut u64) -> Result<(BigUint, Vec<BigUint>), Error> {
-        let &Tallying { plan, slice, limits, watcher, .. } = self;
-        let report = |share| (self.report)(share / EFFORT);
+        let Turn { plan, slice, limits, watcher, report, .. } = self.turn;
+        let report = |share| report(share / EFFORT);
         let (retrace, last) =
-            Retrace::sweep(plan, keeping(slice), limits.memory, watcher, &report)?;
+            Retrace::sweep(plan, self.keeping(), limits.memory, watcher, &report)?;
         let count = plan.join(slice, &last, limits, watcher, &|_| ())?;
         // Under a swap one layer is both halves, and so holds each cycle twice.
         let uses = match count.bits() + 1 {
@@ -150,8 +142,8 @@ impl Tallying<'_> {
         number_bytes: u64,
         states: &mut u64,
     ) -> Result<Vec<BigUint>, Error> {
-        let &Tallying { plan, slice, limits, watcher, .. } = self;
-        let room = keeping(slice).within(limits.memory).room(limits.memory);
+        let Turn { plan, slice, limits, watcher, report, .. } = self.turn;
+        let room = self.keeping().within(limits.memory).room(limits.memory);
         let spaces = workers::spaces(room.workers);
         let pass = &mut Backward { meter: retrace.meter(), spaces, number_bytes, watcher };
         let units = &plan.units;
@@ -190,7 +182,7 @@ impl Tallying<'_> {
                         later.meet(&last[0], units, far_weight, pass)?;
                     }
                     seconds += slice.sizes[side][at + 1].seconds();
-                    (self.report)((1.0 + (EFFORT - 1.0) * seconds / slice.cost.seconds) / EFFORT);
+                    report((1.0 + (EFFORT - 1.0) * seconds / slice.cost.seconds) / EFFORT);
                 }
             }
         }

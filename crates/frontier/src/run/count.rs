@@ -10,6 +10,7 @@ use crate::counts::join::Joiner;
 use crate::plan::whole::Slice;
 use crate::run::layer::{Contents, Layer};
 use crate::run::meeting::meetings;
+use crate::run::queue::{Queue, Turn, is_within};
 use crate::run::snapshot::Snapshot;
 use crate::run::sweep::Sweeper;
 use crate::run::tiles::{Files, Staged, StoredLayout};
@@ -18,11 +19,8 @@ use crate::{Allowance, Error, Journal, Limits, Part, Plan, Problem, Scheme, Shel
 
 /// A count under way.
 struct Counting<'a> {
-    plan: &'a Plan,
-    limits: Limits,
     journal: &'a mut dyn Journal,
     files: Option<Files<'a>>,
-    watcher: &'a dyn Watcher,
     /// What an earlier run saved of its last slice: stages, or else a whole layer.
     layouts: Vec<StoredLayout>,
     snapshot: Option<Snapshot>,
@@ -54,10 +52,8 @@ impl Plan {
         let shelf = journal.shelf();
         let files = shelf.as_deref().map(|shelf| Files { shelf, watcher });
         let limits = limits.with_shelf(files.is_some());
-        let within =
-            |run: &Range<u64>, saved: &Range<u64>| run.start <= saved.start && saved.end <= run.end;
         let is_wanted =
-            |saved: &Range<u64>| !saved.is_empty() && units.iter().any(|run| within(run, saved));
+            |saved: &Range<u64>| !saved.is_empty() && units.iter().any(|run| is_within(saved, run));
         let mut layouts =
             files.filter(|_| limits.durable).map_or(Ok(Vec::new()), |files| files.layouts())?;
         layouts.retain(|layout| is_wanted(&layout.units));
@@ -67,50 +63,16 @@ impl Plan {
             .first()
             .map(|layout| &layout.units)
             .or(snapshot.as_ref().map(|saved| &saved.units));
-
-        let mut waiting = Vec::new();
-        for run in units {
-            let rest = match begun {
-                Some(begun) if within(run, begun) => {
-                    vec![run.start..begun.start, begun.end..run.end]
-                }
-                _ => vec![run.clone()],
-            };
-            for run in rest.iter().filter(|run| !run.is_empty()) {
-                waiting.extend(self.slices(
-                    run,
-                    limits,
-                    &|slice, limits| self.price(slice, limits),
-                    watcher,
-                )?);
-            }
-        }
-        waiting.reverse();
-        waiting.extend(begun.cloned());
-
-        let total: f64 = units.iter().map(|run| self.units.work(run)).sum();
-        let tally = Tally::default();
-        let mut counting =
-            Counting { plan: self, limits, journal, files, watcher, layouts, snapshot, tally };
-        let mut done = 0.0;
-        while let Some(units) = waiting.pop() {
-            let work = self.units.work(&units);
-            let report = |share: f64| watcher.progress((done + share * work) / total.max(1.0));
-            let slice = self.slice(units, watcher)?;
-            match counting.slice(&slice, &report) {
-                Ok(count) => {
-                    counting.journal.slice_done(slice.units.clone(), &count)?;
-                    files.inspect(|files| files.clear());
-                    counting.tally.count += count;
-                    counting.tally.slices += 1;
-                    done += work;
-                }
-                Err(Error::Memory { needed }) => {
-                    let halves = self.halved_to_fit(&slice.units, needed, limits)?;
-                    waiting.extend(halves.into_iter().rev());
-                }
-                Err(error) => return Err(error),
-            }
+        let pricing = |slice: &Slice, limits| self.price(slice, limits);
+        let mut queue = Queue::new(self, units, begun, limits, &pricing, watcher)?;
+        let mut counting = Counting { journal, files, layouts, snapshot, tally: Tally::default() };
+        while let Some((units, sums)) =
+            queue.finish_next(&mut |turn| Ok(vec![counting.slice(turn)?]))?
+        {
+            counting.journal.slice_done(units, &sums[0])?;
+            files.inspect(|files| files.clear());
+            counting.tally.count += &sums[0];
+            counting.tally.slices += 1;
         }
         Ok(counting.tally)
     }
@@ -174,15 +136,16 @@ impl Plan {
 }
 
 impl Counting<'_> {
-    fn slice(&mut self, slice: &Slice, report: &(dyn Fn(f64) + Sync)) -> Result<BigUint, Error> {
-        let Counting { plan, limits, files, watcher, .. } = *self;
+    fn slice(&mut self, turn: Turn) -> Result<BigUint, Error> {
+        let (Turn { plan, slice, limits, watcher, report, .. }, files) = (turn, self.files);
         let staged = || plan.staged(slice, limits, files, watcher, report);
         let layouts = std::mem::take(&mut self.layouts);
         let stored = if layouts.is_empty() { None } else { staged().stored(&layouts) };
         let is_stored = stored.is_some();
-        let fresh = || self.snapshot.is_none().then(|| plan.method(slice, limits).layout)?;
+        let fresh =
+            || self.snapshot.is_none().then(|| plan.layout(slice, limits, turn.is_sparing))?;
         let Some(layout) = stored.or_else(fresh) else {
-            let layers = self.sweep_whole(slice, report)?;
+            let layers = self.sweep_whole(turn)?;
             return plan.join(slice, &layers, limits, watcher, report);
         };
         let mut count = BigUint::ZERO;
@@ -194,19 +157,15 @@ impl Counting<'_> {
     }
 
     /// The near half's last layer and then, unless that serves for both, the far half's.
-    fn sweep_whole(
-        &mut self,
-        slice: &Slice,
-        report: &(dyn Fn(f64) + Sync),
-    ) -> Result<Vec<Layer>, Error> {
-        let room = slice.cost.room(self.limits.memory);
-        let mut sweeper = Sweeper::new(room, &self.plan.weights, self.watcher);
+    fn sweep_whole(&mut self, turn: Turn) -> Result<Vec<Layer>, Error> {
+        let Turn { plan, slice, is_piece, limits, watcher, report, .. } = turn;
+        let mut sweeper = Sweeper::new(slice.cost.room(limits.memory), &plan.weights, watcher);
         let (resumed_at, mut layers) = match self.snapshot.take() {
             Some(saved) => (saved.steps, saved.layers(&sweeper.meter)?),
             None => (0, Vec::new()),
         };
         let (mut steps, mut seconds) = (0, 0.0);
-        for (side, half) in self.plan.halves.iter().enumerate() {
+        for (side, half) in plan.halves.iter().enumerate() {
             if layers.len() == side {
                 layers.push(Layer::start(&sweeper.meter)?);
             }
@@ -221,7 +180,9 @@ impl Counting<'_> {
                     layers[side] =
                         sweeper.advance(source, step, &slice.live[side][at + 1], &report)?;
                     self.tally.states += layers[side].states();
-                    Snapshot::offer(self.journal, &slice.units, steps, &layers)?;
+                    if !is_piece {
+                        Snapshot::offer(self.journal, &slice.units, steps, &layers)?;
+                    }
                 }
                 seconds += own_seconds;
             }

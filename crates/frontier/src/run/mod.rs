@@ -6,6 +6,7 @@ mod count;
 mod layer;
 mod meeting;
 mod pull;
+mod queue;
 mod retrace;
 mod sample;
 mod snapshot;

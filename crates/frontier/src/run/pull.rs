@@ -25,6 +25,8 @@ const FEW_CELLS: usize = 16;
 /// More than the numbers that a tip of such a pattern, or of its sources, can have.
 const TIP_NUMBERS: usize = 8;
 
+type Grown<'a> = &'a mut dyn FnMut(&Contents) -> Result<(), Error>;
+
 #[derive(Clone, Copy, Default)]
 struct Source {
     chunk: u32,
@@ -46,16 +48,18 @@ pub(crate) struct Puller {
 
 impl Puller {
     /// Fills `built` with those of `targets` that get a count from `chunks`. All are in order.
+    /// `grown` sees it after each block, and can end the work before it has outgrown a budget.
     pub(crate) fn pull(
         &mut self,
         step: &Step,
         chunks: &[&Contents],
         targets: &[u64],
         built: &mut Contents,
+        grown: Grown,
     ) -> Result<(), Error> {
         built.clear();
         if !chunks.is_empty() && !step.choices.is_empty() {
-            pull(self, step, chunks, targets, built);
+            pull(self, step, chunks, targets, built, grown)?;
         }
         built.check_size()
     }
@@ -68,7 +72,8 @@ fn pull(
     chunks: &[&Contents],
     targets: &[u64],
     built: &mut Contents,
-) {
+    grown: Grown,
+) -> Result<(), Error> {
     let Puller { sums, sources, found, cursors, tables } = space;
     let row = step.choices.len();
     let block = (BLOCK_SOURCES / row).max(1);
@@ -131,7 +136,9 @@ fn pull(
                 built.close(target, packed);
             }
         }
+        grown(built)?;
     }
+    Ok(())
 }
 
 /// A bit for each of a run of targets that `choice` can lead to.

@@ -22,6 +22,8 @@ pub(super) struct Keeping<'a> {
     pub(super) other_bytes: f64,
     /// Whether the layers will be read at all.
     pub(super) goes_back: bool,
+    /// Whether to keep few of them even where all are predicted to fit.
+    pub(super) is_sparing: bool,
 }
 
 impl Keeping<'_> {
@@ -52,7 +54,8 @@ impl Keeping<'_> {
 
     /// The stride for a budget.
     fn stride(self, memory: u64) -> usize {
-        if self.cost(1).memory(memory) <= memory { 1 } else { self.sparing_stride() }
+        let keeps_all = !self.is_sparing && self.cost(1).memory(memory) <= memory;
+        if keeps_all { 1 } else { self.sparing_stride() }
     }
 
     /// The cost under a budget.

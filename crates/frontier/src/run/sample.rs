@@ -287,7 +287,13 @@ fn draw_lots(mut lots: Lots, how_many: usize, seed: u64) -> Vec<Walker> {
 
 fn keeping(slice: &Slice) -> Keeping<'_> {
     let meetings = slice.sizes[0][slice.sizes[0].len() - 1].patterns;
-    Keeping { slice, metered_bytes: 0.0, other_bytes: meetings * MEETING_BYTES, goes_back: true }
+    Keeping {
+        slice,
+        metered_bytes: 0.0,
+        other_bytes: meetings * MEETING_BYTES,
+        goes_back: true,
+        is_sparing: false,
+    }
 }
 
 fn total(vector: Vector) -> BigUint {

@@ -79,7 +79,7 @@ impl<'a> Sweeper<'a> {
             task.branches.iter().for_each(|&branch| live.append(branch, &mut space.targets));
             let sources: Vec<&Contents> =
                 task.sources.iter().map(|chunk| &chunk.contents).collect();
-            space.puller.pull(step, &sources, &space.targets, &mut space.built)?;
+            space.puller.pull(step, &sources, &space.targets, &mut space.built, &mut |_| Ok(()))?;
             drop(task);
             report((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / total);
             let empty = space.built.patterns.is_empty();

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::files::{Files, Fragment, Held, Kind, Name, Place, Record};
+use super::files::{Bulk, Files, Fragment, Held, Kind, Name, Place, Record};
 use super::ledger::{Bin, Ledger, Parcel, file_of};
 use crate::Error;
 use crate::plan::layout::Layout;
-use crate::run::layer::Meter;
+use crate::run::layer::{Charge, Meter};
 
 pub(super) struct Depot<'a> {
     pub(super) layout: &'a Layout,
@@ -42,14 +42,8 @@ impl<'a> Depot<'a> {
         for group in 0..stage.groups {
             let bins = stage.part(group.into(), stage.groups.into());
             let parts = Vec::from_iter(bins.clone().map(|bin| &*outbox[bin as usize]));
-            let total = parts.iter().map(|part| part.len() as u64).sum();
-            let charges =
-                self.waiting.charge(total).and_then(|own| Ok([own, self.meter.charge(total)?]));
-            let held = match charges {
-                Ok(_charges) => Some(Arc::new(Held { bytes: parts.concat(), _charges })),
-                Err(error) if self.disk == 0 => return Err(error),
-                Err(_) => None,
-            };
+            let file = file_of(self.layout, maker, (reader, bins.start), batch);
+            let held = self.lodge(&parts, file, (reader, group))?;
             let mut end = 0;
             for (bin, part) in bins.clone().zip(&parts).filter(|(_, part)| !part.is_empty()) {
                 let start = end;
@@ -63,16 +57,36 @@ impl<'a> Depot<'a> {
                 };
                 fragments.push(Fragment { stage: reader, bin, place });
             }
-            // Work that is redone after damage need not serve the bins that are already done.
-            if let Some(files) = self.files.filter(|_| held.is_none())
-                && !self.ledger().is_group_done(reader, group)
-            {
-                let file = file_of(self.layout, maker, (reader, bins.start), batch);
-                self.ledger().reserve(file, total, self.disk)?;
-                files.put(self.name(Kind::Bulk(file)), &parts)?;
-            }
         }
         Ok(())
+    }
+
+    /// Puts the parts for one group of a stage's bins in memory, which it gives back, or else in `file`.
+    fn lodge(
+        &self,
+        parts: &[&[u8]],
+        file: Bulk,
+        (reader, group): (usize, u32),
+    ) -> Result<Option<Arc<Held>>, Error> {
+        let total = parts.iter().map(|part| part.len() as u64).sum();
+        let hold = |own: Charge| {
+            let _charges = [own, self.meter.charge(total)?];
+            Ok(Some(Arc::new(Held { bytes: parts.concat(), _charges })))
+        };
+        if let held @ Ok(_) = self.waiting.charge(total).and_then(hold) {
+            return held;
+        }
+        // Work that is redone after damage need not serve the bins that are already done.
+        if self.ledger().is_group_done(reader, group) {
+            return Ok(None);
+        }
+        let reserved = self.ledger().reserve(file, total, self.disk);
+        match (reserved, self.files) {
+            (Ok(()), Some(files)) => files.put(self.name(Kind::Bulk(file)), parts).map(|()| None),
+            (Err(error), _) if self.durable => Err(error),
+            // With no room on the disk, the layers take the working space's margin.
+            _ => hold(Charge::default()),
+        }
     }
 
     /// Appends a parcel's bytes if they are in a file, and says whether the parcel is whole.

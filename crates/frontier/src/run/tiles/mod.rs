@@ -125,8 +125,7 @@ impl<'a> Run<'a> {
         for (stage, seconds) in allotment.seconds.iter().enumerate() {
             progress.push(progress[stage] + seconds / total);
         }
-        let Allotment { workers, thread_bytes, .. } = allotment;
-        let fewest_workers = workers.iter().copied().min().unwrap_or(1);
+        let Allotment { workers, fewest_workers, thread_bytes, .. } = allotment;
         Ok(Run { staged, depot, workers, fewest_workers, thread_bytes, progress, states: 0.into() })
     }
 

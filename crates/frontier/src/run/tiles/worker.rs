@@ -95,6 +95,7 @@ struct Stepping {
     puller: Puller,
     visits: Visits,
     targets: Vec<u64>,
+    targets_charge: Charge,
     spare: Buffer,
     states: u64,
 }
@@ -116,7 +117,7 @@ impl Stepping {
         mut source: Option<&Contents>,
         layer: &mut Buffer,
     ) -> Result<(), Error> {
-        let leg = shift.leg();
+        let (leg, meter) = (shift.leg(), &shift.depot.meter);
         for at in steps {
             shift.watcher.check()?;
             let source = source.take().unwrap_or(&layer.contents);
@@ -124,8 +125,10 @@ impl Stepping {
             if !source.patterns.is_empty() {
                 leg.live[at + 1].append_matching(mask, value, &mut self.visits, &mut self.targets);
             }
-            self.puller.pull(&leg.steps[at], &[source], &self.targets, &mut self.spare.contents)?;
-            self.spare.settle(shift)?;
+            self.targets_charge.raise(meter, size_of_val(&*self.targets) as u64)?;
+            let Buffer { contents, charge } = &mut self.spare;
+            let grown = &mut |built: &Contents| charge.raise(meter, built.bytes());
+            self.puller.pull(&leg.steps[at], &[source], &self.targets, contents, grown)?;
             self.states += self.spare.contents.states;
             mem::swap(layer, &mut self.spare);
         }
