@@ -281,4 +281,9 @@ fn a_table_of_clues_says_how_its_doubtful_edges_were_read() {
     assert!(notes(Reader::new(), "n/a,,,\n12,9,,\n1,,,10").contains("read as a title"));
     assert_eq!(notes(Reader::new(), "Clues\n3 . . .\n. 9 . .\n1 . . ."), "");
     assert_eq!(notes(on("3x4"), "Clues\n3,,,\n,9,,\n1,,,"), "");
+    for rest in [",,about 5,\n1,,,10", ",,,about 10", "# a remark\n1,,,10"] {
+        let text = format!("3,,,8\n,9,,\n{rest}");
+        assert!(notes(Reader::new(), &text).contains("the text under row 2"), "{text}");
+    }
+    assert_eq!(notes(Reader::new(), "3 . . .\n. 9 . .\n1 . . .\n\nGood luck"), "");
 }

@@ -87,8 +87,15 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         if let Line::Doubtful(tokens) | Line::Moves(tokens) = &line {
             self.check_sparse_row(tokens)?;
         }
+        let follows_row = !self.block.is_empty();
         if !matches!(line, Line::Row(_)) {
             self.end_block()?;
+        }
+        if follows_row
+            && matches!(line, Line::Prose(_) | Line::Doubtful(_))
+            && let Some(Draft { body: Body::Grid(grid), .. }) = self.drafts.last_mut()
+        {
+            grid.end_by_text();
         }
         match line {
             Line::Gap => self.interval.gap = true,

@@ -7,10 +7,10 @@ use knights_board::words::plural;
 use knights_board::{Board, Piece};
 
 use super::{Grid, Known, Row};
-use crate::read::ReadError;
 use crate::read::line::{Files, unreadable};
 use crate::read::source::Source;
 use crate::read::token::{Kind, Token};
+use crate::read::{Goal, ReadError};
 
 fn is_padding(row: &[Token]) -> bool {
     row.iter().all(|cell| cell.kind == Kind::Empty)
@@ -63,13 +63,13 @@ impl Grid {
         self.drop_column_numbers(&known.piece);
         self.check_shape(source)?;
         if self.files.is_none() && known.board.is_none() {
-            self.note_doubtful_edges();
+            self.note_doubtful_edges(known.goal);
         }
         self.drop_ranks(source, known)
     }
 
     /// A table with empty cells for blanks does not show where its board begins and ends.
-    fn note_doubtful_edges(&mut self) {
+    fn note_doubtful_edges(&mut self, goal: Goal) {
         let is_empty = |cell: &Token| cell.kind == Kind::Empty;
         if self.has_empty_edge() {
             let note = "empty rows and columns at the edge are read as blank squares; \
@@ -78,6 +78,12 @@ impl Grid {
         }
         if self.has_title && self.cells().any(is_empty) {
             self.notes.add("the text above the grid is read as a title, not as a row", None);
+        }
+        if self.is_ended_by_text && goal == Goal::Clues {
+            let rows = self.row_count();
+            let note =
+                format!("the text under row {rows} is no row, so it is read as the grid's end");
+            self.notes.add(note, None);
         }
     }
 

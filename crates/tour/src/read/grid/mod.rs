@@ -23,6 +23,8 @@ pub(super) struct Grid {
     breaks: Vec<usize>,
     files: Option<Files>,
     has_title: bool,
+    /// Whether a line of text, which may be a row with a slip, comes straight after its rows.
+    is_ended_by_text: bool,
     /// Whether labels showed its extent.
     is_labelled: bool,
     notes: Notes,
@@ -49,12 +51,14 @@ impl Grid {
             breaks: Vec::new(),
             files,
             has_title,
+            is_ended_by_text: false,
             is_labelled: false,
             notes: Notes::default(),
         }
     }
 
     pub(super) fn extend(&mut self, rows: Vec<Row>, as_layer: bool) {
+        self.is_ended_by_text = false;
         match self.layers.last_mut() {
             Some(layer) if !as_layer => {
                 self.breaks.push(layer.len());
@@ -62,6 +66,10 @@ impl Grid {
             }
             _ => self.layers.push(rows),
         }
+    }
+
+    pub(super) fn end_by_text(&mut self) {
+        self.is_ended_by_text = true;
     }
 
     /// Takes file letters from below the grid, unless they are too few or too many to be its own.
