@@ -5,9 +5,10 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use bytesize::ByteSize;
 use clap::Args;
+use serde_json::Value;
 
 use crate::measure::{Ending, Limits, Measurement, measure};
 use crate::project;
@@ -15,6 +16,8 @@ use crate::project;
 const PATIENCE: Limits = Limits::wall(Duration::from_secs(600));
 /// A refusal that takes more processor time than this is reported.
 const PROMPT_REFUSAL: Duration = Duration::from_secs(6);
+
+const LARGEST_BUDGET: ByteSize = ByteSize::gib(1);
 
 const BOARDS: [&str; 28] = [
     "5x5",
@@ -118,6 +121,10 @@ impl Case {
             }
             _ => format!("count {} {tours} {}", random.pick(&BOARDS), random.pick(&METHODS)),
         };
+        // These rows are counted one by one, and the limit on time is for each.
+        if line.contains("--distinct") {
+            line = line.replace("1..3000", "1..300");
+        }
         // From 20 MiB to 1 GiB, with every doubling as likely as any other.
         let memory = ByteSize::mib((20.0 * 51.2f64.powf(random.below(101) as f64 / 100.0)) as u64);
         let has_folder =
@@ -129,24 +136,50 @@ impl Case {
         }
         let threads = 1 + random.below(8);
         let hours = seconds / 3600.0;
-        line +=
-            &format!(" --memory {}MiB --threads {threads} --max-hours {hours:.6}", memory.0 >> 20);
+        line += &format!(" --threads {threads} --max-hours {hours:.6}");
         Case { line: Vec::from_iter(line.split_whitespace()).join(" "), memory, disk }
+    }
+
+    fn words(&self) -> String {
+        format!("{} --memory {}MiB", self.line, self.memory.0 >> 20)
     }
 
     fn measure(&self, binary: &Path, more: &str) -> Result<Measurement> {
         let folder = tempfile::tempdir()?;
-        let mut command = project::knights(binary, &format!("{} {more}", self.line));
+        let mut command = project::knights(binary, &format!("{} {more}", self.words()));
         let run = measure(command.current_dir(folder.path()), PATIENCE)?;
         ensure!(run.peak <= self.memory, "its peak was {} {more}", run.peak);
         Ok(run)
     }
 
-    /// What happened, unless a promise was broken.
-    fn run(&self, binary: &Path) -> Result<String> {
-        // A sample has no dry run, so it promises nothing but its budget.
-        let accepted = !self.line.starts_with("sample")
-            && matches!(self.measure(binary, "--dry-run")?.ending, Ending::Json(plan) if plan["refusal"].is_null());
+    /// What happened, unless a promise was broken. A budget that is too small is followed by the one
+    /// that the dry run asks for, because promises break at the edge.
+    fn run(mut self, binary: &Path) -> Result<String> {
+        let plan = self.dry_run(binary)?;
+        let outcome = self.follow(&plan, binary)?;
+        let asked = plan["predicted_memory"].as_u64().unwrap_or(0);
+        if asked <= self.memory.0 || asked > LARGEST_BUDGET.0 {
+            return Ok(outcome);
+        }
+        self.memory = ByteSize::mib(asked.div_ceil(1 << 20));
+        let again = self.dry_run(binary).and_then(|plan| self.follow(&plan, binary));
+        let then = format!("{outcome}; then, in {}", self.memory);
+        again.map(|again| format!("{then}, {again}")).context(then)
+    }
+
+    /// Null if there is no plan. A sample has no dry run, so it promises nothing but its budget.
+    fn dry_run(&self, binary: &Path) -> Result<Value> {
+        if self.line.starts_with("sample") {
+            return Ok(Value::Null);
+        }
+        Ok(match self.measure(binary, "--dry-run")?.ending {
+            Ending::Json(plan) => plan,
+            _ => Value::Null,
+        })
+    }
+
+    fn follow(&self, plan: &Value, binary: &Path) -> Result<String> {
+        let accepted = plan.is_object() && plan["refusal"].is_null();
         let Measurement { ending, cpu, peak, .. } = self.measure(binary, "")?;
         match ending {
             Ending::Json(receipt) => {
@@ -172,7 +205,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         let mut random = Random(seed);
         let case = (0..=number).map(|_| Case::new(&mut random, seconds)).last();
         let case = case.expect("the range is not empty");
-        print!("{number}: knights {}: ", case.line);
+        print!("{number}: knights {}: ", case.words());
         let outcome = case.run(&binary);
         println!("{}", outcome.as_deref().unwrap_or("BROKEN"));
         return outcome.map(drop);
