@@ -1,4 +1,4 @@
-//! Makes `dist/knights-VERSION-TARGET.tar.gz`.
+//! Makes what is handed on in binary form: `dist/knights-VERSION-TARGET.tar.gz`, and the wheel.
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
@@ -24,9 +24,7 @@ const SOURCES: [&str; 7] =
 pub(crate) fn run() -> Result<()> {
     let binary = project::binary()?;
     let version = project::read(Command::new(&binary).arg("--version"))?.replace(' ', "-");
-    let toolchain = project::read(project::cargo().args(["--version", "--verbose"]))?;
-    let target = toolchain.lines().find_map(|line| line.strip_prefix("host: "));
-    let target = target.context("cargo names no host")?;
+    let target = host()?;
     let name = format!("{version}-{target}");
 
     let staging = tempfile::tempdir()?;
@@ -43,7 +41,7 @@ pub(crate) fn run() -> Result<()> {
         Command::new("cp").arg("-R").args(SOURCES).arg(&top).current_dir(project::root()),
     )?;
 
-    fs::write(top.join("LICENSE-LIBRARIES"), notices::text("counter", target)?)?;
+    fs::write(top.join("LICENSE-LIBRARIES"), notices::text("counter", &target)?)?;
     // The binary embeds these fonts.
     fs::copy(project::root().join("crates/draw/fonts/LICENSE"), top.join("LICENSE-FONTS"))?;
 
@@ -53,4 +51,22 @@ pub(crate) fn run() -> Result<()> {
     project::run(Command::new("tar").arg("-czf").arg(&archive).arg(&name).current_dir(&staging))?;
     println!("{}", archive.display());
     Ok(())
+}
+
+pub(crate) fn wheel() -> Result<()> {
+    let package = project::root().join("crates/python");
+    let notices = package.join("LICENSE-LIBRARIES");
+    fs::write(&notices, notices::text("knights-python", &host()?)?)?;
+    let mut pip = Command::new("python3");
+    pip.args(["-m", "pip", "wheel", "--no-deps", "--wheel-dir"]);
+    let built = project::run(pip.arg(project::root().join("dist")).arg(&package));
+    // Left behind, it would go stale in later wheels.
+    fs::remove_file(notices)?;
+    built
+}
+
+fn host() -> Result<String> {
+    let toolchain = project::read(project::cargo().args(["--version", "--verbose"]))?;
+    let target = toolchain.lines().find_map(|line| line.strip_prefix("host: "));
+    Ok(target.context("cargo names no host")?.to_owned())
 }

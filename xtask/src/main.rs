@@ -48,6 +48,8 @@ enum Task {
     Page,
     /// Make an archive with the binary, the page, man pages, shell completions and licences
     Dist,
+    /// Build the Python wheel, with the licences of its libraries
+    Wheel,
     /// Install from git and from the packaged crates, and count with each
     CheckInstall(install::Arguments),
     /// Run scripts/slurm-count.sh on a private one-node cluster, killing and requeueing tasks
@@ -67,6 +69,7 @@ fn main() -> ExitCode {
         Task::Budgets(arguments) => budgets::run(&arguments),
         Task::Page => page::run(),
         Task::Dist => dist::run(),
+        Task::Wheel => dist::wheel(),
         Task::CheckInstall(arguments) => install::run(&arguments),
         #[cfg(unix)]
         Task::Slurm(arguments) => slurm::run(&arguments),

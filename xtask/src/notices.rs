@@ -1,4 +1,4 @@
-//! The licence notices of the libraries that the binary or the page is built from.
+//! The licence notices of the libraries that the binary, the page or the wheel is built from.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,10 +14,11 @@ const NOTICE_NAMES: [&str; 5] = ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "
 /// Each library with its licence, and then each text once, under the libraries that carry it.
 pub(crate) fn text(package: &str, target: &str) -> Result<String> {
     let cargo = |words: &str| project::read(project::cargo().args(words.split(' ')));
-    let tree = "tree --locked --edges normal,no-proc-macro --prefix none";
+    let tree = "tree --locked --all-features --edges normal,no-proc-macro --prefix none";
     let linked = cargo(&format!("{tree} --package {package} --target {target}"))?;
-    let metadata =
-        cargo(&format!("metadata --locked --format-version 1 --filter-platform {target}"))?;
+    let metadata = cargo(&format!(
+        "metadata --locked --all-features --format-version 1 --filter-platform {target}"
+    ))?;
     let metadata: Value = serde_json::from_str(&metadata)?;
     let mut list =
         "knights contains Rust's standard library (MIT OR Apache-2.0; copyright The Rust \
