@@ -42,14 +42,13 @@ pub struct Plan {
     pub(crate) halves: Arc<[Half]>,
     /// The near half's last patterns that the far half can complete.
     pub(super) goal: PatternSet,
-    slots: usize,
     pub(crate) units: Units,
     pub(super) allowance: Allowance,
     /// The slice of all units, and the other one last worked out. A forecast and a count both want them.
     pub(super) whole: OnceLock<Arc<Slice>>,
     latest: Mutex<Option<Arc<Slice>>>,
-    /// The cost of all units. A finer plan has it without their slice.
-    whole_cost: OnceLock<Cost>,
+    /// For a `finer` plan, which has no use for the slice of all units, the cost of that slice.
+    coarser_cost: Option<Cost>,
 }
 
 pub(crate) struct Half {
@@ -282,13 +281,12 @@ impl Plan {
             scheme,
             weights,
             halves,
-            slots: goal.slots(),
             goal,
             units,
             allowance,
             whole: OnceLock::new(),
             latest: None.into(),
-            whole_cost: OnceLock::new(),
+            coarser_cost: None,
         }
     }
 
@@ -297,7 +295,7 @@ impl Plan {
         let scheme = self.scheme.with_longer_key(&self.problem)?;
         let (halves, goal) = (self.halves.clone(), self.goal.clone());
         let finer = Plan::assemble(&self.problem, scheme, halves, goal, self.allowance);
-        Some(Plan { whole_cost: self.whole_cost.clone(), ..finer })
+        Some(Plan { coarser_cost: self.whole_cost(), ..finer })
     }
 
     /// The units of a `finer` plan that make up some of this one's.
@@ -315,7 +313,7 @@ impl Plan {
     pub fn summary(&self) -> Summary {
         Summary {
             order: self.scheme.order.clone(),
-            width: self.slots,
+            width: self.goal.slots(),
             cut_after: self.scheme.halves[0].len(),
             cut: self.scheme.cut.len(),
             symmetry: self.scheme.symmetry(),
@@ -342,15 +340,16 @@ impl Plan {
         if let Some(slice) = known.find(|slice| slice.units == units) {
             return Ok(slice);
         }
-        let near = self.goal.intersection(&self.units.patterns(&units, self.slots, true));
+        let slots = self.goal.slots();
+        let near = self.goal.intersection(&self.units.patterns(&units, slots, true));
         let goals = [&near, &near.complement(self.units.used)];
         let pruned = self.allowance.map(self.halves.iter().zip(goals).collect(), |(half, goal)| {
-            let route = half.route(self.slots, self.allowance, watcher)?;
+            let route = half.route(slots, self.allowance, watcher)?;
             let mut live = Pass::default().live(route, goal, watcher)?;
             let mut sizes = size::sizes(&half.steps, &live, &self.weights, self.allowance);
             // The partners of the counted units are read before the joint edges.
             for (live, size) in live.iter_mut().zip(&mut sizes).skip(half.shared + 1) {
-                *live = live.intersection(&self.units.patterns(&units, self.slots, false)).into();
+                *live = live.intersection(&self.units.patterns(&units, slots, false)).into();
                 *size = Tallies::of(live).filled_like(size, &self.weights);
             }
             Ok((live, sizes))
@@ -380,12 +379,15 @@ impl Plan {
             }
         }
         cost.seconds += cost.join_seconds;
-        if units == (0..self.units()) {
-            self.whole_cost.get_or_init(|| cost);
-        } else if let Some(whole) = self.whole_cost.get() {
-            cost.cap_scratch(whole);
+        if let Some(whole) = self.whole_cost() {
+            cost.cap_scratch(&whole);
         }
         Slice { units, live, sizes, cost, course: OnceLock::new() }
+    }
+
+    /// The cost of all units, if it has been worked out.
+    fn whole_cost(&self) -> Option<Cost> {
+        self.whole.get().map(|whole| whole.cost).or(self.coarser_cost)
     }
 
     pub(crate) fn course<'a>(&self, slice: &'a Slice) -> &'a Course {
