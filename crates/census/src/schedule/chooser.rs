@@ -7,8 +7,10 @@ use crate::model::refusal::HOPELESS_SECONDS;
 use crate::reduce::Job;
 use crate::{Cause, Engine, Error, Refusal};
 
-/// Up to this many squares the search is asked first: its plan is then the quicker to make.
+/// The search is asked first on up to this many squares, if at a glance it takes up to these
+/// seconds. Dividing a longer search into units costs more than a whole sweep of so small a graph.
 const FEW_SQUARES: usize = 26;
+const BRIEF_SEARCH_SECONDS: f64 = 1e-4;
 /// Work this short is done without asking the other engine, whose plan would cost as much.
 const NEGLIGIBLE_SECONDS: f64 = 0.02;
 /// The search is not planned in full if, at a glance, it takes this many times as long as the sweep.
@@ -59,7 +61,9 @@ impl Chooser<'_> {
         let sampling = self.purpose == Purpose::Sample;
         let negligible = if sampling { NEGLIGIBLE_SAMPLING_SECONDS } else { NEGLIGIBLE_SECONDS };
         let mut engines = [Engine::Frontier, Engine::Dfs];
-        if squares <= FEW_SQUARES && !sampling {
+        // Shards take no glance, so that they choose as those of other releases do.
+        let is_brief = || self.planning.budget.durable || glance(jobs) <= BRIEF_SEARCH_SECONDS;
+        if squares <= FEW_SQUARES && !sampling && is_brief() {
             engines.reverse();
         }
         if let Some(engine) = engines.into_iter().find(|&engine| self.has_begun(jobs, engine)) {
@@ -187,9 +191,7 @@ impl Chooser<'_> {
     }
 
     fn outruns_search(&self, route: &Route, jobs: Jobs) -> bool {
-        let searching = |jobs: Vec<Job>| jobs.iter().map(glance_at_search).sum::<f64>();
-        route.engine == Engine::Frontier
-            && self.affords(route, jobs(Engine::Dfs).map_or(0.0, searching) / OUTRUN_RATIO)
+        route.engine == Engine::Frontier && self.affords(route, glance(jobs) / OUTRUN_RATIO)
     }
 
     /// A count goes on with the engine that began it, whichever this budget would favour.
@@ -200,4 +202,9 @@ impl Chooser<'_> {
             jobs(engine).unwrap_or_default().iter().any(begun)
         })
     }
+}
+
+/// Very roughly, the seconds that the search would take for all the jobs.
+fn glance(jobs: Jobs) -> f64 {
+    jobs(Engine::Dfs).map_or(0.0, |jobs| jobs.iter().map(glance_at_search).sum())
 }

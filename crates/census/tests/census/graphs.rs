@@ -39,6 +39,23 @@ fn a_complete_graph_has_factorially_many_tours_and_one_distinct() {
 }
 
 #[test]
+fn a_small_graph_with_many_tours_is_swept_but_its_shards_are_searched() {
+    let options = by(Engine::Auto);
+    let census = Census::new(&options, &Unwatched);
+    let without_symmetries = |size| {
+        let names = (0..size).map(|at| format!("v{at}")).collect();
+        GraphQuestion::new(complete(size, Kind::Open).graph, names)
+    };
+    let (few, many) = (without_symmetries(4), without_symmetries(8));
+    assert_eq!(census.count_graph(&few).unwrap().receipt.engine, Some(Engine::Dfs));
+    let whole = census.count_graph(&many).unwrap();
+    assert_eq!((whole.count, whole.receipt.engine), (40_320u32.into(), Some(Engine::Frontier)));
+    let shard = census.count_graph_shard(&many, Shard::new(0, 1).unwrap()).unwrap();
+    let merged = census.merge_graph(&many, &[("shard".to_owned(), shard)]).unwrap();
+    assert_eq!((merged.count, merged.receipt.engine), (40_320u32.into(), Some(Engine::Dfs)));
+}
+
+#[test]
 fn shards_and_checkpoints_know_their_graph() {
     let mut options = by(Engine::Auto);
     let census = Census::new(&options, &Unwatched);
