@@ -48,3 +48,4 @@ pub use symmetry::{Motion, Symmetry};
 pub use watcher::{Stopped, Unwatched, Watcher};
 /// The clock of every knights library: that of `std`, except in a browser, where that one panics.
 pub use web_time::Instant;
+pub use words::printable;

@@ -1,5 +1,6 @@
 //! The small pieces of English that every crate's messages share.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 /// A whole number with commas between its thousands.
@@ -43,4 +44,34 @@ pub fn listed(items: impl IntoIterator<Item = impl Display>, last_joint: &str) -
         [only] => only.clone(),
         [most @ .., last] => format!("{} {last_joint} {last}", most.join(", ")),
     }
+}
+
+/// A user's text as a terminal may show it: what would break the line, move the cursor or reorder
+/// the words around it is written as its escape. Applying it twice changes nothing more.
+///
+/// ```
+/// use knights_board::printable;
+///
+/// assert_eq!(printable("a\x1b[2Jb\n\u{202e}"), r"a\u{1b}[2Jb\n\u{202e}");
+/// assert_eq!(printable(r"Zürich's C:\tours"), r"Zürich's C:\tours");
+/// ```
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(steers_a_terminal) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::new();
+    for character in text.chars() {
+        if steers_a_terminal(character) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
+    }
+    Cow::Owned(shown)
+}
+
+/// Control characters, Unicode's separators of lines and paragraphs, and its embeddings, overrides
+/// and isolates of direction. The joiners and marks that ordinary writing needs are not among them.
+fn steers_a_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
