@@ -96,9 +96,38 @@ fn files_read_alike_in_every_encoding() {
         marked.clone().into_bytes(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.chars().map(|symbol| symbol as u8).collect(),
+        latin_1(&text.replace('\u{a0}', " ")),
     ] {
         assert_eq!(fed("verify", bytes).stdout, expected);
+    }
+}
+
+fn latin_1(text: &str) -> Vec<u8> {
+    text.chars().map(|symbol| symbol as u8).collect()
+}
+
+#[test]
+fn bytes_that_are_not_utf_8_are_an_error_only_in_cells() {
+    for (command, body, garbled) in [
+        ("verify", GRID, "3\u{a0}6\u{a0}11\u{a0}8\n12 9 2 5\n1 4 7 10"),
+        ("verify", "1 4 7\n6 # 2\n3 8 5", "1 4 7\n6 × 2\n3 8 5"),
+        ("solve -", ". . . .\n. 9 . .\n1 . . .", "· · · ·\n. 9 . .\n1 . . ."),
+        ("degrees --board-file -", "...\n.#.\n...", "···\n·#·\n···"),
+        ("degrees --hole X --board-file -", "ooo\noXo\nooo", "ooo\noXé\nooo"),
+        ("swap -", "B.B\n...\nW.W", "B·B\n···\nW·W"),
+    ] {
+        let expected = fed(command, body);
+        assert_eq!(expected.code, 0, "{expected:?}");
+        // The last is Russian in Windows-1251.
+        for title in ["Zoë", "Übung für März", "Õîä êîí\u{ff}"] {
+            let titled = fed(command, latin_1(&format!("{title}\n{body}")));
+            assert_eq!(titled.stdout, expected.stdout, "{command}: {title}: {titled:?}");
+        }
+        let run = fed(command, latin_1(garbled));
+        assert!(
+            run.code == 2 && run.stderr.contains("save the file as UTF-8"),
+            "{garbled}: {run:?}"
+        );
     }
 }
 

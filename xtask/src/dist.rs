@@ -18,8 +18,16 @@ const COMPLETIONS: [(&str, &str); 5] = [
 ];
 
 /// What goes in as it stands in the repository.
-const SOURCES: [&str; 7] =
-    ["README.md", "CITATION.cff", "LICENSE-APACHE", "LICENSE-MIT", "data", "docs", "scripts"];
+const SOURCES: [&str; 8] = [
+    "README.md",
+    "CHANGELOG.md",
+    "CITATION.cff",
+    "LICENSE-APACHE",
+    "LICENSE-MIT",
+    "data",
+    "docs",
+    "scripts",
+];
 
 pub(crate) fn run() -> Result<()> {
     let binary = project::binary()?;

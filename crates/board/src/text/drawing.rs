@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use super::row::Row;
 use super::symbols::{is_bar, is_ruling};
-use super::{Legend, ReadError, Remedy};
+use super::{Legend, NOT_UTF8, ReadError, Remedy, UNDECODED};
 use crate::words::listed;
 use crate::{Board, BoardError, Square};
 
@@ -220,6 +220,9 @@ impl<'a> Sheet<'a> {
         let Sheet { legend, rows, notes, .. } = self;
         let width = rows.first().map_or(0, |row| row.symbols.len());
         for row in &rows {
+            if let Some(&(column, _)) = row.symbols.iter().find(|s| s.1 == UNDECODED) {
+                return Err(row.fault(column, NOT_UTF8));
+            }
             let is_stranger = |&&(_, c): &&(usize, char)| c != ' ' && !legend.allows(c);
             if let Some(&(column, symbol)) = row.symbols.iter().find(is_stranger) {
                 let error = row.fault(column, format!("{symbol:?} {}", legend.complaint));

@@ -1,12 +1,14 @@
 //! Text as people write it: the characters and located errors that all readers share, and the one
 //! reader of drawn grids.
 
+mod decode;
 mod drawing;
 mod error;
 mod legend;
 mod row;
 pub mod symbols;
 
+pub use decode::{NOT_UTF8, UNDECODED, decode};
 pub use drawing::Drawing;
 pub use error::{ReadError, Remedy};
 pub use legend::Legend;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::symbols::{is_bar, is_unseen, narrow};
-use super::{Legend, ReadError};
+use super::{Legend, ReadError, UNDECODED};
 use crate::column_name;
 
 /// A character and its column, from 1. Among cells, a space is a table's empty cell.
@@ -15,6 +15,10 @@ pub(super) struct Row {
     pub(super) symbols: Vec<Symbol>,
     /// What parts its cells, once it is split.
     pub(super) delimiter: Option<char>,
+}
+
+fn is_letter(symbol: char) -> bool {
+    symbol.is_alphabetic() || symbol == UNDECODED
 }
 
 impl Row {
@@ -48,7 +52,7 @@ impl Row {
         used: &HashSet<char>,
         is_below_a_row: bool,
     ) -> Result<Option<usize>, ReadError> {
-        let is_new = |&&(_, symbol): &&Symbol| symbol.is_alphabetic() && !used.contains(&symbol);
+        let is_new = |&&(_, symbol): &&Symbol| is_letter(symbol) && !used.contains(&symbol);
         let is_foreign = |&start: &usize| {
             let new = self.symbols[start..].iter().filter(is_new).count();
             !used.is_empty() && (!legend.is_open() || new >= 3)
@@ -69,7 +73,11 @@ impl Row {
         let is_prose = |word: &&[Symbol]| {
             let letters = word.iter().map(|&(_, symbol)| symbol);
             let foreign = letters.filter(|&c| c.is_alphabetic() && !legend.names(c));
-            foreign.collect::<HashSet<_>>().len() >= 3
+            // Each lost byte may have been another letter, unless cells stand beside it.
+            let lost = word.iter().filter(|s| s.1 == UNDECODED).count();
+            let lost =
+                if word.iter().any(|s| legend.names(s.1) && !is_letter(s.1)) { 0 } else { lost };
+            foreign.collect::<HashSet<_>>().len() + lost >= 3
         };
         let (column, _) = self.words(legend).find(is_prose)?[0];
         self.symbols.iter().position(|&(at, _)| at == column)

@@ -1,9 +1,12 @@
 //! The many characters that editors, keyboards and tables use for one thing.
 
-/// A mark that takes no room: byte order, zero width, direction, emoji style, DOS end of file.
+use unicode_properties::{GeneralCategory, UnicodeGeneralCategory};
+
+/// A mark that takes no room: zero width, direction, soft hyphen, emoji style, DOS end of file.
+#[inline]
 pub fn is_unseen(symbol: char) -> bool {
-    matches!(symbol, '\u{200b}'..='\u{200f}' | '\u{fe0e}' | '\u{fe0f}')
-        || matches!(symbol, '\u{feff}' | '\u{2060}' | '\u{1a}')
+    matches!(symbol, '\u{1a}' | '\u{fe0e}' | '\u{fe0f}')
+        || (!symbol.is_ascii() && symbol.general_category() == GeneralCategory::Format)
 }
 
 /// White space, or an unseen mark.

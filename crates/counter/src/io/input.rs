@@ -5,13 +5,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use bytesize::ByteSize;
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use knights_board::text::decode;
 
 use crate::failure::Failure;
-
-/// Guessing an encoding is slow, so it sees only this much.
-const SAMPLE_BYTES: usize = 64 << 10;
 
 /// What to call a file in a message.
 pub(crate) fn file_label(path: &Path) -> String {
@@ -32,18 +28,5 @@ pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String, Failure> 
     if bytes.len() as u64 > max_bytes {
         return Err(refuse(format!("larger than the limit of {}", ByteSize(max_bytes))));
     }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(&bytes[..bytes.len().min(SAMPLE_BYTES)], bytes.len() <= SAMPLE_BYTES);
-    // A byte-order mark overrules the guess.
-    let guess: &'static Encoding = detector.guess(None, Utf8Detection::Allow);
-    let (text, _, _) = guess.decode(&bytes);
-    if text.contains('\0') {
-        return Err(refuse(
-            "not a text file; save a spreadsheet as CSV, and other text as UTF-8".to_owned(),
-        ));
-    }
-    Ok(match text.contains('\r') {
-        true => text.replace("\r\n", "\n").replace('\r', "\n"),
-        false => text.into_owned(),
-    })
+    Ok(decode(&bytes).map_err(|error| refuse(error.to_string()))?.into_owned())
 }

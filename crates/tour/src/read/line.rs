@@ -3,6 +3,7 @@
 
 use knights_board::column_index;
 use knights_board::text::symbols::{is_dash, is_ruling, is_space};
+use knights_board::text::{NOT_UTF8, UNDECODED};
 
 use super::ReadError;
 use super::heading::{is_heading, is_tag, name_in};
@@ -157,6 +158,9 @@ fn list_row<'a>(source: &Source<'a>, row: &'a str) -> Result<Line<'a>, ReadError
 }
 
 pub(super) fn unreadable(source: &Source<'_>, token: &Token, in_moves: bool) -> ReadError {
+    if token.word(source).contains(UNDECODED) {
+        return source.error(token.at, NOT_UTF8);
+    }
     let word: String = token.word(source).chars().take(24).collect();
     let expected = match in_moves {
         true => "a square, such as a1 or (2,0)",
@@ -166,6 +170,10 @@ pub(super) fn unreadable(source: &Source<'_>, token: &Token, in_moves: bool) -> 
 }
 
 fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Result<(), ReadError> {
+    // Without words, the lost bytes stood for cells or for what parts them.
+    if let Some(at) = line.find(UNDECODED).filter(|_| !has_words(line)) {
+        return Err(source.error(source.offset(&line[at..]), NOT_UTF8));
+    }
     let trimmed = line.trim_matches(|c| is_space(c) || matches!(c, ',' | ';' | '"'));
     let is_break = trimmed.len() >= 3 && trimmed.chars().all(|c| is_dash(c) || "=*~`".contains(c));
     if is_break || (!line.contains('\t') && line.chars().all(is_space)) {
@@ -227,6 +235,10 @@ fn scan_line<'a>(source: &Source<'a>, line: &'a str, sink: Sink<'_, 'a>) -> Resu
         }
     }
     sink(classify(source, line, tokens(source, line, false)?)?)
+}
+
+fn has_words(line: &str) -> bool {
+    line.split(|c: char| !c.is_alphabetic() && c != UNDECODED).any(|word| word.chars().count() > 2)
 }
 
 /// The number in `Layer 2` or `row 3:`.

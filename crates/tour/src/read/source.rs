@@ -27,7 +27,7 @@ impl<'a> Source<'a> {
     pub(super) fn error(&self, offset: u32, problem: impl Into<String>) -> ReadError {
         let before = &self.text[..offset as usize];
         let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
-        let line = before.rsplit(['\n', '\r']).next().unwrap_or("").trim_start_matches('\u{feff}');
+        let line = before.rsplit(['\n', '\r']).next().unwrap_or("");
         ReadError::at(breaks + 1, line.chars().count() + 1, problem)
     }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use knights_board::Board;
+use knights_board::text::symbols::is_unseen;
 
 use super::margins::counts_up;
 use super::{Grid, Row};
@@ -56,7 +57,7 @@ impl Grid {
         }
         let span = |cell: &Token| {
             let before = source.text[..cell.at as usize].rsplit(['\n', '\r']).next().unwrap_or("");
-            let start = before.trim_start_matches('\u{feff}').chars().count();
+            let start = before.chars().filter(|&symbol| !is_unseen(symbol)).count();
             (start, start + cell.word(source).chars().count())
         };
         let mut columns: Vec<(usize, usize)> = self.cells().map(span).collect();
