@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use knights_board::{Board, Piece, Square, Symmetry};
-use knights_census::{Kind, Question};
+use knights_board::{Board, Motion, Piece, Square};
+use knights_census::{Direction, Kind, Question};
 
 use crate::Tour;
 
@@ -17,15 +17,14 @@ pub enum Turn {
 }
 
 impl Turn {
-    /// The rotation about the board's centre, if the board has that symmetry.
-    pub(crate) fn on(self, board: &Board) -> Option<Symmetry> {
-        board.rotation(if self == Turn::Half { 2 } else { 1 })
+    fn motion(self) -> Motion {
+        if self == Turn::Half { Motion::HalfTurn } else { Motion::QuarterTurn }
     }
 }
 
 impl fmt::Display for Turn {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(if *self == Turn::Half { "half-turn" } else { "quarter-turn" })
+        self.motion().fmt(out)
     }
 }
 
@@ -49,7 +48,8 @@ pub struct Request {
     /// It starts with the question's first square, and is empty if there is none.
     pub(crate) prefix: Vec<Square>,
     pub(crate) via: Vec<Square>,
-    pub(crate) symmetry: Option<Turn>,
+    pub(crate) symmetry: Option<Motion>,
+    pub(crate) direction: Option<Direction>,
     pub(crate) magic: bool,
     pub(crate) seed: Option<u64>,
     pub(crate) effort: Option<u64>,
@@ -66,16 +66,19 @@ impl Request {
 
     /// Asks for one of the tours that a question counts.
     pub fn from_question(mut question: Question) -> Request {
+        // These say how tours are counted, not which ones.
         question.directed = None;
         question.distinct = false;
         question.by_start = false;
         question.breakdown = None;
         question.modulus = None;
+        let symmetry = question.symmetry.take();
         Request {
             prefix: question.from.into_iter().collect(),
+            direction: symmetry.and_then(|_| question.direction.take()),
             question,
             via: Vec::new(),
-            symmetry: None,
+            symmetry,
             magic: false,
             seed: None,
             effort: None,
@@ -84,7 +87,8 @@ impl Request {
 
     /// Whether the last square must lead back to the first.
     pub fn closed(self, closed: bool) -> Request {
-        Request { question: self.question.closed(closed || self.symmetry.is_some()), ..self }
+        let stays_closed = self.symmetry.is_some() && self.question.is_closed();
+        Request { question: self.question.closed(closed || stays_closed), ..self }
     }
 
     /// The first square: a [prefix](Request::prefix) of one.
@@ -123,7 +127,7 @@ impl Request {
 
     /// Asks for a closed tour that this rotation carries onto itself.
     pub fn symmetry(self, turn: Turn) -> Request {
-        Request { symmetry: Some(turn), ..self.closed(true) }
+        Request { symmetry: Some(turn.motion()), ..self.closed(true) }
     }
 
     /// Whether the step numbers must have one sum in all rows and one sum in all columns.
@@ -154,7 +158,7 @@ impl Request {
 
     /// The rotation given to [`Request::symmetry`].
     pub fn turn(&self) -> Option<Turn> {
-        self.symmetry
+        [Turn::Half, Turn::Quarter].into_iter().find(|turn| Some(turn.motion()) == self.symmetry)
     }
 
     /// Whether the tour must be [magic](Request::magic).
@@ -269,12 +273,19 @@ impl Request {
             let apart = steps[a.index()].abs_diff(steps[b.index()]);
             apart == 1 || self.question.is_closed() && apart == path.len() - 1
         };
-        let is_symmetric = |turn: Turn| {
-            turn.on(&self.question.board).is_some_and(|rotation| {
-                let image =
-                    |step: usize| rotation.apply(&self.question.board, path[step % path.len()]);
-                (0..path.len()).all(|step| uses(&[image(step), image(step + 1)]))
-            })
+        let board = &self.question.board;
+        let is_symmetric = |motion: Motion| {
+            let Some(symmetry) = board.symmetry(motion) else { return false };
+            let size = path.len();
+            let image = |step: usize| steps[symmetry.apply(board, path[step]).index()];
+            let is_closed = self.question.is_closed();
+            let keeps = || (0..size).all(|step| image(step) == (image(0) + step) % size);
+            let reverses = || (0..size).all(|step| (image(step) + step) % size == image(0));
+            let allows = |direction| self.direction.is_none_or(|wanted| wanted == direction);
+            (allows(Direction::Kept) && (is_closed || image(0) == 0) && keeps())
+                || (allows(Direction::Reversed)
+                    && (is_closed || image(0) == size - 1)
+                    && reverses())
         };
         self.question.required.iter().all(uses)
             && !self.question.forbidden.iter().any(uses)

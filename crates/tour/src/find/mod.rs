@@ -142,7 +142,7 @@ fn search_any(
         };
     }
     match request.symmetry {
-        Some(turn) => symmetric::search(request, &tours, turn, random, budget),
+        Some(motion) => symmetric::search(request, &tours, motion, random, budget),
         None if narrow::applies(request) => {
             narrow::search_or_count(request, &tours, random, budget)
         }

@@ -1,19 +1,19 @@
-//! Closed tours that a rotation carries onto themselves, found on the graph of its orbits.
+//! Tours that a rotation or a mirror carries onto themselves, found on the graph of its orbits.
 //!
-//! If the rotation keeps the tour's direction, a half or a quarter of the tour visits each orbit
-//! once and arrives at the image of its start: a cycle of orbits. A half-turn may also reverse the
-//! tour. Then half of it is a path of orbits between two places that the half-turn leaves alone,
-//! each a square or the middle of a move.
+//! If the motion keeps the tour's direction, a half or a quarter of the tour visits each orbit
+//! once and arrives at the image of its start: a cycle of orbits. A half-turn or a mirror may also
+//! reverse the tour. Then half of it is a path of orbits between two places that the motion leaves
+//! alone, each a square or the middle of a move. Half of an open tour runs from an end to one such place.
 
 use std::cell::Cell;
 
-use knights_board::{Graph, Square};
-use knights_census::TourGraph;
+use knights_board::{Graph, Motion, Square};
+use knights_census::{Direction, Kind, TourGraph};
 
 use super::budget::Budget;
 use super::cycle::{self, Answer, Problem};
 use super::{Random, search};
-use crate::{Request, Turn, Unsettled, Verdict};
+use crate::{Request, Unsettled, Verdict};
 
 /// Up to here there may be too few orbits for a cycle, and few enough tours to look at all.
 const MAX_TINY_SQUARES: usize = 8;
@@ -23,22 +23,29 @@ const MAX_LIFTS: usize = 1 << 12;
 pub(super) fn search(
     request: &Request,
     tours: &TourGraph,
-    turn: Turn,
+    motion: Motion,
     random: &mut Random,
     budget: &mut Budget,
 ) -> Result<Verdict<Vec<Square>>, Unsettled> {
-    let Some(rotation) = turn.on(&request.question.board) else {
-        return Ok(Verdict::Impossible { reason: format!("the board has no {turn} symmetry") });
+    let Some(symmetry) = request.question.board.symmetry(motion) else {
+        return Ok(Verdict::Impossible { reason: format!("the board has no {motion} symmetry") });
     };
-    if tours.graph.vertex_count() <= MAX_TINY_SQUARES {
+    let image = tours.moves.permutation(&symmetry);
+    let moves_nothing = image.iter().enumerate().all(|(vertex, &image)| vertex == image);
+    let allows = |direction| request.direction.is_none_or(|wanted| wanted == direction);
+    if image.len() <= MAX_TINY_SQUARES || (moves_nothing && allows(Direction::Kept)) {
         return search::search(request, tours, random, budget);
     }
-    let orbits = Orbits::new(tours, tours.moves.permutation(&rotation), turn);
+    let orbits = Orbits::new(tours, image, motion);
     budget.pause(tours.graph.vertex_count())?;
-    let obstacle = orbits.forward_obstacle(turn);
+    let obstacle = match request.question.is_closed() {
+        true => orbits.forward_obstacle(motion),
+        false => Some(format!("a {motion} symmetry cannot keep an open tour's direction")),
+    };
+    let may_reverse = motion != Motion::QuarterTurn && allows(Direction::Reversed);
     let mut kinds = Vec::new();
-    kinds.extend(obstacle.is_none().then_some(false));
-    kinds.extend((turn == Turn::Half).then_some(true));
+    kinds.extend((obstacle.is_none() && allows(Direction::Kept)).then_some(false));
+    kinds.extend(may_reverse.then_some(true));
     let mut problems = Vec::new();
     for reversing in kinds {
         budget.pause(tours.graph.vertex_count())?;
@@ -65,7 +72,7 @@ pub(super) fn search(
     if orbits.left_some_out.get() {
         return Err(Unsettled::Incomplete);
     }
-    let reason = obstacle.filter(|_| turn == Turn::Quarter);
+    let reason = obstacle.filter(|_| !may_reverse);
     Ok(Verdict::Impossible { reason: reason.unwrap_or_else(|| search::EXHAUSTED.to_owned()) })
 }
 
@@ -81,8 +88,8 @@ struct Orbits<'t> {
 }
 
 impl<'t> Orbits<'t> {
-    fn new(tours: &'t TourGraph, image: Vec<usize>, turn: Turn) -> Orbits<'t> {
-        let order = if turn == Turn::Half { 2 } else { 4 };
+    fn new(tours: &'t TourGraph, image: Vec<usize>, motion: Motion) -> Orbits<'t> {
+        let order = if motion == Motion::QuarterTurn { 4 } else { 2 };
         let mut orbits = Orbits {
             tours,
             image,
@@ -114,12 +121,12 @@ impl<'t> Orbits<'t> {
         turns.all(|(a, b)| self.tours.graph.edge_between(a, b).is_some())
     }
 
-    /// Why no tour keeps its direction under the rotation, if that is plain.
-    fn forward_obstacle(&self, turn: Turn) -> Option<String> {
+    /// Why no tour keeps its direction under the motion, if that is plain.
+    fn forward_obstacle(&self, motion: Motion) -> Option<String> {
         let moves = self.leaders.len();
         if moves * self.order != self.image.len() {
             return Some(format!(
-                "a {turn} would shift the tour along itself, but some square is back in its \
+                "a {motion} would shift the tour along itself, but some square is back in its \
                  place before a full turn"
             ));
         }
@@ -129,8 +136,8 @@ impl<'t> Orbits<'t> {
         let (by_turn, by_moves) = if changes { ("changes", "keep") } else { ("keeps", "change") };
         (alike && changes != (moves % 2 == 1)).then(|| {
             format!(
-                "a {turn} would shift the tour along itself by {moves} moves, which {by_moves} \
-                 a square's colour, but a {turn} of this board {by_turn} it"
+                "a {motion} would shift the tour along itself by {moves} moves, which {by_moves} \
+                 a square's colour, but a {motion} of this board {by_turn} it"
             )
         })
     }
@@ -138,6 +145,8 @@ impl<'t> Orbits<'t> {
     fn problem(&self, request: &Request, reversing: bool) -> Problem {
         let mut graph = Graph::new(self.leaders.len());
         let hub = reversing.then(|| graph.add_vertex());
+        // It leads to the places that the motion leaves alone.
+        let middle = if request.question.is_closed() { hub } else { Some(graph.add_vertex()) };
         let mut join = |a: usize, b: usize, required: bool| {
             let edge = graph.edge_between(a, b).unwrap_or_else(|| graph.add_edge(a, b));
             if required {
@@ -145,15 +154,26 @@ impl<'t> Orbits<'t> {
             }
         };
         for edge in self.tours.graph.edges().iter().filter(|e| self.allows(e.ends[0], e.ends[1])) {
-            match (edge.ends.map(|end| self.orbit_of[end]), hub) {
+            match (edge.ends.map(|end| self.orbit_of[end]), middle) {
                 ([a, b], _) if a != b => join(a, b, edge.required),
-                ([a, _], Some(hub)) => join(a, hub, edge.required),
+                ([a, _], Some(middle)) => join(a, middle, edge.required),
                 _ => {}
             }
         }
-        if let Some(hub) = hub {
+        if let Some(middle) = middle {
             let fixed = (0..self.image.len()).filter(|&vertex| self.image[vertex] == vertex);
-            fixed.for_each(|vertex| join(self.orbit_of[vertex], hub, true));
+            fixed.for_each(|vertex| join(self.orbit_of[vertex], middle, true));
+        }
+        if let Some((hub, middle)) = hub.zip(middle).filter(|(hub, middle)| hub != middle) {
+            join(hub, middle, true);
+            let could_close = |end| self.tours.graph.edge_between(end, self.image[end]).is_some();
+            for (orbit, &end) in self.leaders.iter().enumerate() {
+                if request.question.kind != Kind::StrictlyOpen || !could_close(end) {
+                    join(orbit, hub, false);
+                }
+            }
+            let ends = self.tours.from.into_iter().chain(self.tours.to);
+            ends.for_each(|end| join(self.orbit_of[end], hub, true));
         }
         Problem { graph, hub, landmarks: Vec::new(), shuffle: search::wants_shuffle(request) }
     }
@@ -163,7 +183,13 @@ impl<'t> Orbits<'t> {
     fn lifts(&self, cycle: &[usize], hub: Option<usize>) -> impl Iterator<Item = Vec<usize>> {
         let (size, order) = (self.image.len(), self.order);
         let turned = |vertex, turns| (0..turns).fold(vertex, |vertex, _| self.image[vertex]);
-        let route: Vec<usize> = cycle::without_hub(cycle, hub).map(|o| self.leaders[o]).collect();
+        let mut route: Vec<usize> = cycle::without_hub(cycle, hub).collect();
+        // The middle of an open tour is no orbit, and comes last.
+        if route[0] >= self.leaders.len() {
+            route.reverse();
+        }
+        let route: Vec<usize> =
+            route.iter().filter_map(|&o| self.leaders.get(o).copied()).collect();
         let steps = route.iter().zip(route.iter().cycle().skip(1));
         // For each step, by how many turns the next leader may lie ahead.
         let options: Vec<Vec<usize>> = steps
