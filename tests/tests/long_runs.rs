@@ -180,12 +180,26 @@ fn signals_stop_a_run_and_a_busy_folder_is_refused() {
 fn a_folder_of_another_question_is_left_untouched() {
     let folder = tempdir().unwrap();
     answer(&knights(&saving("count 5x5", folder.path())));
-    fs::write(folder.path().join("torn.knights"), "knights checkp").unwrap();
+    fs::write(folder.path().join("part-0-0.knights"), "knights checkp").unwrap();
     let before = saved(folder.path());
     for other in ["count 5x6", "count 5x5 --from a1", "count 5x5 --shard 0/2", "table --squares 5"]
     {
         assert_refused(&saving(other, folder.path()), 2, "belongs to another count");
         assert_eq!(saved(folder.path()), before);
+    }
+}
+
+#[test]
+fn files_with_other_names_are_left_alone() {
+    let folder = tempdir().unwrap();
+    let own = ["notes.knights", "part-one.knights", "a.knights.unfinished", "stages/mine/a.stage"];
+    fs::create_dir_all(folder.path().join("stages/mine")).unwrap();
+    fs::create_dir(folder.path().join("folder.knights")).unwrap();
+    own.iter().for_each(|name| fs::write(folder.path().join(name), "mine").unwrap());
+    let run = knights(&saving("count 5x5", folder.path()));
+    assert_eq!((answer(&run)[0].as_str(), run.stderr.as_str()), (Some("1728"), ""));
+    for name in own {
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), "mine");
     }
 }
 

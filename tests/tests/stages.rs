@@ -58,6 +58,14 @@ fn files(folder: &Path, part: &str) -> Vec<PathBuf> {
     found
 }
 
+fn copy(from: &Path, to: &Path) {
+    for file in files(from, "") {
+        let copy = to.join(file.strip_prefix(from).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(file, copy).unwrap();
+    }
+}
+
 /// Starts a run, and waits until it has a new file with `part` in its name, or has ended.
 fn start_until(line: &str, folder: &Path, part: &str) -> Child {
     let before = files(folder, part);
@@ -175,11 +183,7 @@ fn damage_to_each_kind_of_file_never_reaches_the_count() {
     run_stages(&line, 0..stages(&line) - 1, 1);
     for kind in ["-layout.", "-bin-", "-for-", "-part-", "-plan.", "part-1-0.knights", "question"] {
         let folder = tempdir().unwrap();
-        for file in files(original.path(), "") {
-            let copy = folder.path().join(file.strip_prefix(original.path()).unwrap());
-            fs::create_dir_all(copy.parent().unwrap()).unwrap();
-            fs::copy(file, copy).unwrap();
-        }
+        copy(original.path(), folder.path());
         let victim = files(folder.path(), kind).pop().unwrap_or_else(|| panic!("no {kind}"));
         let mut bytes = fs::read(&victim).unwrap();
         let at = random.random_range(0..bytes.len());
@@ -256,18 +260,107 @@ fn a_part_that_is_missing_repeated_or_early_is_named() {
     assert_refused(&part(&line.replace("7x8", "6x8"), 0, 0, 2), 2, "belongs to another count");
 }
 
-/// The fixture is never to be written anew: it stands for the folders that users have.
+const SMALL: &str = "count 6x8 --closed --engine frontier --format json";
+
+fn fixture(name: &str) -> PathBuf {
+    workspace().join("tests/fixtures").join(name)
+}
+
+fn states(run: &Run) -> u64 {
+    run.json()["states"].as_str().map_or(0, |states| states.parse().unwrap())
+}
+
+/// The fixtures are never to be written anew: they stand for the folders that users have.
 #[test]
-fn stage_files_of_format_1_resume() {
-    let (fixture, folder) = (workspace().join("tests/fixtures/stage-1"), tempdir().unwrap());
-    for file in files(&fixture, "") {
-        let copy = folder.path().join(file.strip_prefix(&fixture).unwrap());
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(file, copy).unwrap();
+fn stage_files_resume_in_checkpoints_of_every_format() {
+    for name in ["stage-1", "checkpoint-3"] {
+        let folder = tempdir().unwrap();
+        copy(&fixture(name), folder.path());
+        let resumed = knights(&with(SMALL, "--checkpoint", folder.path()));
+        let fresh = knights(SMALL);
+        assert_eq!((answer(&resumed), resumed.stderr.as_str()), (answer(&fresh), ""));
+        assert!(states(&resumed) < states(&fresh) / 10 * 9, "{resumed:?}");
     }
-    let line = "count 6x8 --closed --engine frontier --format json";
-    let (resumed, fresh) = (knights(&with(line, "--checkpoint", folder.path())), knights(line));
-    assert_eq!((answer(&resumed), resumed.stderr.as_str()), (answer(&fresh), ""));
-    let states = |run: &Run| run.json()["states"].as_str().unwrap().parse::<u64>().unwrap();
-    assert!(states(&resumed) < states(&fresh) / 10 * 9, "{resumed:?}");
+}
+
+#[test]
+fn stage_files_of_another_question_are_never_adopted() {
+    let plain = "count 6x14 --closed --engine frontier --threads 1 --format json";
+    let theirs = tempdir().unwrap();
+    let modular = with(plain, "--mod 1009 --checkpoint", theirs.path());
+    run_stages(&modular, 0..stages(&modular), 1);
+    let stage_files = files(&theirs.path().join("stages"), "");
+    for (plain, claims) in [(plain, false), (plain, true), (&format!("{plain} --mod 1013"), true)] {
+        let folder = tempdir().unwrap();
+        let line = with(plain, "--checkpoint", folder.path());
+        run_stages(&line, 0..claims.into(), 1);
+        copy(&theirs.path().join("stages"), &folder.path().join("stages"));
+        let run = knights(&line);
+        assert_eq!(answer(&run), answer(&knights(plain)), "{line}");
+        assert!(run.stderr.contains("not this count's"), "{run:?}");
+        assert_eq!(files(&folder.path().join("stages"), "").len(), stage_files.len());
+    }
+}
+
+#[test]
+fn a_folder_without_a_claim_starts_afresh() {
+    for name in ["stage-1", "checkpoint-3"] {
+        let folder = tempdir().unwrap();
+        copy(&fixture(name).join("stages"), &folder.path().join("stages"));
+        let run = knights(&with(SMALL, "--checkpoint", folder.path()));
+        assert_eq!((answer(&run), &run.json()["resumed"]), (whole(SMALL), &false.into()), "{name}");
+    }
+}
+
+#[test]
+fn a_part_whose_record_has_another_name_can_run_again() {
+    let folder = tempdir().unwrap();
+    let line = with(SMALL, "--checkpoint", folder.path());
+    run_stages(&line, 0..1, 2);
+    let file = |name: &str| folder.path().join(name);
+    fs::rename(file("part-0-1.knights"), file("question.knights")).unwrap();
+    files(folder.path(), "-part-0-1-2").iter().for_each(|file| fs::remove_file(file).unwrap());
+    assert!(knights(&line).stderr.ends_with("stage 0 lacks part 1/2\n"));
+    answer(&knights(&part(&line, 0, 1, 2)));
+    assert_eq!(answer(&knights(&line)), whole(SMALL));
+}
+
+#[test]
+fn a_checkpoint_finds_its_files_whatever_the_scratch_folder_is_now() {
+    for (first, second) in [("a", ""), ("a", "b"), ("", "b")] {
+        let folder = tempdir().unwrap();
+        let line = |saved: &str, scratch: &str| {
+            let line = with(SMALL, "--checkpoint", &folder.path().join(saved));
+            let apart = with(&line, "--scratch", &folder.path().join(scratch));
+            if scratch.is_empty() { line } else { apart }
+        };
+        run_stages(&line("saved", first), 0..2, 1);
+        if !first.is_empty() {
+            copy(&folder.path().join("saved"), &folder.path().join("copy"));
+            let run = knights(&line("copy", second));
+            assert!(run.stderr.contains("a/knights-checkpoint-"), "{run:?}");
+            fs::remove_dir_all(folder.path().join("copy")).unwrap();
+        }
+        let run = knights(&line("saved", second));
+        assert_eq!((answer(&run), run.stderr.as_str()), (whole(SMALL), ""));
+        assert_eq!(files(folder.path(), ".tiles"), [] as [PathBuf; 0]);
+    }
+}
+
+#[test]
+fn a_run_whose_lock_cannot_be_seen_keeps_its_scratch_files() {
+    let folder = tempdir().unwrap();
+    let paused = start_until(&with(&COUNT, "--scratch", folder.path()), folder.path(), "-for-");
+    signal(&paused, "STOP");
+    // A copy of the lock file is not locked, which is how another machine would find it.
+    let lock = files(folder.path(), "lock").remove(0);
+    let user = fs::read_to_string(&lock).unwrap();
+    fs::remove_file(&lock).unwrap();
+    let rivals = [user.as_str(), "4000000000 elsewhere\n", ""].map(|user| {
+        fs::write(&lock, user).unwrap();
+        knights(&with("count 5x5", "--scratch", folder.path()))
+    });
+    let continued = end(paused, "CONT");
+    assert!(continued.status.success() && continued.stderr.is_empty(), "{continued:?}");
+    assert!(rivals.iter().all(|run| run.stderr.contains("may be in use")), "{rivals:?}");
 }

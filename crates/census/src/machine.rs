@@ -52,6 +52,16 @@ pub(crate) fn free_disk(folder: &Path) -> u64 {
     folder.ancestors().find_map(system::available_disk).unwrap_or(0)
 }
 
+/// The name of this machine, or nothing.
+pub(crate) fn host_name() -> String {
+    system::host_name().unwrap_or_default()
+}
+
+/// Whether a process of this machine has yet to end.
+pub(crate) fn is_running(process: u32) -> bool {
+    system::is_running(process)
+}
+
 /// Whether the process has a limit on its address space or data, past which an allocation fails.
 pub fn has_process_limit() -> bool {
     process_room(&read("/proc/self/limits")).is_some()
@@ -130,7 +140,20 @@ impl Meter {
 #[cfg(not(target_family = "wasm"))]
 mod system {
     use cpu_time::ProcessTime;
-    use sysinfo::{MemoryRefreshKind, System};
+    use sysinfo::{
+        MemoryRefreshKind, Pid, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System,
+    };
+
+    pub(super) fn host_name() -> Option<String> {
+        System::host_name()
+    }
+
+    pub(super) fn is_running(process: u32) -> bool {
+        let (mut system, id) = (System::new(), Pid::from_u32(process));
+        let only = ProcessesToUpdate::Some(&[id]);
+        system.refresh_processes_specifics(only, true, ProcessRefreshKind::nothing());
+        system.process(id).is_some_and(|found| found.status() != ProcessStatus::Zombie)
+    }
 
     pub(super) fn available_memory() -> u64 {
         let mut system = System::new();
@@ -149,6 +172,14 @@ mod system {
 
 #[cfg(target_family = "wasm")]
 mod system {
+    pub(super) fn host_name() -> Option<String> {
+        None
+    }
+
+    pub(super) fn is_running(_: u32) -> bool {
+        true
+    }
+
     /// A quarter of what a WebAssembly module can address.
     pub(super) fn available_memory() -> u64 {
         1 << 30

@@ -51,8 +51,8 @@ impl Worker<'_> {
     /// The place for a task's stage files. If it `will_write` them, a checkpoint first notes its plan.
     pub(super) fn files(&self, task: &Task, will_write: bool) -> Result<Option<StageFiles>, Error> {
         let Some(storage) = self.storage else { return Ok(None) };
-        if let Some(folder) = storage.folder.as_ref().filter(|_| will_write) {
-            folder.begin(&task.split, &self.portion)?;
+        if will_write {
+            storage.begin(&task.split, &self.portion)?;
         }
         storage.stage_files(&task.split, task.cost.cpu_seconds)
     }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, StagePart};
 
+const STALE_TRIES: usize = 3;
+
 /// The ending of a file that is being written, by a lone process or by one part of a stage.
 #[derive(Clone)]
 pub(super) struct Unfinished(String);
@@ -19,7 +21,7 @@ impl Unfinished {
     /// Whether this is what a killed run left of a file of some `kind`. A lone process may clear
     /// up after any run, and a part only after itself.
     pub(super) fn is_leftover(&self, file: &Path, kind: &str) -> bool {
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        let name = name_of(file);
         name.contains(&format!(".{kind}.")) && name.ends_with(&format!(".{}", self.0))
     }
 
@@ -37,6 +39,9 @@ impl Unfinished {
             if sync {
                 file.sync_all()?;
             }
+            // NFS tells of a full disk only here, unless the file is synced.
+            #[cfg(unix)]
+            close_err::Closable::close(file)?;
             fs::rename(&aside, path)
         };
         attempt().inspect_err(|_| drop(fs::remove_file(&aside)))?;
@@ -55,9 +60,22 @@ pub(super) fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// Windows cannot lock a file that is open only to append.
-pub(super) fn open_lock(path: &Path) -> io::Result<File> {
-    File::options().read(true).write(true).create(true).truncate(false).open(path)
+/// What `read` gives, or `None` if its file is not there. Another part may remove or replace a file
+/// at any moment, and NFS then calls it stale until it is opened again.
+pub(super) fn if_there<T>(mut read: impl FnMut() -> io::Result<T>) -> io::Result<Option<T>> {
+    for _ in 0..STALE_TRIES {
+        match read() {
+            Err(error) if error.kind() == io::ErrorKind::StaleNetworkFileHandle => {}
+            Err(error) if error.kind() == io::ErrorKind::NotFound => break,
+            outcome => return outcome.map(Some),
+        }
+    }
+    Ok(None)
+}
+
+/// The last part of a path, if it is text.
+pub(super) fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
 /// The error for a place in which `what` cannot be kept.
@@ -66,5 +84,24 @@ pub(super) fn unusable(what: &str, path: &Path, error: &io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => Error::Storage(message),
         _ => Error::Invalid(message),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::ErrorKind::{NotFound, PermissionDenied, StaleNetworkFileHandle};
+
+    use super::*;
+
+    #[test]
+    fn a_stale_file_is_opened_again_and_is_gone_if_it_stays_so() {
+        let after = |faults: &[io::ErrorKind]| {
+            let mut faults = faults.iter();
+            if_there(|| faults.next().map_or(Ok(7), |&kind| Err(kind.into()))).map_err(|e| e.kind())
+        };
+        assert_eq!(after(&[StaleNetworkFileHandle]), Ok(Some(7)));
+        assert_eq!(after(&[StaleNetworkFileHandle, NotFound]), Ok(None));
+        assert_eq!(after(&[StaleNetworkFileHandle; STALE_TRIES]), Ok(None));
+        assert_eq!(after(&[PermissionDenied]), Err(PermissionDenied));
     }
 }

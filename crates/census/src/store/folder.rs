@@ -1,18 +1,18 @@
 //! A checkpoint folder. Each of its files stands alone, so damage to one costs only its own work.
 
-use std::collections::{BTreeMap, HashMap};
-use std::fs::{self, File, TryLockError};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs::{self, TryLockError};
 use std::io;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use knights_board::Watcher;
-use num_bigint::BigUint;
 
-use super::files::{self, Unfinished, open_lock};
-use super::record::{Content, FinishedPart, Owner, Record, Split};
-use super::sealed::{self, Payload, Reading};
-use super::sums::{Decimal, add_sums, checksum};
+use super::files::{self, Unfinished, if_there, name_of};
+use super::lock::Lock;
+use super::record::{CLAIM, Content, FinishedPart, Owner, Record, Split, part_name};
+use super::saved::Saved;
+use super::sealed::{self, Payload, Reading, Whole};
+use super::sums::checksum;
 use crate::{Engine, Error, StagePart};
 
 const EXTENSION: &str = "knights";
@@ -24,26 +24,12 @@ pub(crate) struct Folder {
     saved: HashMap<String, Vec<Saved>>,
     /// The finished parts of stages, by stage and index.
     pub(crate) parts: BTreeMap<(u64, u64), FinishedPart>,
+    /// The scratch subfolders that earlier runs were given.
+    pub(super) scratches: BTreeSet<String>,
+    /// The checksums of the splits that were begun before format 3, whose stage files have no mark.
+    unmarked: BTreeSet<String>,
     unfinished: Unfinished,
-    /// The system releases locks however the process ends.
-    _locks: Vec<File>,
-}
-
-/// The saved work on one split of one job.
-pub(crate) struct Saved {
-    pub(crate) split: Split,
-    /// The end of each run of finished units, by its start.
-    units: BTreeMap<u64, u64>,
-    pub(crate) sums: Vec<BigUint>,
-    pub(crate) rows: BTreeMap<usize, BigUint>,
-    pub(crate) cpu_seconds: f64,
-    layer: Option<SavedLayer>,
-}
-
-struct SavedLayer {
-    path: PathBuf,
-    place: Range<u64>,
-    rows: usize,
+    _locks: Vec<Lock>,
 }
 
 impl Folder {
@@ -57,8 +43,8 @@ impl Folder {
     ) -> Result<Folder, Error> {
         fs::create_dir_all(path).map_err(|error| unusable(path, &error))?;
         let lock = |name: &str, shared: bool, rival: &str| {
-            let lock = open_lock(&path.join(name)).map_err(|error| unusable(path, &error))?;
-            match if shared { lock.try_lock_shared() } else { lock.try_lock() } {
+            let lock = Lock::open(&path.join(name)).map_err(|error| unusable(path, &error))?;
+            match lock.take(shared) {
                 Ok(()) => {}
                 Err(TryLockError::WouldBlock) => {
                     return Err(refused(path, &format!("is in use by {rival}")));
@@ -80,23 +66,30 @@ impl Folder {
             owner,
             saved: HashMap::new(),
             parts: BTreeMap::new(),
+            scratches: BTreeSet::new(),
+            unmarked: BTreeSet::new(),
             unfinished: Unfinished::of(part),
             _locks: locks,
         };
-        let files = files::list(path).map_err(|error| unusable(path, &error))?;
-        // Another part may remove a file, or set it aside, at any moment.
-        let is_gone = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
+        let files = record_files(path).map_err(|error| unusable(path, &error))?;
         let mut damaged = Vec::new();
-        for file in files.iter().filter(|file| file.extension().is_some_and(|end| end == EXTENSION))
-        {
-            let reading = sealed::read(file, watcher);
+        for file in files.iter().filter(|file| is_record(file)) {
+            let reading = if_there(|| sealed::read(file, watcher));
             watcher.check()?;
-            if reading.as_ref().is_err_and(is_gone) {
-                continue;
-            }
-            match reading.map_err(|error| unusable(file, &error))? {
-                Reading::Whole(record, place) => folder.take_in(*record, file, place)?,
-                Reading::Damaged => damaged.push(file),
+            let Some(reading) = reading.map_err(|error| unusable(file, &error))? else { continue };
+            match reading {
+                Reading::Whole(whole) if whole.record.owner != folder.owner => {
+                    let problem = format!(
+                        "belongs to another count ({}); each count, table or shard needs its own",
+                        whole.record.owner.summary()
+                    );
+                    return Err(refused(path, &problem));
+                }
+                Reading::Whole(whole) if folder.file(&whole.record.name()) == *file => {
+                    folder.take_in(*whole, file);
+                }
+                // A record under another's name could never be replaced or withdrawn.
+                Reading::Whole(_) | Reading::Damaged => damaged.push(file),
                 Reading::Newer(version) => {
                     let problem = format!("has format {version}, which needs a later knights");
                     return Err(refused(path, &problem));
@@ -105,10 +98,7 @@ impl Folder {
         }
         for file in damaged {
             let aside = file.with_added_extension("damaged");
-            let renamed = fs::rename(file, &aside);
-            renamed.or_else(
-                |error| if is_gone(&error) { Ok(()) } else { Err(unusable(file, &error)) },
-            )?;
+            if_there(|| fs::rename(file, &aside)).map_err(|error| unusable(file, &error))?;
             watcher.warn(&format!(
                 "{} is damaged; it is set aside as {} and its work will be redone",
                 file.display(),
@@ -121,41 +111,55 @@ impl Folder {
         Ok(folder)
     }
 
-    fn take_in(&mut self, record: Record, file: &Path, place: Range<u64>) -> Result<(), Error> {
-        if record.owner != self.owner {
-            let problem = format!(
-                "belongs to another count ({}); each count, table or shard needs its own",
-                record.owner.summary()
-            );
-            return Err(refused(&self.path, &problem));
+    fn take_in(&mut self, Whole { version, record, payload }: Whole, file: &Path) {
+        match &record.content {
+            &Content::Part(part) => drop(self.parts.insert((part.stage, part.index), part)),
+            Content::Scratch(path) => drop(self.scratches.insert(path.clone())),
+            _ => {}
         }
-        if let Content::Part(part) = record.content {
-            self.parts.insert((part.stage, part.index), part);
-        }
-        let Some(split) = record.split else { return Ok(()) };
+        let Some(split) = record.split else { return };
+        self.unmarked.extend((version < 3).then(|| checksum(&split)));
         let splits = self.saved.entry(split.job.clone()).or_default();
         let at = splits.iter().position(|saved| saved.split == split).unwrap_or_else(|| {
             splits.push(Saved::new(split));
             splits.len() - 1
         });
-        splits[at].add(record.content, file, place);
-        Ok(())
+        splits[at].add(record.content, file, payload);
+    }
+
+    /// Whether any run has written a record here, even one that is damaged by now.
+    pub(super) fn is_claimed(&self) -> bool {
+        record_files(&self.path).map_or(true, |files| !files.is_empty())
+    }
+
+    /// What begins the names of this run's stage files for the split with the checksum `id`.
+    pub(super) fn mark(&self, id: &str) -> String {
+        if self.unmarked.contains(id) { String::new() } else { checksum(&(&self.owner, id)) }
     }
 
     /// Marks the folder as this run's, which also shows early that it can be written.
     pub(crate) fn claim(&self, watcher: &dyn Watcher) -> Result<(), Error> {
-        if self.file("question").exists() {
+        if self.file(CLAIM).exists() {
             return Ok(());
         }
-        self.write("question", None, Content::Claim, &|_| Ok(()), watcher)
+        self.write(None, Content::Claim, &|_| Ok(()), watcher)
     }
 
     /// Notes that a split has work in stage files, so that a later run follows the same plan.
-    pub(crate) fn begin(&self, split: &Split, watcher: &dyn Watcher) -> Result<(), Error> {
+    pub(super) fn begin(&self, split: &Split, watcher: &dyn Watcher) -> Result<(), Error> {
         match self.saved_on(split) {
             Some(_) => Ok(()),
             None => self.save(split, Content::Claim, &|_| Ok(()), watcher),
         }
+    }
+
+    /// Notes where stage files go, so that a run with another scratch folder, or none, finds them.
+    pub(super) fn note_scratch(&self, path: &Path, watcher: &dyn Watcher) -> Result<(), Error> {
+        let path = path.to_string_lossy().into_owned();
+        if self.scratches.contains(&path) {
+            return Ok(());
+        }
+        self.write(None, Content::Scratch(path), &|_| Ok(()), watcher)
     }
 
     pub(crate) fn finish_part(
@@ -163,8 +167,7 @@ impl Folder {
         part: FinishedPart,
         watcher: &dyn Watcher,
     ) -> Result<(), Error> {
-        let name = part_name(part.stage, part.index);
-        self.write(&name, None, Content::Part(part), &|_| Ok(()), watcher)
+        self.write(None, Content::Part(part), &|_| Ok(()), watcher)
     }
 
     /// Lets a part run again, when its work turns out to be lost.
@@ -182,7 +185,6 @@ impl Folder {
         self.saved.get(&split.job)?.iter().find(|saved| saved.split == *split)
     }
 
-    /// Saves some work. A split has one layer, and finished work is named by where it starts.
     pub(crate) fn save(
         &self,
         split: &Split,
@@ -190,13 +192,7 @@ impl Folder {
         payload: Payload,
         watcher: &dyn Watcher,
     ) -> Result<(), Error> {
-        let part = match &content {
-            Content::Units { units, .. } => format!("units-{}", units[0].start),
-            Content::Rows { rows, .. } => format!("rows-{}", rows[0].0),
-            Content::Layer { .. } => "layer".to_owned(),
-            Content::Claim | Content::Part(_) => "plan".to_owned(),
-        };
-        self.write(&format!("{}-{part}", checksum(split)), Some(split), content, payload, watcher)
+        self.write(Some(split), content, payload, watcher)
     }
 
     pub(crate) fn drop_layer(&self, split: &Split) {
@@ -205,21 +201,19 @@ impl Folder {
 
     fn write(
         &self,
-        name: &str,
         split: Option<&Split>,
         content: Content,
         payload: Payload,
         watcher: &dyn Watcher,
     ) -> Result<(), Error> {
         let record = Record { owner: self.owner.clone(), split: split.cloned(), content };
-        sealed::write(&self.file(name), &self.unfinished, &record, payload, watcher).map_err(
-            |error| {
+        sealed::write(&self.file(&record.name()), &self.unfinished, &record, payload, watcher)
+            .map_err(|error| {
                 Error::Storage(format!(
                     "cannot save progress in {}: {error}; what is already saved there is intact",
                     self.path.display()
                 ))
-            },
-        )
+            })
     }
 
     fn file(&self, name: &str) -> PathBuf {
@@ -227,59 +221,18 @@ impl Folder {
     }
 }
 
-impl Saved {
-    fn new(split: Split) -> Saved {
-        let (units, rows) = (BTreeMap::new(), BTreeMap::new());
-        Saved { split, units, sums: Vec::new(), rows, cpu_seconds: 0.0, layer: None }
-    }
-
-    fn add(&mut self, content: Content, file: &Path, place: Range<u64>) {
-        match content {
-            // A copied or restored file must not count its units twice.
-            Content::Units { units, .. } if units.iter().any(|run| self.overlaps(run)) => {}
-            Content::Units { units, sums, cpu_seconds } => {
-                self.units.extend(units.iter().map(|run| (run.start, run.end)));
-                add_sums(&mut self.sums, &Decimal::numbers(&sums));
-                self.cpu_seconds += cpu_seconds;
-            }
-            Content::Rows { rows, cpu_seconds } => {
-                self.rows.extend(rows.into_iter().map(|(index, count)| (index, count.0)));
-                self.cpu_seconds += cpu_seconds;
-            }
-            Content::Layer { rows } => {
-                self.layer = Some(SavedLayer { path: file.to_owned(), place, rows });
-            }
-            Content::Claim | Content::Part(_) => {}
-        }
-    }
-
-    fn overlaps(&self, run: &Range<u64>) -> bool {
-        self.units.range(..run.end).next_back().is_some_and(|(_, &end)| end > run.start)
-    }
-
-    /// The parts of `wanted` that are not finished.
-    pub(crate) fn unfinished(&self, wanted: Range<u64>) -> Vec<Range<u64>> {
-        let (mut gaps, mut next) = (Vec::new(), wanted.start);
-        for (&start, &end) in self.units.range(wanted.clone()).chain([(&wanted.end, &wanted.end)]) {
-            gaps.extend((next < start).then_some(next..start));
-            next = end;
-        }
-        gaps
-    }
-
-    /// The bytes of the saved layer.
-    pub(crate) fn layer(&self) -> Option<Box<dyn io::Read>> {
-        self.layer.as_ref().and_then(|layer| sealed::payload(&layer.path, &layer.place).ok())
-    }
-
-    /// How many rows of a table the saved layer comes after.
-    pub(crate) fn rows_before_layer(&self) -> usize {
-        self.layer.as_ref().map_or(0, |layer| layer.rows)
-    }
+/// The records in a folder, with those that are unfinished or set aside. Other files are the user's.
+fn record_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = files::list(folder)?;
+    files.retain(|file| {
+        let mut words = name_of(file).split('.');
+        words.next().is_some_and(Record::could_be_named) && words.next() == Some(EXTENSION)
+    });
+    Ok(files)
 }
 
-fn part_name(stage: u64, index: u64) -> String {
-    format!("part-{stage}-{index}")
+fn is_record(file: &Path) -> bool {
+    name_of(file).split_once('.').is_some_and(|(_, ending)| ending == EXTENSION)
 }
 
 fn refused(path: &Path, problem: &str) -> Error {

@@ -4,7 +4,9 @@
 mod asked;
 mod files;
 mod folder;
+mod lock;
 mod record;
+mod saved;
 mod scratch;
 mod sealed;
 mod shard_file;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::Asked;
-use super::sums::{Decimal, checksum};
+use super::sums::{Decimal, checksum, is_checksum};
 use crate::{Question, Shard};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -17,7 +17,48 @@ pub(crate) struct Record {
     pub(crate) content: Content,
 }
 
-/// The run that a folder belongs to.
+/// The name of the record that claims a folder.
+pub(super) const CLAIM: &str = "question";
+
+impl Record {
+    /// Its file's name, without the ending. A split has one layer, and finished work is named by
+    /// where it starts.
+    pub(super) fn name(&self) -> String {
+        let of_split = |what: &str| format!("{}-{what}", checksum(&self.split));
+        match &self.content {
+            Content::Claim if self.split.is_none() => CLAIM.to_owned(),
+            Content::Claim => of_split("plan"),
+            Content::Units { units, .. } => {
+                of_split(&format!("units-{}", units.first().map_or(0, |run| run.start)))
+            }
+            Content::Rows { rows, .. } => {
+                of_split(&format!("rows-{}", rows.first().map_or(0, |row| row.0)))
+            }
+            Content::Layer { .. } => of_split("layer"),
+            Content::Part(part) => part_name(part.stage, part.index),
+            Content::Scratch(path) => format!("{}-scratch", checksum(path)),
+        }
+    }
+
+    /// Whether some record could have this [name](Record::name).
+    pub(super) fn could_be_named(name: &str) -> bool {
+        let is_number = |word: &str| word.parse::<u64>().is_ok();
+        match Vec::from_iter(name.split('-'))[..] {
+            [word] => word == CLAIM,
+            ["part", stage, index] => is_number(stage) && is_number(index),
+            [id, "plan" | "layer" | "scratch"] => is_checksum(id),
+            [id, "units" | "rows", first] => is_checksum(id) && is_number(first),
+            _ => false,
+        }
+    }
+}
+
+pub(super) fn part_name(stage: u64, index: u64) -> String {
+    format!("part-{stage}-{index}")
+}
+
+/// The run that a folder belongs to. It holds all that was asked, and with a [`Split`] it decides
+/// every stored number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Owner {
     /// For a table, that of its first row.
@@ -94,6 +135,8 @@ pub(crate) enum Content {
     Layer { rows: usize },
     /// That a part of a stage is finished, for every job.
     Part(FinishedPart),
+    /// That some run has kept stage files in this subfolder of a scratch folder.
+    Scratch(String),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -10,18 +10,24 @@ use crc32fast::Hasher;
 use knights_board::Watcher;
 
 use super::files::Unfinished;
-use super::record::{Content, Record};
+use super::record::Record;
 
 const MAGIC: &str = "knights checkpoint ";
+const VERSION: u32 = 3;
 const SEAL_BYTES: u64 = "crc32 01234567\n".len() as u64;
 /// A file is finished despite a request to stop, unless it is longer than this.
 const PROMPT_BYTES: u64 = 128 << 20;
 
 pub(crate) type Payload<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
+pub(super) struct Whole {
+    pub(super) version: u32,
+    pub(super) record: Record,
+    pub(super) payload: Range<u64>,
+}
+
 pub(super) enum Reading {
-    /// The record, and where the payload lies.
-    Whole(Box<Record>, Range<u64>),
+    Whole(Box<Whole>),
     Damaged,
     /// A whole file in a format that a later release wrote.
     Newer(String),
@@ -67,11 +73,9 @@ pub(super) fn write(
     payload: Payload,
     watcher: &dyn Watcher,
 ) -> io::Result<()> {
-    // Format 2 only adds a kind of content, so every other file stays readable by release 0.1.0.
-    let version = if matches!(record.content, Content::Part(_)) { 2 } else { 1 };
     unfinished.write(path, true, |file| {
         let mut out = BufWriter::with_capacity(1 << 16, Summing::new(file, watcher));
-        writeln!(out, "{MAGIC}{version}\n{}", serde_json::to_string(record)?)?;
+        writeln!(out, "{MAGIC}{VERSION}\n{}", serde_json::to_string(record)?)?;
         payload(&mut out)?;
         let summed = out.into_inner().map_err(io::IntoInnerError::into_error)?;
         let seal = summed.seal();
@@ -95,12 +99,14 @@ pub(super) fn read(path: &Path, watcher: &dyn Watcher) -> io::Result<Reading> {
     file.rewind()?;
     let (mut first, mut json) = (Vec::new(), Vec::new());
     let start = file.read_until(b'\n', &mut first)? + file.read_until(b'\n', &mut json)?;
-    Ok(match String::from_utf8_lossy(&first).trim_end().strip_prefix(MAGIC) {
-        Some("1" | "2") => serde_json::from_slice(&json)
-            .map_or(Reading::Damaged, |record| Reading::Whole(record, start as u64..sealed)),
-        Some(version) => Reading::Newer(version.to_owned()),
-        None => Reading::Damaged,
-    })
+    let first = String::from_utf8_lossy(&first);
+    let Some(stated) = first.trim_end().strip_prefix(MAGIC) else { return Ok(Reading::Damaged) };
+    let Ok(version @ 1..=VERSION) = stated.parse() else {
+        return Ok(Reading::Newer(stated.to_owned()));
+    };
+    let whole = |record| Whole { version, record, payload: start as u64..sealed };
+    let record = serde_json::from_slice(&json);
+    Ok(record.map_or(Reading::Damaged, |record| Reading::Whole(whole(record).into())))
 }
 
 pub(super) fn payload(path: &Path, place: &Range<u64>) -> io::Result<Box<dyn Read>> {

@@ -38,6 +38,11 @@ pub(crate) fn add_sums(all: &mut Vec<BigUint>, part: &[BigUint]) {
     all.iter_mut().zip(part).for_each(|(sum, term)| *sum += term);
 }
 
+/// Whether a text is one that [`checksum`] could give.
+pub(super) fn is_checksum(text: &str) -> bool {
+    text.len() == 8 && text.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+}
+
 /// The CRC-32 of a value's compact JSON, in eight hex digits.
 pub(crate) fn checksum(value: &impl Serialize) -> String {
     let json = serde_json::to_vec(value).expect("stored types are plain data");
