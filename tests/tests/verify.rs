@@ -113,8 +113,8 @@ fn bytes_that_are_not_utf_8_are_an_error_only_in_cells() {
         ("verify", "1 4 7\n6 # 2\n3 8 5", "1 4 7\n6 × 2\n3 8 5"),
         ("solve -", ". . . .\n. 9 . .\n1 . . .", "· · · ·\n. 9 . .\n1 . . ."),
         ("degrees --board-file -", "...\n.#.\n...", "···\n·#·\n···"),
-        ("degrees --hole X --board-file -", "ooo\noXo\nooo", "ooo\noXé\nooo"),
-        ("swap -", "B.B\n...\nW.W", "B·B\n···\nW·W"),
+        ("degrees --hole X --board-file -", "...\n.X.\n...", "...\n.Xé\n..."),
+        ("swap -", "B.B\n...\nW.W", "B·B\n...\nW·W"),
     ] {
         let expected = fed(command, body);
         assert_eq!(expected.code, 0, "{expected:?}");
