@@ -6,6 +6,8 @@ set -euo pipefail
 usage="usage: slurm-count.sh [--stages] [--SBATCH-OPTION=VALUE...] FOLDER PARTS COUNT-OPTION..."
 # A task whose time limit is too short to save anything would otherwise be requeued for ever.
 max_attempts=100
+# By default NFS may go on denying for a minute that a new file exists: acdirmax in nfs(5).
+nfs_seconds=65
 
 # Jobs get these as arguments, since --export=NONE drops the environment.
 knights=${KNIGHTS:-knights}
@@ -15,10 +17,40 @@ resources=()
 folder=
 parts=
 options=()
+typed=
 
 fail() {
     echo "error: $1" >&2
     exit 2
+}
+
+absolute() {
+    [[ $1 == /* ]] || printf '%s/' "${PWD%/}"
+    printf '%s' "$1"
+}
+
+# Paths mean what they did where the script was called, though --chdir starts its jobs elsewhere.
+anchor_paths() {
+    local at
+    folder=$(absolute "$folder")
+    for at in "${!resources[@]}"; do
+        case ${resources[at]} in
+        --chd*=*) resources[at]=--chdir=$(absolute "${resources[at]#*=}") ;;
+        -D?*) resources[at]=--chdir=$(absolute "${resources[at]#-D}") ;;
+        esac
+    done
+    for at in "${!options[@]}"; do
+        if [[ ${options[at]} =~ ^--(graph|scratch|[a-z]+-file)= ]]; then
+            options[at]=${options[at]%%=*}=$(absolute "${options[at]#*=}")
+        elif [[ ${options[at]} =~ ^--(graph|scratch|[a-z]+-file)$ && -n ${options[at + 1]:-} ]]; then
+            options[at + 1]=$(absolute "${options[at + 1]}")
+        fi
+    done
+}
+
+# Opening a folder makes an NFS client ask the server, and forget the names that it found missing.
+refresh() {
+    ls -- "$folder" "$folder/checkpoint" >/dev/null 2>&1 || true
 }
 
 read_arguments() {
@@ -34,6 +66,9 @@ read_arguments() {
     done
     [[ $# -ge 3 && $2 =~ ^[1-9][0-9]*$ ]] || fail "$usage"
     folder=$1 parts=$2 options=("${@:3}")
+    typed=${options[*]}
+    anchor_paths
+    refresh
 }
 
 has_option() {
@@ -54,7 +89,7 @@ question() {
 
 # The script of release 0.1.0 stored the arguments, which fix the question unless they name a file.
 resumes_first_release() {
-    [[ $(<"$folder/question") == "$parts $mode of: ${options[*]}" ]] && ! has_option --board-file
+    [[ $(<"$folder/question") == "$parts $mode of: $typed" ]] && ! has_option --board-file
 }
 
 check_question() {
@@ -86,12 +121,23 @@ submit_job() {
     echo "${job%%;*}"
 }
 
-# Submits a stage's array, and a job to follow it. Past MaxArraySize, a task takes several parts.
+# One task for each part, within both of Slurm's limits on an array.
+array_tasks() {
+    local tasks=$parts config most
+    config=$(scontrol show config) || exit
+    [[ $config == *MaxArraySize* ]] || config+=" MaxArraySize=1001"
+    for most in $(grep -Eio '(MaxArraySize|max_array_tasks) *= *[0-9]+' <<<"$config" | sed 's/.*= *//'); do
+        tasks=$((most < tasks ? most : tasks))
+    done
+    [[ $tasks -gt 0 ]] || fail "this cluster allows no job arrays"
+    echo "$tasks"
+}
+
+# Submits a stage's array, and a job to follow it. In a short array, a task takes several parts.
 submit_stage() {
-    local stage=$1 logs=${folder//%/%%} name=shard most array next
+    local stage=$1 logs=${folder//%/%%} name=shard tasks array next
     [[ $mode == shards ]] || name=stage-$stage-part
-    most=$(scontrol show config | sed -n 's/^MaxArraySize *= *//p')
-    local tasks=$((parts < ${most:-1001} ? parts : ${most:-1001}))
+    tasks=$(array_tasks) || exit
     array=$(submit_job --task "$stage:$tasks" --array="0-$((tasks - 1))$throttle" --output="$logs/$name-%a.log") || exit
     # Only now is the folder taken, so a rejected submission does not block it.
     [[ ! -e $folder/question.part ]] || mv -- "$folder/question.part" "$folder/question"
@@ -119,6 +165,16 @@ missing_parts() {
     done
 }
 
+# Other nodes wrote the parts, so one is missing only if it stays so for longer than NFS remembers.
+await_parts() {
+    local waited
+    for ((waited = 0; waited < nfs_seconds; waited += 5)); do
+        [[ -n $(missing_parts "$1") ]] || return 0
+        sleep 5
+        refresh
+    done
+}
+
 first_unfinished_stage() {
     local stage=0
     while [[ $mode == stages && -z $(missing_parts "$stage") ]]; do
@@ -130,7 +186,7 @@ first_unfinished_stage() {
 submit() {
     local path
     path=$(command -v "$knights") || fail "cannot find $knights; set KNIGHTS to its path"
-    knights=$path
+    knights=$(absolute "$path")
     # Bad options fail here, not hours later.
     check_question
     # With every stage finished, the last is submitted again: its tasks end at once, and the merge follows.
@@ -205,6 +261,7 @@ run_task() {
 # Follows an array: adds up the shards, submits the next stage, or reads the count off the last.
 merge() {
     local stage=$1 next at graph=()
+    await_parts "$stage"
     if [[ $mode == shards ]]; then
         # Shards hold only a checksum of a graph, so the merge reads it again.
         for at in "${!options[@]}"; do
