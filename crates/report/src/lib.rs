@@ -20,4 +20,4 @@ pub mod tours;
 pub use parts::board::{BoardFields, describe_board};
 pub use parts::grid::Grid;
 pub use parts::provenance::{Provenance, Signed};
-pub use parts::values::{AsText, List};
+pub use parts::values::{AsText, List, write_json};

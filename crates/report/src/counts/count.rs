@@ -2,7 +2,7 @@ use std::fmt::{self, Display};
 
 use knights_board::words::grouped;
 use knights_board::{Square, Symmetry, Wrap};
-use knights_census::{BigUint, Breakdown, Kind, Report};
+use knights_census::{BigUint, Breakdown, Kind, Question, Report};
 use serde::Serialize;
 
 use super::Subject;
@@ -100,6 +100,23 @@ pub fn count_at(counts: &[(Square, BigUint)], square: Square) -> &BigUint {
     &counts[counts.partition_point(|(other, _)| *other < square)].1
 }
 
+/// Whether a question names squares or moves, which only some of the board's symmetries may keep.
+pub(super) fn limits_symmetries(question: &Question) -> bool {
+    let ends = usize::from(question.from.is_some()) + usize::from(question.to.is_some());
+    !(question.required.is_empty() && question.forbidden.is_empty())
+        || ends > usize::from(question.kind == Kind::Closed)
+}
+
+/// The symmetries by which a question's tours are alike.
+pub(super) fn group_name(question: &Question) -> String {
+    let motions = match question.board.wrap() {
+        Wrap::None => "rotations and reflections",
+        _ => "rotations, reflections and shifts",
+    };
+    let which = if limits_symmetries(question) { " that keep the constraints" } else { "" };
+    format!("the board's {motions}{which}")
+}
+
 /// The terms of Burnside's lemma.
 #[derive(Serialize)]
 struct Group<'a> {
@@ -118,21 +135,12 @@ struct Term<'a> {
 
 impl<'a> Group<'a> {
     fn new(report: &'a Report, fixed: &'a [(Symmetry, BigUint)]) -> Group<'a> {
-        let question = &report.question;
-        let motions = match question.board.wrap() {
-            Wrap::None => "rotations and reflections",
-            _ => "rotations, reflections and shifts",
-        };
-        let ends = usize::from(question.from.is_some()) + usize::from(question.to.is_some());
-        let constrained = !(question.required.is_empty() && question.forbidden.is_empty())
-            || ends > usize::from(question.kind == Kind::Closed);
-        let which = if constrained { " that keep the constraints" } else { "" };
         let term = |(symmetry, count): &'a (Symmetry, BigUint)| Term {
             symmetry: symmetry.to_string(),
             count: AsText(count),
         };
         Group {
-            group: format!("the board's {motions}{which}"),
+            group: group_name(&report.question),
             order: fixed.len(),
             report,
             fixed: fixed.iter().map(term).collect(),

@@ -101,6 +101,14 @@ impl Subject {
         }
     }
 
+    /// With one more clause in its convention.
+    pub(super) fn adding(mut self, clause: &str) -> Subject {
+        for text in self.convention.iter_mut().chain([&mut self.heading]) {
+            *text += &format!("; {clause}");
+        }
+        self
+    }
+
     /// The line of graph6 or sparse6 that the graph came from.
     pub(super) fn code(&self) -> Option<&str> {
         self.graph.as_ref()?.graph6.as_deref()

@@ -1,9 +1,10 @@
 use knights_board::words::{grouped, plural};
-use knights_board::{Board, BoardError};
+use knights_board::{Board, BoardError, printable};
 use knights_census::{BigUint, Question, Receipt};
 use serde::Serialize;
 
 use super::Subject;
+use super::count::{group_name, limits_symmetries};
 use super::receipt::ReceiptFields;
 use crate::parts::board::wrap_name;
 use crate::parts::values::to_json;
@@ -99,7 +100,11 @@ impl Table<'_> {
                 *end = Some(corner.trim().to_lowercase());
             }
         }
-        Subject::of_table(first, boards, statement)
+        let subject = Subject::of_table(first, boards, statement);
+        match first.distinct && limits_symmetries(first) {
+            true => subject.adding(&format!("the symmetries are {}", group_name(first))),
+            false => subject,
+        }
     }
 
     /// Comment lines for the top of a b-file, which say what it holds and how it was made.
@@ -108,9 +113,10 @@ impl Table<'_> {
         let commit = commit.as_ref().map_or(String::new(), |commit| format!(" (commit {commit})"));
         let version = env!("CARGO_PKG_VERSION");
         let text = format!(
-            "{}n = {first}..{last}; piece: {}\nComputed by knights {version}{commit}, begun {date}\n{command}",
+            "{}n = {first}..{last}; piece: {}\nComputed by knights {version}{commit}, begun {date}\n{}",
             self.subject(),
-            self.questions[0].piece
+            self.questions[0].piece,
+            printable(command)
         );
         text.lines().map(|line| format!("# {line}\n")).collect()
     }

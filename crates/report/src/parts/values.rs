@@ -1,6 +1,10 @@
+use std::borrow::Cow;
 use std::fmt::Display;
+use std::io::{self, Write};
 
+use knights_board::printable;
 use serde::{Serialize, Serializer};
+use serde_json::ser::Formatter;
 
 /// A value that is serialised as its text. Counts are, since JSON readers round large numbers.
 #[derive(Clone, Copy, Debug)]
@@ -35,5 +39,32 @@ impl<'a, T: Serialize + 'a> Serialize for List<'a, T> {
 
 /// The JSON of one of this crate's values, none of which can fail to have one.
 pub(crate) fn to_json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("every key is a string")
+    let mut json = Vec::new();
+    write_json(&mut json, value).expect("every key is a string");
+    String::from_utf8(json).expect("JSON is text")
+}
+
+/// Writes JSON on one line, with an escape for whatever is not [`printable`].
+pub fn write_json(out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    Ok(value.serialize(&mut serde_json::Serializer::with_formatter(out, Printable))?)
+}
+
+/// JSON itself demands escapes only for the first 32 control characters.
+struct Printable;
+
+impl Formatter for Printable {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        let is_printable = |text: &str| matches!(printable(text), Cow::Borrowed(_));
+        if is_printable(text) {
+            return out.write_all(text.as_bytes());
+        }
+        text.split_inclusive(|_| true).try_for_each(|character| match is_printable(character) {
+            true => out.write_all(character.as_bytes()),
+            false => character.encode_utf16().try_for_each(|unit| write!(out, "\\u{unit:04x}")),
+        })
+    }
 }

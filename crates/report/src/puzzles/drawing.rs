@@ -1,6 +1,6 @@
 //! Drawings in text, each under a line that says what it is.
 
-use knights_board::{Board, Piece};
+use knights_board::{Board, Piece, printable};
 use knights_draw::{DrawError, Marked, terminal, terminal_attempt, terminal_path};
 use knights_tour::Tour;
 
@@ -34,6 +34,7 @@ pub fn attempt_drawing(marked: &Marked<'_>, title: Option<&str>) -> Result<Strin
 fn head(board: &Board, piece: &Piece, title: Option<&str>) -> String {
     // A label keeps a title such as "3 4" from being read back as a row.
     let title = title.filter(|title| !title.is_empty());
-    let title = title.map(|title| format!("Title: {}\n", title.replace(char::is_control, " ")));
+    let title = title
+        .map(|title| format!("Title: {}\n", printable(&title.replace(['\n', '\r', '\t'], " "))));
     format!("{}{}; {piece}", title.unwrap_or_default(), describe_board(board))
 }

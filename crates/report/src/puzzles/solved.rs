@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use knights_board::Stopped;
+use knights_board::printable;
 use knights_board::words::{grouped, plural};
 use knights_puzzle::clues::{Hint, Puzzle, Rule, Solutions};
 use serde::Serialize;
@@ -129,7 +130,7 @@ fn summary(found: &Solutions, names: LimitNames) -> String {
 impl Display for SolvedPuzzle {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}", self.headline)?;
-        self.notes.iter().try_for_each(|note| writeln!(out, "Note: {note}"))?;
+        self.notes.iter().try_for_each(|note| writeln!(out, "Note: {}", printable(note)))?;
         if let Some(forced) = &self.forced {
             forced.iter().try_for_each(|step| writeln!(out, "Forced: {step}."))?;
             writeln!(out, "Contradiction: {}.", self.reason)?;

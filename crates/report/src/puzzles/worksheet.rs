@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use knights_board::printable;
 use knights_board::words::plural;
 use knights_puzzle::clues::Difficulty;
 use knights_puzzle::print::Handout;
@@ -102,8 +103,10 @@ impl WorksheetReport {
 impl Display for WorksheetReport {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let key = if self.holds_key { " and the answer key" } else { "" };
-        write!(out, "{}: {}{key}", self.file, plural(self.exercises.len(), self.noun))?;
+        write!(out, "{}: {}{key}", printable(&self.file), plural(self.exercises.len(), self.noun))?;
         writeln!(out, " on {}; seed {}", plural(self.pages, "page"), self.seed.0)?;
-        self.key_file.iter().try_for_each(|file| writeln!(out, "{file}: the answer key"))
+        self.key_file
+            .iter()
+            .try_for_each(|file| writeln!(out, "{}: the answer key", printable(file)))
     }
 }

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use knights_board::Watcher;
 use knights_board::words::{grouped, plural};
+use knights_board::{Watcher, printable};
 use knights_tour::{Attempt, Completion, FaultKind, Report, Sums, verify};
 use serde::Serialize;
 
 use super::Advice;
+use crate::parts::values::to_json;
 use crate::{BoardFields, describe_board};
 
 /// More faults than this bury the first in text; JSON lists more.
@@ -76,8 +77,11 @@ impl Verification {
     }
 
     fn write(&self, out: &mut fmt::Formatter<'_>, with_notes: bool) -> fmt::Result {
-        self.lines.iter().try_for_each(|line| writeln!(out, "{line}"))?;
-        self.notes.iter().filter(|_| with_notes).try_for_each(|note| writeln!(out, "Note: {note}."))
+        self.lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+        self.notes
+            .iter()
+            .filter(|_| with_notes)
+            .try_for_each(|note| writeln!(out, "Note: {}.", printable(note)))
     }
 }
 
@@ -120,9 +124,7 @@ impl Verifications {
 
     /// A line of JSON for each verdict.
     pub fn json_lines(&self) -> String {
-        let line =
-            |one| serde_json::to_string(one).expect("a verdict has only plain fields") + "\n";
-        self.0.iter().map(line).collect()
+        self.0.iter().map(|one| to_json(one) + "\n").collect()
     }
 }
 
@@ -137,7 +139,10 @@ impl fmt::Display for Verifications {
                 let numbered =
                     (one.file.is_none() || of_file.len() > 1).then(|| format!("Tour {number}"));
                 let name = one.name.as_ref().or(numbered.as_ref());
-                one.file.iter().chain(name).try_for_each(|label| write!(out, "{label}: "))?;
+                one.file
+                    .iter()
+                    .chain(name)
+                    .try_for_each(|label| write!(out, "{}: ", printable(label)))?;
                 // A list of tours would otherwise repeat one note under each.
                 one.write(out, notes != one.notes)?;
                 notes = &one.notes;
