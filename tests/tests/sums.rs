@@ -124,3 +124,30 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
     assert_refused("recurrence --rows 20 --closed --first 20", 3, "too wide");
     assert_refused("count 3x100 --by-move --engine dfs", 3, "128 squares");
 }
+
+#[test]
+fn no_recurrence_is_fitted_before_a_long_move_can_show() {
+    assert_eq!(answer("count 1x141 --piece 0,70+0,71 --closed")["count"], "1");
+    assert_refused("recurrence --rows 1 --piece 0,70+0,71 --closed", 3, "frontier");
+    // A move that never fits the strip has no say.
+    let [plain, compound] = ["0,1", "0,1+70,71"]
+        .map(|piece| answer(&format!("recurrence --rows 3 --closed --piece {piece}")));
+    assert_eq!((&compound["terms"], &compound["proven"]), (&plain["terms"], &json!(true)));
+}
+
+#[test]
+fn a_wide_strip_is_refused_for_its_long_boards_before_the_short_ones_are_counted() {
+    assert_refused("recurrence --rows 12 --closed", 3, "error: the frontier has too many");
+}
+
+#[test]
+fn a_table_of_distinct_tours_names_the_symmetries_as_a_count_does() {
+    let question = "--piece wazir --from a1 --distinct";
+    let count = answer(&format!("count 3x3 {question}"));
+    let group = count["symmetry"]["group"].as_str().unwrap();
+    assert!(group.ends_with("that keep the constraints"));
+    let table = format!("table --squares 1..3 {question}");
+    assert!(knights(&table).stdout.lines().next().unwrap().ends_with(group));
+    assert!(answer(&table)["convention"].as_str().unwrap().ends_with(group));
+    assert!(!knights("table --squares 1..3 --distinct").stdout.contains("constraints"));
+}

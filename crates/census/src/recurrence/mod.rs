@@ -16,6 +16,8 @@ use crate::{Cause, Census, Engine, Error, Kind, Options, Question, Receipt};
 
 /// Any 2L terms fit a recurrence of length L. One is believed when it has foretold this many more.
 const SPARE_TERMS: usize = 64;
+/// And enough to span this many of the piece's longest moves: its first tour may need several.
+const SPARE_REACHES: usize = 8;
 /// A sweep stops when it has enough terms, so planning too many wastes less than starting again.
 const FIRST_TERMS: usize = 96;
 const GROWTH: usize = 16;
@@ -125,19 +127,43 @@ impl Census<'_> {
 
     /// Terms until their recurrence has settled.
     fn enough_terms(&self, lengths: &Lengths, least: usize) -> Result<Terms, Error> {
-        let spare = SPARE_TERMS + lengths.irregular_terms();
-        let are_enough =
-            |terms: &Terms| terms.counts.len() >= least.max(2 * terms.fit.length() + spare);
-        let mut rows = FIRST_TERMS.min(lengths.most()).max(least);
+        let spare = lengths.spare_terms();
+        self.admit_width(lengths)?;
+        let needed = |length: usize| least.max(spare.saturating_add(2 * length));
+        let are_enough = |terms: &Terms| terms.counts.len() >= needed(terms.fit.length());
+        let mut rows = FIRST_TERMS.max(spare).min(lengths.most()).max(least);
         loop {
             let terms = self.terms(lengths, rows, are_enough)?;
             if are_enough(&terms) {
                 return Ok(terms);
-            } else if rows >= lengths.most() {
+            } else if needed(terms.fit.length()) > lengths.most() {
                 return Err(Cause::NoRecurrence { terms: rows }.into());
             }
+            self.admit_terms(lengths, needed(terms.fit.length()))?;
             rows = (rows * GROWTH).min(lengths.most());
         }
+    }
+
+    /// Refuses a strip that is too wide for the fewest terms that could settle a recurrence. One
+    /// board shows that far sooner than the plan of a table does.
+    fn admit_width(&self, lengths: &Lengths) -> Result<(), Error> {
+        let fewest = lengths.spare_terms().min(lengths.most());
+        for question in lengths.last_two(fewest)? {
+            let prediction = self.predict(&question, None)?;
+            if prediction.refused.is_some() {
+                return self.admit_terms(lengths, fewest);
+            } else if prediction.engine.is_some() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses terms that end out of reach. Their table would first count its short boards, for
+    /// seconds or for hours.
+    fn admit_terms(&self, lengths: &Lengths, terms: usize) -> Result<(), Error> {
+        let refused = self.predict_table(&lengths.last_two(terms)?)?.refused;
+        refused.map_or(Ok(()), |refusal| Err(refusal.into()))
     }
 
     /// So many terms, or fewer that are enough.
@@ -214,9 +240,22 @@ impl Lengths<'_> {
         (0..).take(terms).map(question).collect()
     }
 
+    /// The last questions of so many terms. One of two may have no tour by colour, and need no plan.
+    fn last_two(&self, terms: usize) -> Result<Vec<Question>, Error> {
+        Ok(self.questions(terms)?.split_off(terms.saturating_sub(2)))
+    }
+
     /// The most columns that a move spans.
     fn reach(&self) -> usize {
-        self.first.piece.leaps().iter().map(|&(_, long)| long as usize).max().unwrap_or(0)
+        let Question { board, piece, .. } = self.first;
+        let fitting = piece.leaps().iter().filter(|&&(short, _)| short < board.rows());
+        fitting.map(|&(_, long)| long as usize).max().unwrap_or(0)
+    }
+
+    /// The terms past twice its length that a recurrence must fit.
+    fn spare_terms(&self) -> usize {
+        let spanning = self.reach().saturating_mul(SPARE_REACHES).div_ceil(self.step as usize);
+        SPARE_TERMS.max(spanning).saturating_add(self.irregular_terms())
     }
 
     /// After this many terms, the squares that the question names are behind the frontier, and the
