@@ -4,7 +4,7 @@ use std::any::Any;
 use std::fmt::Display;
 
 use knights_board::text::ReadError;
-use knights_board::{BoardError, Stopped};
+use knights_board::{BoardError, Stopped, printable};
 use knights_census::{Cause, Error, Refusal};
 use knights_draw::DrawError;
 use knights_report::tours::Advice;
@@ -24,7 +24,11 @@ pub(crate) struct Fault {
 
 impl Fault {
     fn new(class: &'static str, message: impl Display) -> Fault {
-        Fault { class, message: message.to_string(), attributes: Value::record() }
+        Fault {
+            class,
+            message: printable(&message.to_string()).into_owned(),
+            attributes: Value::record(),
+        }
     }
 
     pub(crate) fn invalid(message: impl Display) -> Fault {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{io, mem, process, thread};
 
-use knights_board::{Stopped, Watcher};
+use knights_board::{Stopped, Watcher, printable};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::fault::{Fault, Outcome};
@@ -65,6 +65,7 @@ struct Shared {
 pub(crate) struct Job {
     shared: Arc<Shared>,
     messages: Mutex<Receiver<Value>>,
+    process: u32,
 }
 
 impl Job {
@@ -78,7 +79,7 @@ impl Job {
                 work.post("fault", fault.into()).ok();
             }
         })?;
-        Ok(Job { shared, messages: Mutex::new(messages) })
+        Ok(Job { shared, messages: Mutex::new(messages), process: process::id() })
     }
 
     /// The messages so far, or the first to come in this time; `None` once the job has ended.
@@ -103,6 +104,10 @@ impl Job {
 impl Drop for Job {
     fn drop(&mut self) {
         self.stop();
+        // After a fork, a thread that exists only in the parent may hold the channel's lock.
+        if self.process != process::id() {
+            mem::forget(mem::replace(&mut self.messages, Mutex::new(sync_channel(0).1)));
+        }
     }
 }
 
@@ -149,7 +154,7 @@ impl Watcher for Work {
     }
 
     fn warn(&self, message: &str) {
-        self.post("warning", message.into()).ok();
+        self.post("warning", printable(message).as_ref().into()).ok();
     }
 
     fn should_stop(&self) -> bool {

@@ -82,3 +82,23 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
     print(pool.apply(knights.count, ["5x5"]).count)
 """
     assert run(script).stdout == "1728\n"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+def test_a_forked_process_never_waits_for_an_inherited_iterator(tmp_path):
+    script = f"""
+import knights, os, signal
+rows = knights.table(rows=3, columns=range(1, 600), mod=7, checkpoint={str(tmp_path)!r})
+tours = knights.tours(8)
+next(rows), next(tours)
+if os.fork() == 0:
+    signal.alarm(60)
+    rows.close()
+    try:
+        next(tours)
+    except RuntimeError:
+        os._exit(0)
+    os._exit(1)
+print(os.wait()[1], len(list(rows)))
+"""
+    assert run(script).stdout == "0 598\n"

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ._comparing import Quantity
 from ._errors import Unsettled, exception
 from ._job import run, warn
 from ._keywords import Convention, Counting, Holes, Moving, Running, takes
@@ -36,9 +38,12 @@ class Receipt(Record):
     resumed: bool = field(repr=False)
 
 
-@dataclass(frozen=True, repr=False)
-class Count(Result, Drawable):
-    """An exact count. With `by_start` or `by_move` on a board, its picture is a heat map."""
+@dataclass(frozen=True, repr=False, eq=False)
+class Count(Quantity, Result, Drawable):
+    """An exact count, which compares as its number does, with another count too.
+
+    With `by_start` or `by_move` on a board, its picture is a heat map.
+    """
 
     count: int
     convention: str
@@ -54,16 +59,22 @@ class Count(Result, Drawable):
     """The undirected open tours between each two squares that have any."""
     fixed: dict[str, int] | None = field(repr=False)
     """For a count of distinct tours, those that each symmetry fixes."""
-    receipt: Receipt = field(repr=False, compare=False)
-    _board: Board | None = field(repr=False, compare=False)
-    _title: str = field(repr=False, compare=False)
-    _starts: list[int] | None = field(repr=False, compare=False)
+    receipt: Receipt = field(repr=False)
+    _board: Board | None = field(repr=False)
+    _title: str = field(repr=False)
+    _starts: list[int] | None = field(repr=False)
 
-    def __int__(self) -> int:
+    @property
+    def _number(self) -> int:
         return self.count
 
-    def __bool__(self) -> bool:
-        return self.count != 0
+    def __index__(self) -> int:
+        return self.count
+
+    def __eq__(self, other: object) -> bool:
+        return self._compare(operator.eq, other)
+
+    __hash__ = Quantity.__hash__
 
     def _draw(self, format: str, title: str | None) -> bytes:
         if self._board is None or (self.by_move is None and self._starts is None):
@@ -164,8 +175,8 @@ def predict(board: Where, **keywords: Unpack[CountKeywords]) -> Prediction:
     return prediction(run("predict", pose(board, keywords)[0]))
 
 
-@dataclass(frozen=True, repr=False)
-class Estimate(Result):
+@dataclass(frozen=True, repr=False, eq=False)
+class Estimate(Quantity, Result):
     """An unbiased estimate with its 95% interval. Past the range of a float, use the logarithms."""
 
     estimate: float
@@ -181,6 +192,10 @@ class Estimate(Result):
     log10_high: float = field(repr=False)
     seed: int = field(repr=False)
     seconds: float = field(repr=False, compare=False)
+
+    @property
+    def _number(self) -> float:
+        return self.estimate
 
 
 class EstimateKeywords(Convention, Moving, Holes, Running):

@@ -8,6 +8,7 @@ from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from ._comparing import Verdict
 from ._job import run, stream
 from ._keywords import Budget, Constraints, Convention, Holes, Moving, Running, Squares, takes
 from ._places import Where, place, pose
@@ -26,8 +27,8 @@ def _tours(task: str, where: Where, given: Mapping[str, Any]) -> Generator[Tour,
     return (Tour(on, *tour) for tour in results)
 
 
-@dataclass(frozen=True, repr=False)
-class Existence(Result):
+@dataclass(frozen=True, repr=False, eq=False)
+class Existence(Verdict, Result):
     """A proven yes or no, which is true or false accordingly."""
 
     verdict: Literal["found", "impossible"]

@@ -39,7 +39,7 @@ def stream(
     report = _reporter(given.pop("progress", None))
     text = ",".join(f'"{name}":{_encoded(name, value)}' for name, value in given.items())
     job = _native.Job(task, "{" + text + "}", cells, counts)
-    reported = 0.0
+    reported, process = 0.0, os.getpid()
     try:
         while (messages := job.wait(_POLL_MILLISECONDS)) is not None:
             if report is not None and (done := min(job.done(), 1.0)) != reported:
@@ -51,14 +51,21 @@ def stream(
                     warn(value)
                 else:
                     yield value
+                    if os.getpid() != process:
+                        raise RuntimeError("a forked process cannot use its parent's iterator")
         if report is not None and reported != 1.0:
             report(1.0)
     finally:
-        job.stop()
-        has_files = "checkpoint" in given or "scratch" in given
-        deadline = time.monotonic() + (math.inf if has_files else _GRACE_SECONDS)
-        while job.wait(_POLL_MILLISECONDS) is not None and time.monotonic() < deadline:
-            pass
+        # A fork copies no thread, so in the child the job would never end.
+        if os.getpid() == process:
+            _stop(job, has_files="checkpoint" in given or "scratch" in given)
+
+
+def _stop(job: _native.Job, has_files: bool) -> None:
+    job.stop()
+    deadline = time.monotonic() + (math.inf if has_files else _GRACE_SECONDS)
+    while job.wait(_POLL_MILLISECONDS) is not None and time.monotonic() < deadline:
+        pass
 
 
 def run(

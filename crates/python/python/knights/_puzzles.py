@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from ._comparing import Verdict
 from ._job import run
 from ._keywords import Closing, Ends, Holes, Moving, Running, Size, takes
 from ._places import Board, Where, flat, on_board
@@ -91,8 +92,8 @@ class Hint(Record):
     reason: str
 
 
-@dataclass(frozen=True, repr=False)
-class Solution(Result):
+@dataclass(frozen=True, repr=False, eq=False)
+class Solution(Verdict, Result):
     """What solving a clue grid found, which is true if there is a solution."""
 
     solutions: int
@@ -153,8 +154,8 @@ def solve(
     )
 
 
-@dataclass(frozen=True, repr=False)
-class Swap(Result, Drawable):
+@dataclass(frozen=True, repr=False, eq=False)
+class Swap(Verdict, Result, Drawable):
     """A shortest swap, or a proof that there is none; it is true or false accordingly.
 
     Its picture is a handout with the answer, for which the search is run again.

@@ -8,6 +8,7 @@ from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ._comparing import Quantity
 from ._counts import Prediction, Receipt, prediction
 from ._job import run, stream
 from ._keywords import Budget, Convention, Counting, Running, takes
@@ -21,9 +22,9 @@ if TYPE_CHECKING:
 _MOST_ROWS = 1 << 17
 
 
-@dataclass(frozen=True, repr=False)
-class Row(Record):
-    """One line of a table."""
+@dataclass(frozen=True, repr=False, eq=False)
+class Row(Quantity, Record):
+    """One line of a table, which compares with a number as its count does."""
 
     index: int
     """The size that varies, or with `offset` the line's number."""
@@ -32,6 +33,13 @@ class Row(Record):
     rows: int = field(repr=False)
     columns: int = field(repr=False)
     cells: int = field(repr=False)
+
+    @property
+    def _number(self) -> int:
+        return self.count
+
+    def __index__(self) -> int:
+        return self.count
 
 
 class TableKeywords(Counting, total=False):

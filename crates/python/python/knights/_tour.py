@@ -12,8 +12,8 @@ from ._results import MOST_NOTEBOOK_SQUARES, Drawable
 class Tour(Drawable, Sequence[Any]):
     """A tour: the sequence of its squares' names, or of a graph's own vertices.
 
-    It takes four bytes a square until `squares` or `grid` is asked for. Two tours are equal if they
-    visit the same squares in the same order.
+    It takes four bytes a square until `squares` or `grid` is asked for. It equals a tour, a list or
+    a tuple of the same squares in the same order.
     """
 
     closed: bool
@@ -85,7 +85,11 @@ class Tour(Drawable, Sequence[Any]):
         return self.squares[index]
 
     def __eq__(self, other: object) -> bool:
-        return self.squares == other.squares if isinstance(other, Tour) else NotImplemented
+        return (
+            self.squares == list(other)
+            if isinstance(other, Tour | list | tuple)
+            else NotImplemented
+        )
 
     def __hash__(self) -> int:
         return hash(tuple(self.squares))

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from ._comparing import Verdict
 from ._errors import Unsettled
 from ._finding import exists, find
 from ._job import plain, stream
@@ -30,8 +31,8 @@ class Fault(Record):
     square: Any = field(repr=False)
 
 
-@dataclass(frozen=True, repr=False)
-class Verification(Result):
+@dataclass(frozen=True, repr=False, eq=False)
+class Verification(Verdict, Result):
     """The verdict on an attempt, which is true if that is a whole and legal tour."""
 
     valid: bool
