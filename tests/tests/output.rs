@@ -96,3 +96,124 @@ fn a_forbidden_move_closes_no_tour() {
         assert_eq!(knights(&format!("{command} {board}")).json()["closed"], false, "{command}");
     }
 }
+
+/// Makes `in.txt`, which is also called by other names, and says afterwards whether it is unchanged.
+fn with_input(make: &str, line: &str) -> Run {
+    in_new_folder(&format!(
+        "{make} > in.txt; cp in.txt copy; mkdir sub; ln in.txt hard.txt
+        for name in soft.txt soft.pdf; do ln -s in.txt $name; done
+        knights {line}; echo $?; cmp in.txt copy && cmp hard.txt copy"
+    ))
+}
+
+#[test]
+fn no_command_writes_over_an_input() {
+    let (graph, board, tour) =
+        ("knights graph 3x4", r"printf '....\n%.0s' 1 2 3", "knights find 5");
+    let position = r"printf 'B.B\n...\nW.W\n'";
+    let mut cases = vec![
+        (graph, "count --graph in.txt -o ./in.txt".to_owned()),
+        (tour, "verify copy in.txt -o sub/../in.txt".to_owned()),
+        (tour, "verify soft.txt -o in.txt".to_owned()),
+        (tour, "verify in.txt -o hard.txt".to_owned()),
+        (tour, "verify -o in.txt < in.txt".to_owned()),
+        (tour, "verify /dev/stdin -o in.txt < in.txt".to_owned()),
+        (tour, "verify in.txt -o /dev/fd/3 3>> in.txt".to_owned()),
+        (graph, "count --graph - -o in.txt < in.txt".to_owned()),
+        (board, "worksheet --blank --board-file in.txt -o soft.pdf".to_owned()),
+        (position, "swap in.txt -o new.pdf --key soft.pdf".to_owned()),
+    ];
+    for (make, commands) in [
+        (graph, "count --graph,list --graph,sample --graph,find --graph,exists --graph"),
+        (board, "count --board-file,degrees --board-file,graph --board-file"),
+        (tour, "verify,draw,solve,puzzle --tour"),
+        (position, "swap,swap --goal"),
+        ("knights count 5 --shard 0/1", "merge"),
+    ] {
+        cases.extend(commands.split(',').map(|it| (make, format!("{it} in.txt -o soft.txt"))));
+    }
+    for (make, line) in cases {
+        let run = with_input(make, &line);
+        assert!(run.code == 0 && run.stdout == "2\n", "{line}: {run:?}");
+        assert!(run.stderr.contains("would replace an input"), "{line}: {run:?}");
+    }
+    for line in ["verify -o copy.txt < in.txt", "verify in.txt -o /dev/null < /dev/null"] {
+        assert_eq!(with_input(tour, line).stdout, "0\n", "{line}");
+    }
+}
+
+#[test]
+fn a_key_never_replaces_its_worksheet() {
+    for key in ["a.pdf", "sub/../a.pdf", "link.pdf"] {
+        let run = in_new_folder(&format!(
+            "mkdir sub; ln -s a.pdf link.pdf; knights worksheet 5 -o a.pdf --key {key}"
+        ));
+        assert!(run.code == 2 && run.stderr.contains("--key names it too"), "{key}: {run:?}");
+    }
+}
+
+#[test]
+fn output_may_join_a_checkpoint_but_replaces_none_of_its_files() {
+    let run = in_new_folder(
+        r#"count="knights count 6x6 --closed --engine frontier --checkpoint ck"
+        $count -o ck; $count --stage 0 --part 0/1 > /dev/null; ln -s ck link
+        for file in $(find link/ -type f); do $count -o $file; done
+        echo $((1 + $(find ck -type f | wc -l))); $count -o ck/result.txt; sed -n 2p ck/result.txt"#,
+    );
+    let refusals = run.stderr.matches("--checkpoint keeps its work there").count();
+    assert!(refusals > 3 && run.stdout == format!("{refusals}\n9,862\n"), "{run:?}");
+}
+
+#[test]
+fn bad_input_leaves_the_old_file() {
+    for (line, answer) in [
+        ("count --graph bad.g6", "C~ 24"),
+        ("exists --graph bad.g6", "C~"),
+        ("find --graph bad.g6", "C~"),
+        ("sample --graph bad.g6", ""),
+        ("list --graph bad.g6", ""),
+        ("verify tour absent", "Valid"),
+    ] {
+        let run = in_new_folder(&format!(
+            r"printf 'C~\nE~\n' > bad.g6; knights find 5 > tour; mkdir out; echo keep > out/old
+            knights {line} -o out/old; echo $?; cat out/*"
+        ));
+        assert!(run.stdout == "2\nkeep\n" && run.stderr.contains(answer), "{line}: {run:?}");
+    }
+}
+
+#[test]
+fn a_stream_that_appends_keeps_what_it_had() {
+    let script = "echo keep > log; knights degrees 1 -o /dev/stdout >> log; head -n 1 log";
+    assert_eq!(in_new_folder(script).stdout, "keep\n");
+}
+
+#[test]
+fn no_title_file_name_or_quotation_steers_the_terminal() {
+    let prepare = r#"odd=$'odd\e[2J\a\xc2\x9b\xe2\x80\xae\x7f'; knights find 5 > tour; cp tour "$odd"
+        { echo "Title: $odd"; tail -n +2 tour; } > titled"#;
+    for line in [
+        r#"verify tour "$odd" "$odd.absent""#,
+        r#"verify tour "$odd" --format json"#,
+        "verify tour titled",
+        "verify titled --format json",
+        r#"verify tour --from "$odd""#,
+        r#"draw tour --title "$odd""#,
+        r#"count 5 --piece "$odd""#,
+        r#"count 5 -o "$odd/file""#,
+        r#"count 5 --checkpoint "$odd""#,
+        r#"count 5 --engine "$odd""#,
+        r#"count 5 --format json --scratch "$odd.d""#,
+        r#"count --graph "$odd""#,
+        r#"table --squares 3 --format bfile --header --scratch "$odd.d""#,
+        r#"worksheet 5 -n 1 -o "$odd.pdf" --key "$odd-key.pdf""#,
+    ] {
+        let run = in_new_folder(&format!("{prepare}\nknights {line} 2>&1"));
+        let is_raw = |it: char| it.is_control() && it != '\n' || it == '\u{202e}';
+        assert!(run.stdout.contains("odd") && !run.stdout.contains(is_raw), "{line}: {run:?}");
+    }
+    let run = in_new_folder(&format!(
+        r#"{prepare}; knights verify "$odd" "$odd" --format json | head -n 1"#
+    ));
+    assert_eq!(run.json()["file"], "odd\x1b[2J\x07\u{9b}\u{202e}\x7f");
+}

@@ -57,3 +57,4 @@ pub use model::statement::{Breakdown, Direction, Kind, Statement};
 pub use model::tour_graph::TourGraph;
 pub use num_bigint::{BigInt, BigUint};
 pub use recurrence::Recurrence;
+pub use store::is_stored_name;

@@ -1,7 +1,6 @@
 //! Parses the command line, runs the command and turns its outcome into an exit code.
 
 use std::env;
-use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -12,7 +11,7 @@ use signal_hook::consts::SIGABRT;
 use crate::args::{General, words};
 use crate::commands::Command;
 use crate::failure::{Ending, Failure, Outcome};
-use crate::io::{allocator, output};
+use crate::io::{allocator, messages, output, overlap};
 
 /// A section for each command. The end-to-end tests run them.
 const EXAMPLES: &str = include_str!("args/examples.txt");
@@ -49,9 +48,7 @@ pub fn run() -> ExitCode {
         Ok(ending) => ExitCode::from(ending as u8),
         Err(failure) => {
             let (code, message) = failure.code_and_message();
-            if let Some(message) = message {
-                writeln!(io::stderr(), "error: {message}").ok();
-            }
+            message.into_iter().for_each(messages::error);
             ExitCode::from(code)
         }
     }
@@ -60,8 +57,8 @@ pub fn run() -> ExitCode {
 fn execute() -> Outcome {
     let words = words::arrange(env::args_os().skip(1).collect(), &command())?;
     let matches = command().try_get_matches_from(["knights".into()].into_iter().chain(words));
-    let parse = |matches| Ok((Cli::from_arg_matches(&matches)?, stated_memory(&matches)));
-    let (cli, memory) = match matches.and_then(parse) {
+    let parse = |matches| Ok((Cli::from_arg_matches(&matches)?, matches));
+    let (cli, matches) = match matches.and_then(parse) {
         Ok(parsed) => parsed,
         Err(error) if error.use_stderr() => return Err(Failure::BadInput(one_line(error))),
         Err(help) => return Ok(help.print().map(|()| Ending::Answer)?),
@@ -71,8 +68,9 @@ fn execute() -> Outcome {
         let code = Ending::Unsettled as i32;
         signal_hook::flag::register_conditional_shutdown(SIGABRT, code, Arc::new(true.into())).ok();
     }
+    matches.subcommand().map_or(Ok(()), |(_, command)| overlap::check(command))?;
     output::check(cli.general.output.as_deref(), cli.command.can_draw())?;
-    allocator::fit_to(memory.unwrap_or_else(knights_census::default_memory));
+    allocator::fit_to(stated_memory(&matches).unwrap_or_else(knights_census::default_memory));
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.general.threads.unwrap_or(0))
         .build_global()

@@ -5,6 +5,7 @@ mod asked;
 mod files;
 mod folder;
 mod lock;
+mod names;
 mod record;
 mod saved;
 mod scratch;
@@ -16,6 +17,7 @@ mod sums;
 
 pub(crate) use asked::Asked;
 pub(crate) use folder::Folder;
+pub use names::is_stored_name;
 pub(crate) use record::{Content, FinishedPart, Owner, Scheme, Split};
 pub(crate) use shard_file::{Part, ShardFile, ShardSet};
 pub(crate) use stage_files::StageFiles;

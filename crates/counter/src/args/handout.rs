@@ -45,18 +45,11 @@ pub(crate) struct HandoutArgs {
 }
 
 impl HandoutArgs {
-    /// The style for a handout in `path`. It refuses a bad title or key file, so call it early.
-    pub(crate) fn style(&self, path: &Path, format: PictureFormat) -> Result<Style, Failure> {
-        let whole = |path| std::path::absolute(path).ok();
-        let problem = match self.key.as_deref() {
-            Some(key) if whole(key) == whole(path) => Some("name another file than -o does"),
-            Some(key) if picture::format_of(Some(key)) != Some(format) => {
-                Some("give its name the same ending as that of -o")
-            }
-            _ => None,
-        };
-        if let Some(problem) = problem {
-            return Err(Failure::BadInput(format!("--key: {problem}")));
+    /// The style for a handout. It refuses a bad title or key file, so call it early.
+    pub(crate) fn style(&self, format: PictureFormat) -> Result<Style, Failure> {
+        if self.key.as_deref().is_some_and(|key| picture::format_of(Some(key)) != Some(format)) {
+            let problem = "--key: give its name the same ending as that of -o";
+            return Err(Failure::BadInput(problem.to_owned()));
         }
         output::check(self.key.as_deref(), true)?;
         Ok(Style {

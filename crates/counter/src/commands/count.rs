@@ -139,7 +139,7 @@ fn on_graphs(arguments: &Arguments, graphs: &Graphs, general: &General) -> Outco
         }
         Ok(Ending::Answer)
     });
-    out.finish("").and(outcome)
+    out.finish("", outcome)
 }
 
 pub(super) fn show(report: &Report, format: Format, general: &General) -> Result<(), Failure> {

@@ -1,6 +1,5 @@
 //! `knights draw`
 
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -15,9 +14,8 @@ use crate::args::tour_file::{FormArgs, read_with};
 use crate::args::{BoardArgs, General};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::input::file_label;
-use crate::io::output;
-use crate::io::picture;
 use crate::io::tour_advice::Flags;
+use crate::io::{messages, output, picture};
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
@@ -76,7 +74,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     };
     output::write(path, drawing)?;
     for note in Flags::default().notes(&attempt).iter().filter(|_| !general.quiet) {
-        writeln!(io::stderr(), "note: {note}").ok();
+        messages::note(note);
     }
     match marked.as_ref().and_then(|marked| marked.faults().first()) {
         Some(fault) => Err(Failure::ProvenNo(format!("{file}: not a valid tour: {fault}"))),

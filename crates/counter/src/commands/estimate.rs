@@ -64,5 +64,5 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
             answer(Subject::new(&question), &|census| census.estimate(&question, effort, seed))
         }
     };
-    out.finish("").and(outcome)
+    out.finish("", outcome)
 }

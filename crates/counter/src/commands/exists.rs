@@ -75,5 +75,5 @@ pub(super) fn on_graphs(
             Ok(ending(&result))
         },
     );
-    out.finish("").and(outcome)
+    out.finish("", outcome)
 }

@@ -50,7 +50,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         let mut stream = None;
         let new_stream = || TourStream::new(&question, arguments.format.into());
         let outcome = printer.print(list, |tour| stream.get_or_insert_with(new_stream).push(tour));
-        return printer.out.finish(stream.map_or("", |stream| stream.end())).and(outcome);
+        return printer.out.finish(stream.map_or("", |stream| stream.end()), outcome);
     };
     let mut stream = GraphTourStream::new(arguments.format.into());
     let outcome = graphs.each(
@@ -61,7 +61,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
             graphs.allowing_none(printer.print(list, |tour| stream.push(graph, tour)))
         },
     );
-    printer.out.finish(stream.end()).and(outcome)
+    printer.out.finish(stream.end(), outcome)
 }
 
 struct Printer<'a> {

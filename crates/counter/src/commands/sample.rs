@@ -56,7 +56,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         }
         let mut stream = TourStream::new(&question, arguments.format.into());
         tours.iter().try_for_each(|tour| out.push(&stream.push(tour)))?;
-        return out.finish(stream.end()).map(|()| Ending::Answer);
+        return out.finish(stream.end(), Ok(Ending::Answer));
     };
     let mut stream = GraphTourStream::new(arguments.format.into());
     let outcome = graphs.each(
@@ -73,5 +73,5 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
             Ok(Ending::Answer)
         },
     );
-    out.finish(stream.end()).and(outcome)
+    out.finish(stream.end(), outcome)
 }

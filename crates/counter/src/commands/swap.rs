@@ -67,7 +67,7 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let (picture, path) = picture::or_text(general.output.as_deref());
-    let style = picture.map(|(file, format)| arguments.handout.style(file, format)).transpose()?;
+    let style = picture.map(|(_, format)| arguments.handout.style(format)).transpose()?;
     if let Some(option) = arguments.handout.first_given().filter(|_| picture.is_none()) {
         return Err(picture::needed_for(option));
     }

@@ -148,6 +148,5 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let outcome = outcome.map_err(|error| progress.explain(work.failure(error)));
     drop(progress);
     let end = table.end_text(form, outcome.as_ref().ok(), Some(&provenance::now()));
-    written.and_then(|()| out.finish(&end))?;
-    outcome.map(|_| Ending::Answer)
+    written.and_then(|()| out.finish(&end, outcome.map(|_| Ending::Answer)))
 }

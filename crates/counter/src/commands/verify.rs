@@ -11,7 +11,8 @@ use crate::args::tour_file::{FormArgs, read_tours};
 use crate::args::{BoardArgs, General, parse_seconds};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::input::file_label;
-use crate::io::output::{self, Format};
+use crate::io::messages;
+use crate::io::output::{Format, Output};
 use crate::io::progress::Progress;
 use crate::io::tour_advice::Flags;
 
@@ -71,14 +72,18 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         Format::Text => verdicts.to_string(),
         Format::Json => verdicts.json_lines(),
     };
+    let mut out = Output::keeping(general.output.as_deref())?;
     if !verdicts.each().is_empty() {
-        output::write(general.output.as_deref(), text)?;
+        out.push(&text)?;
     }
-    if !problems.is_empty() {
-        return Err(Failure::BadInput(problems.join("\nerror: ")));
-    }
-    let all_valid = verdicts.each().iter().all(Verification::is_valid);
-    Ok(if all_valid { Ending::Answer } else { Ending::ProvenNo })
+    let outcome = match problems.pop() {
+        Some(last) => Err(Failure::BadInput(last)),
+        None if verdicts.each().iter().all(Verification::is_valid) => Ok(Ending::Answer),
+        None => Ok(Ending::ProvenNo),
+    };
+    let outcome = out.finish("", outcome);
+    problems.iter().for_each(messages::error);
+    outcome
 }
 
 /// The attempts in a file, each with the squares that are demanded of it.

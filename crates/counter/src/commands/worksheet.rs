@@ -73,7 +73,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         per_page: arguments.per_page.map(usize::from),
         for_counters: arguments.counters,
         shows_seed: !arguments.no_seed,
-        ..arguments.handout.style(path, PictureFormat::Pdf)?
+        ..arguments.handout.style(PictureFormat::Pdf)?
     };
     let question = arguments.question.resolve()?;
     Puzzle::blank(&question.board, &question.piece, question.is_closed())?;

@@ -34,8 +34,17 @@ impl Destination {
             }
             // A folder that takes no new file may yet hold one that can be written.
             Some(Err(error)) if error.kind() != io::ErrorKind::PermissionDenied => Err(error),
+            // A stream such as /dev/stdout may lead to a file that the shell opened to append.
+            None if replaceable(path).is_none() => {
+                Ok(direct(Box::new(File::options().append(true).open(path)?)))
+            }
             _ => Ok(direct(Box::new(File::create(path)?))),
         }
+    }
+
+    /// Whether closing it would put it in the place of an old file.
+    pub(super) fn would_replace(&self) -> bool {
+        self.aside.as_ref().is_some_and(|aside| aside.target.exists())
     }
 
     pub(super) fn close(mut self) -> io::Result<()> {
@@ -66,7 +75,7 @@ impl Aside {
 }
 
 /// The ordinary file, old or new, that a path leads to; none for a device, a pipe or an open stream.
-fn replaceable(path: &Path) -> Option<PathBuf> {
+pub(super) fn replaceable(path: &Path) -> Option<PathBuf> {
     let mut target = path.to_owned();
     for _ in 0..MOST_LINKS {
         if target.starts_with("/proc") || target.starts_with("/dev/fd") {

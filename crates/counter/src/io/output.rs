@@ -6,10 +6,11 @@ use std::path::Path;
 
 use clap::ValueEnum;
 use knights_draw::Format as PictureFormat;
+use knights_report::write_json;
 use serde::Serialize;
 
 use super::destination::{self, Destination};
-use crate::failure::Failure;
+use crate::failure::{Failure, Outcome};
 
 /// Endings that promise a kind of file which no command writes.
 const FOREIGN_ENDINGS: [&str; 21] = [
@@ -40,7 +41,7 @@ fn names_picture(path: Option<&Path>) -> bool {
     path.is_some_and(|path| PictureFormat::from_ending(&ending(path)).is_some())
 }
 
-fn unwritable(path: &Path, problem: impl Display) -> Failure {
+pub(super) fn unwritable(path: &Path, problem: impl Display) -> Failure {
     Failure::BadInput(format!("cannot write {}: {problem}", path.display()))
 }
 
@@ -93,9 +94,7 @@ fn render(
 ) -> io::Result<()> {
     match format {
         Format::Text => write!(out, "{result}"),
-        Format::Json => serde_json::to_writer(&mut *out, result)
-            .map_err(io::Error::from)
-            .and_then(|()| writeln!(out)),
+        Format::Json => write_json(&mut *out, result).and_then(|()| writeln!(out)),
     }
 }
 
@@ -169,22 +168,28 @@ impl Output<'_> {
         self.rescue(flushed)
     }
 
-    /// Writes the `end` of a result that has begun.
-    pub(crate) fn finish(mut self, end: &str) -> Result<(), Failure> {
+    /// Writes the `end` of a result that has begun, and passes on the run's `outcome`. After bad
+    /// input an old file stays, and the pieces that were kept go to standard error.
+    pub(crate) fn finish(mut self, end: &str, outcome: Outcome) -> Outcome {
+        let would_replace = self.destination.as_ref().is_some_and(Destination::would_replace);
+        if would_replace && matches!(outcome, Err(Failure::BadInput(_))) {
+            self.give_up(true);
+        }
         if self.destination.is_some() {
             self.push(end)?;
         }
         let closed = self.destination.take().map_or(Ok(()), Destination::close);
-        self.rescue(closed)
+        self.rescue(closed).and(outcome)
     }
 
-    /// After a failure the destination is given up, and an old file stays.
     fn rescue(&mut self, written: io::Result<()>) -> Result<(), Failure> {
-        if let Err(error) = &written {
-            self.destination = None;
-            let kept = self.kept.take().filter(|_| is_a_loss(error)).unwrap_or_default();
-            io::stderr().write_all(kept.as_bytes()).ok();
-        }
-        Ok(written?)
+        Ok(written.inspect_err(|error| self.give_up(is_a_loss(error)))?)
+    }
+
+    /// Leaves an old file as it was.
+    fn give_up(&mut self, show_kept: bool) {
+        self.destination = None;
+        let kept = self.kept.take().filter(|_| show_kept).unwrap_or_default();
+        io::stderr().write_all(kept.as_bytes()).ok();
     }
 }

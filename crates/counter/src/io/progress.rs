@@ -1,6 +1,6 @@
 //! The watcher that commands hand to the libraries: a progress bar, a time limit and signals.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -9,6 +9,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use knights_board::Watcher;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
+use super::messages;
 use crate::failure::Failure;
 
 /// Work shorter than this shows no bar.
@@ -105,7 +106,7 @@ fn exit_on_insistence(begun: Arc<AtomicBool>) {
             if !begun.load(Ordering::Relaxed) {
                 std::thread::sleep(PATIENCE / 4);
                 if !begun.load(Ordering::Relaxed) {
-                    writeln!(io::stderr(), "error: interrupted").ok();
+                    messages::error("interrupted");
                     exit(130);
                 }
             }
@@ -145,7 +146,7 @@ impl Watcher for Progress {
     }
 
     fn warn(&self, message: &str) {
-        self.suspend(|| writeln!(io::stderr(), "warning: {message}").ok());
+        self.suspend(|| messages::warning(message));
     }
 
     fn should_stop(&self) -> bool {

@@ -1,12 +1,12 @@
 //! The options that settle what the libraries leave open about a file or a single tour.
 
-use std::io::{self, Write};
 use std::time::Duration;
 
 use knights_board::text::{ReadError, Remedy};
 use knights_report::tours::Advice;
 use knights_tour::Unsettled;
 
+use super::messages;
 use crate::failure::Failure;
 
 #[derive(Default)]
@@ -51,6 +51,6 @@ pub(crate) fn unreadable(label: &str, error: &ReadError) -> Failure {
 /// Says what was assumed about a text, on standard error.
 pub(crate) fn show_notes(label: &str, notes: &[String]) {
     for note in notes {
-        writeln!(io::stderr(), "note: {label}: {note}").ok();
+        messages::note(format_args!("{label}: {note}"));
     }
 }
