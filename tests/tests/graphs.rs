@@ -1,5 +1,6 @@
 //! `--graph`. The fixtures were written by networkx 3.6 (`.edgelist`, and those with a header) and
-//! by nauty's `geng`, `copyg` and `genspecialg`.
+//! by nauty's `geng`, `copyg` and `genspecialg`. Each file in `written/` names the program that wrote
+//! it: networkx 3.6, pandas 3.1, NumPy 2.4, SciPy 1.17, nauty 2.8 or Graphviz 2.43.
 
 use std::fs;
 
@@ -36,6 +37,119 @@ fn files_of_other_programs_give_the_published_counts() {
         let by_text =
             on(&fs::read_to_string(fixture(name)).unwrap(), "count --closed --format json");
         assert_eq!([&by_name.json()["count"], &by_text.json()["count"]], [count; 2], "{name}");
+    }
+}
+
+#[test]
+fn other_programs_files_of_one_graph_read_alike() {
+    let files =
+        Vec::from_iter(fs::read_dir(fixture("written")).unwrap().map(|it| it.unwrap().path()));
+    assert!(files.len() > 20);
+    for path in files {
+        let is_wheel = path.file_name().unwrap().to_str().unwrap().starts_with("wheel");
+        let (links, count) = if is_wheel { ("edges", "5") } else { ("arcs", "1") };
+        let line = "count --closed --format json";
+        let by_name = knights(&format!("{line} --graph {}", path.display()));
+        for json in [by_name.json(), on(&fs::read_to_string(&path).unwrap(), line).json()] {
+            assert!(
+                json["vertices"] == 6 && json[links] == 10 && json["count"] == count,
+                "{path:?} {json}"
+            );
+        }
+    }
+}
+
+#[test]
+fn options_settle_what_a_text_leaves_open() {
+    for (text, options, count) in [
+        ("5 3\n1 2\n2 4\n3 4\n", "--first-line sizes", "0"),
+        ("5 3\n1 2\n2 4\n3 4\n", "--first-line edge", "2"),
+        ("Stadt,Nachbar\na,b\nb,c\n", "--first-line heading", "2"),
+        ("1: 2\n2: 3\n3: 1\n", "--graph-format neighbours", "6"),
+        ("1: 2\n2: 3\n3: 1\n", "--arcs", "3"),
+        ("0 1 1\n0 0 1\n0 0 0\n", "--graph-format matrix", "6"),
+    ] {
+        assert_eq!(
+            on(text, &format!("count {options} --format json")).json()["count"],
+            count,
+            "{text}"
+        );
+    }
+    assert!(on(KITE, "count --directed").stderr.contains("--arcs"));
+    assert_refused("count 5x5 --arcs", 2, "--arcs");
+}
+
+#[test]
+fn every_command_follows_the_arcs() {
+    let ask = |command: &str| on(KITE, &format!("{command} --arcs --closed --from 3"));
+    for command in ["list", "sample", "find --format moves"] {
+        assert_eq!(ask(command).stdout, "3 4 1 2\n", "{command}");
+    }
+    let json = ask("count --by-move --check --format json").json();
+    assert!(json["arcs"] == 5 && json["edges"].is_null() && json["count"] == "1", "{json}");
+    assert_eq!(json["by_move"][4], serde_json::json!({"move": "4-1", "count": "1"}));
+    assert_eq!(ask("estimate --samples 200 --format json").json()["estimate"], 1.0);
+    assert!(ask("exists --forbid 1-2").stdout.contains("no arc leads to 2"));
+    assert!(ask("count --require 2-1").stderr.contains("2-1 is no arc"));
+    assert_eq!(ask("count --undirected").code, 2);
+    // OEIS A027362
+    let doubling: String = (0..152).map(|it| format!("{} {}\n", it / 2, it % 76)).collect();
+    assert_eq!(on(&doubling, "count --arcs --closed --format json").json()["count"], "3616800768");
+
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("g"), KITE).unwrap();
+    let script =
+        "for i in 0 1; do knights count --graph g --arcs --require 4-1 --shard $i/2 -o $i; done
+        knights merge 0 1 --graph g --arcs | sed -n 2p; knights merge 0 1 --graph g; echo $?";
+    assert_eq!(shell(script, folder.path()).stdout, "3\n2\n");
+}
+
+#[test]
+fn edges_with_hyphens_in_their_ends_are_told_apart() {
+    let text = "a-b,c\na,b-c\nc,a\nb-c,a-b\n";
+    let moves = on(text, "count --by-move").stdout;
+    assert!(moves.contains(r#""a"-"b-c""#) && moves.contains(r#""a-b"-"c""#), "{moves}");
+    assert!(on(text, "count --forbid a-b-c").stderr.contains("could be"));
+    assert_eq!(on(text, "list --from c --forbid \"a-b\"-c").stdout, "c a b-c a-b\n");
+    assert_eq!(on(text, "list --from a --forbid a-[b-c]").stdout, "a c a-b b-c\n");
+}
+
+#[test]
+fn control_characters_in_names_are_escaped() {
+    let text = r#"{"edges": [["a\u001b[2J", "b\nValid"], ["b\nValid", "c"], ["a\u001b[2J", "a\u001b[2J"]]}"#;
+    for command in [
+        "list",
+        "sample",
+        "find",
+        "exists --closed",
+        "count --closed",
+        "count --by-start",
+        "count --by-move",
+        "count --by-ends",
+        "count --from a\x1b[2J",
+        "count --from x",
+    ] {
+        let run = on(text, command);
+        let all = run.stdout + &run.stderr;
+        assert!(
+            all.contains(r"a\u{1b}[2J") && !all.contains('\x1b') && !all.contains("\nValid"),
+            "{command} {all}"
+        );
+    }
+    assert_eq!(on(text, "find --to c --format json").json()["moves"][1], "b\nValid");
+}
+
+#[test]
+fn a_file_past_the_budget_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, lines) in [("long", 2_000_000), ("short", 200_000)] {
+        let path = folder.path().join(name);
+        fs::write(&path, "1 2\n".repeat(lines)).unwrap();
+        assert_refused(
+            &format!("count --graph {} --memory 20MiB", path.display()),
+            3,
+            "raise --memory",
+        );
     }
 }
 
@@ -99,14 +213,14 @@ fn a_graph_reads_alike_however_it_is_written() {
 #[test]
 fn a_bad_graph_is_refused_with_its_line() {
     for (text, cause) in [
-        ("1 2\n2\n", "line 2"),
+        ("1 2\n3\n", "line 2"),
         ("0 1 2\n1 2\n", "line 2"),
-        ("1 2\n2 -> 3\n", "line 2, column 1: an arrow belongs to a directed"),
-        ("digraph { a -> b }", "directed"),
-        ("&BP_\n", "directed"),
+        ("1 2\n2 -> 3\n", "line 1, column 1: other lines have arrows"),
+        ("5 3\n1 2\n2 4\n3 4\n", "--first-line"),
+        ("1: 2\n2: 3\n3: 1\n", "--arcs"),
+        ("0,1,2\n1,2,3\n2,3,1\n", "--graph-format"),
         (">>graph6<<D~\n", "line 1"),
         (":~~~~~~~~\n", "limit"),
-        ("p sp 2 1\na 1 2 3\n", "line 2, column 1: an arc"),
         ("p edge 2 1\ne 1 3\n", "line 2"),
         ("p edge 3 3\ne 1 2\n", "promises 3"),
         ("p edge 99999999999 0\n", "limit"),

@@ -42,7 +42,12 @@ impl<'a> Census<'a> {
     /// [`Census::count`] for any graph.
     pub fn count_graph(&self, question: &GraphQuestion) -> Result<GraphReport, Error> {
         let meter = Meter::start();
-        self.count_as(question.checked(Question::MAX_SQUARES)?, || Asked::of_graph(question), meter)
+        let checked = question.checked(Question::MAX_SQUARES)?;
+        let mut report = self.count_as(checked, || Asked::of_graph(question), meter)?;
+        if report.reason.is_some() && question.arcs.is_some() {
+            report.reason = question.obstacle();
+        }
+        Ok(report)
     }
 
     /// Plans a count, or one shard of it, and predicts its cost. It reads and writes no checkpoint.

@@ -30,6 +30,8 @@ pub struct TourList<T = Square> {
     /// What stands for each vertex in a tour, in rising order.
     labels: Vec<T>,
     listing: Listing,
+    /// The question, if it is about arcs, and the listing is of their halves.
+    of_arcs: Option<GraphQuestion>,
 }
 
 impl TourList {
@@ -40,15 +42,16 @@ impl TourList {
         let mut listing = listing(&question, None);
         let board = tours.moves.board();
         listing.break_ties(|vertex| u64::MAX - off_centre(board, tours.moves.square(vertex)));
-        TourList { labels: board.squares().collect(), listing }
+        TourList { labels: board.squares().collect(), listing, of_arcs: None }
     }
 }
 
 impl TourList<usize> {
     /// The tours of any graph, as lists of vertices. Ties go to the lowest vertex.
     pub fn of_graph(question: &GraphQuestion) -> Result<TourList<usize>, Error> {
-        let listing = listing(&question.validated()?, None);
-        Ok(TourList { labels: (0..question.vertices()).collect(), listing })
+        let listing = listing(&question.checked(usize::MAX)?, None);
+        let of_arcs = question.arcs.is_some().then(|| question.clone());
+        Ok(TourList { labels: (0..question.vertices()).collect(), listing, of_arcs })
     }
 }
 
@@ -70,7 +73,10 @@ impl<T: Copy + Ord> TourList<T> {
     /// Tries the moves of a known tour first, so that the list begins with it.
     pub fn follow(&mut self, tour: &[T]) {
         let vertices = tour.iter().filter_map(|label| self.labels.binary_search(label).ok());
-        self.listing.follow(&vertices.collect::<Vec<_>>());
+        self.listing.follow(&match self.of_arcs {
+            Some(_) => Vec::from_iter(vertices.flat_map(|vertex| [2 * vertex, 2 * vertex + 1])),
+            None => vertices.collect(),
+        });
     }
 
     /// Hands `visit` each tour, and now and then `None`: a moment to show the tours so far. The
@@ -80,7 +86,9 @@ impl<T: Copy + Ord> TourList<T> {
             _ if watcher.should_stop() => Err(Stopped),
             Step::Searching => visit(None),
             Step::Tour(tour) => {
-                let squares = tour.iter().map(|&vertex| self.labels[vertex]);
+                let whole = self.of_arcs.as_ref().map(|question| question.whole_tour(tour));
+                let squares =
+                    whole.as_deref().unwrap_or(tour).iter().map(|&vertex| self.labels[vertex]);
                 visit(Some(&squares.collect::<Vec<_>>()))
             }
         })

@@ -33,12 +33,16 @@ impl Census<'_> {
                 "distinct or symmetric tours cannot be sampled, and the plain engine cannot sample";
             return Err(Error::Invalid(problem.to_owned()));
         }
-        let question = question.checked(Question::MAX_SQUARES)?;
+        let (asked, question) = (question, question.checked(Question::MAX_SQUARES)?);
         let question =
             GraphQuestion { by_start: false, breakdown: None, modulus: None, ..question };
         let &Options { engine, memory, max_cpu_seconds, .. } = self.options;
         let options = Options { engine, memory, max_cpu_seconds, ..Options::default() };
         let scheduler = Census::new(&options, self.watcher).scheduler(None, None);
-        scheduler.sample(&Reduction::new(question), how_many, seed)
+        let mut tours = scheduler.sample(&Reduction::new(question), how_many, seed)?;
+        if asked.arcs.is_some() {
+            tours.iter_mut().for_each(|tour| *tour = asked.whole_tour(tour));
+        }
+        Ok(tours)
     }
 }

@@ -90,7 +90,7 @@ impl Maze {
     /// A quick test that [`Maze::may_join`] can hold for a door.
     pub(crate) fn may_start(&self, start: usize) -> bool {
         (self.required_doors.len() < 2 || self.required_doors.contains(&start))
-            && (self.colour_sum == 0 || self.colour_sum == self.colours[start].into())
+            && (self.colour_sum == 0 || self.colour_sum == i64::from(self.colours[start]))
     }
 
     /// Whether colours and constraints let two doors be the ends of a path.

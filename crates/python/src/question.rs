@@ -1,5 +1,6 @@
 //! From keywords to a board or a graph, the tours meant on it, and the options of a count.
 
+use knights_board::text::graph::NamedGraph;
 use knights_board::text::{Drawing, Legend};
 use knights_board::{Board, Motion, Piece, Square, Watcher, Wrap};
 use knights_census::{Breakdown, Direction, Engine, Kind, Options, Question, ReadGraph};
@@ -128,7 +129,8 @@ pub(crate) fn on_board(keywords: &Keywords, board: Board) -> Outcome<Question> {
 fn on_graph(keywords: &Keywords, work: &Work) -> Outcome<ReadGraph> {
     let vertices: Vec<String> = keywords.need("vertices")?;
     let edges: Vec<[String; 2]> = keywords.need("edges")?;
-    let mut graph = ReadGraph::from_edges(&vertices, &edges)?;
+    let mut graph =
+        ReadGraph::new(NamedGraph::from_edges(&vertices, &edges, keywords.flag("arcs")?)?);
     graph.notes.iter().for_each(|note| work.warn(note));
     let question = &mut graph.question;
     question.kind = kind(keywords)?.unwrap_or_default();

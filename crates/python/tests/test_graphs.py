@@ -70,6 +70,36 @@ def test_every_form_of_a_graph_is_read():
     assert knights.count(graph).count == 0
 
 
+def test_a_directed_graph_is_followed():
+    generator = random.Random(2)
+    for _ in range(40):
+        graph = networkx.gnp_random_graph(generator.randint(3, 7), 0.5, generator, directed=True)
+        every = paths(graph)
+        cycles = sum(it[0] == 0 and graph.has_edge(it[-1], 0) for it in every)
+        assert knights.count(graph).count == len(every)
+        assert (
+            knights.count(networkx.to_dict_of_lists(graph), closed=True, arcs=True).count == cycles
+        )
+        assert sorted(it.vertices for it in knights.tours(graph)) == sorted(every)
+        for path in every[:2]:
+            assert knights.verify(path, graph)
+            assert bool(knights.verify(path[::-1], graph)) == (path[::-1] in every)
+    ring = networkx.cycle_graph(4, networkx.DiGraph)
+    assert knights.count(ring.edges).count == knights.count(list(ring.edges), arcs=True).count == 4
+    assert knights.verify(knights.find(ring)).closed
+
+
+def test_cells_and_one_way_neighbours_are_not_taken_for_edges():
+    for first in (0, 1):
+        with pytest.raises(ValueError, match="cells of a board"):
+            knights.count(list(itertools.product(range(first, 4), range(5))))
+    assert knights.count(list(itertools.combinations(range(5), 2)), closed=True).count == 12
+    one_way = {"a": ["b", "c"], "b": ["c"]}
+    with pytest.raises(ValueError, match="arcs=True"):
+        knights.count(one_way)
+    assert [knights.count(one_way, arcs=arcs).count for arcs in (True, False)] == [1, 6]
+
+
 def test_loops_and_repeats_are_left_out_with_a_warning():
     with pytest.warns(knights.InputWarning) as heard:
         assert knights.count([(1, 2), (2, 1), (2, 2)]).count == 2

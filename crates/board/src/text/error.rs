@@ -15,6 +15,14 @@ pub enum Remedy {
     DrawBoard,
     /// Whether numbers are a grid, pairs or squares.
     GiveForm,
+    /// The format of a graph.
+    GiveGraphFormat,
+    /// What the first line of a list of edges is.
+    GiveFirstLine,
+    /// Whether a graph's edges are arcs.
+    GiveArcs,
+    /// That it may take more memory.
+    GiveMemory,
 }
 
 /// Why a text could not be read, and where.

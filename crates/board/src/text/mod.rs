@@ -1,9 +1,10 @@
-//! Text as people write it: the characters and located errors that all readers share, and the one
-//! reader of drawn grids.
+//! Text as people write it: the characters and located errors that all readers share, the one
+//! reader of drawn grids, and the readers of graphs.
 
 mod decode;
 mod drawing;
 mod error;
+pub mod graph;
 mod legend;
 mod row;
 pub mod symbols;

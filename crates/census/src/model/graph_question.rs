@@ -1,6 +1,8 @@
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashSet};
 
-use knights_board::{Graph, Motion};
+use knights_board::text::graph::normal_name;
+use knights_board::{Graph, Motion, printable};
 
 use super::question::check_squares;
 use super::source::{Images, Source};
@@ -48,7 +50,14 @@ pub struct GraphQuestion {
     pub(crate) invariance: Option<Invariance>,
     /// The edges that were taken out of the graph.
     pub(crate) forbidden: Vec<[usize; 2]>,
+    /// In place of the edges, if the graph is directed.
+    pub(crate) arcs: Option<Arcs>,
+    /// Whether it stands for a question about arcs, in whose terms it is answered.
+    pub(crate) is_halved: bool,
 }
+
+/// The allowed arcs, and whether each is required.
+pub(crate) type Arcs = BTreeMap<[usize; 2], bool>;
 
 /// The symmetry that every tour must have.
 #[derive(Clone, Debug)]
@@ -82,6 +91,8 @@ impl GraphQuestion {
             source,
             invariance: None,
             forbidden: Vec::new(),
+            arcs: None,
+            is_halved: false,
         }
     }
 
@@ -110,66 +121,130 @@ impl GraphQuestion {
         self.source.name(vertex)
     }
 
-    /// The vertex with this name. Spaces within it may be left out.
+    /// The vertex with this name, in any Unicode form. It may be typed as it is printed, and spaces
+    /// within it may be left out where that leaves no doubt.
     pub fn vertex(&self, name: &str) -> Result<usize, Error> {
         let vertices = || 0..self.vertices();
-        let bare = |name: &str| name.replace(' ', "");
+        let normal = normal_name(name);
+        let bare = |name: &str| printable(&normal_name(name)).replace(' ', "");
+        let only_like = |wanted: String| {
+            let mut alike = vertices().filter(|&vertex| bare(&self.name(vertex)) == wanted);
+            alike.next().filter(|_| alike.next().is_none())
+        };
         let found = (vertices().find(|&vertex| self.name(vertex) == name))
-            .or_else(|| vertices().find(|&vertex| bare(&self.name(vertex)) == bare(name)));
+            .or_else(|| vertices().find(|&vertex| self.name(vertex) == normal))
+            .or_else(|| only_like(bare(name)));
         found.ok_or_else(|| {
             let some =
                 Vec::from_iter(vertices().take(3).map(|vertex| self.name(vertex))).join(", ");
+            let some = printable(&some);
             Error::Invalid(format!("{name:?} is no vertex of the graph, whose names begin {some}"))
         })
     }
 
-    /// The two vertices of a text such as `3-7`. Their names may have hyphens too.
+    /// The two vertices of a text such as `3-7`. Their names may have hyphens too; where that gives
+    /// two readings, quotes or brackets tell them apart: `"a-b"-c`, `[a-b]-c`.
     pub fn pair(&self, text: &str) -> Result<[usize; 2], Error> {
-        let split = |(at, dash): (usize, &str)| {
-            Ok([self.vertex(&text[..at])?, self.vertex(&text[at + dash.len()..])?])
+        let end = |name: &str| {
+            let within = |[open, close]: [char; 2]| name.strip_prefix(open)?.strip_suffix(close);
+            let inner = [['"'; 2], ['\''; 2], ['[', ']']].into_iter().find_map(within);
+            self.vertex(name).or_else(|error| inner.map_or(Err(error), |inner| self.vertex(inner)))
         };
-        text.match_indices(['-', '–']).map(split).reduce(Result::or).unwrap_or_else(|| {
-            Err(Error::Invalid(format!("{text:?} is no edge; join two vertices with a hyphen")))
-        })
+        let split =
+            |(at, dash): (usize, &str)| Ok([end(&text[..at])?, end(&text[at + dash.len()..])?]);
+        let readings: Vec<Result<_, Error>> = text.match_indices(['-', '–']).map(split).collect();
+        let is_edge = |&&ends: &&[usize; 2]| self.is_required(ends).is_ok();
+        match readings.iter().flatten().filter(is_edge).collect::<Vec<_>>()[..] {
+            [&ends] => Ok(ends),
+            [&one, &other, ..] => {
+                let [one, other] = [one, other].map(self.edge_namer());
+                Err(Error::Invalid(format!(
+                    "{text:?} could be {one} or {other}; write one of those"
+                )))
+            }
+            [] => readings.into_iter().reduce(Result::or).unwrap_or_else(|| {
+                Err(Error::Invalid(format!("{text:?} is no edge; join two vertices with a hyphen")))
+            }),
+        }
     }
 
-    /// Makes every tour use the edge between two vertices.
+    /// Names pairs of vertices as [`GraphQuestion::pair`] reads them: `a-b`, or `"a-b"-"c"` where
+    /// the hyphen could be in another place.
+    pub fn edge_namer(&self) -> impl Fn([usize; 2]) -> String + '_ {
+        let all = OnceCell::new();
+        move |ends| {
+            let [a, b] = ends.map(|end| self.name(end));
+            let plain = format!("{a}-{b}");
+            let names = || (0..self.vertices()).map(|at| self.name(at)).collect::<HashSet<_>>();
+            let is_name = |name: &str| all.get_or_init(names).contains(name);
+            let is_other_reading = |(at, dash): (usize, &str)| {
+                at != a.len() && is_name(&plain[..at]) && is_name(&plain[at + dash.len()..])
+            };
+            match plain.match_indices(['-', '–']).any(is_other_reading) {
+                true => format!("\"{a}\"-\"{b}\""),
+                false => plain,
+            }
+        }
+    }
+
+    /// Makes every tour use the edge between two vertices, or the arc from the first to the second.
     pub fn require(&mut self, ends: [usize; 2]) -> Result<(), Error> {
-        let edge = self.edge(ends)?.ok_or_else(|| self.contradiction(ends))?;
-        self.graph.require(edge);
+        self.is_required(ends)?.ok_or_else(|| self.contradiction(ends))?;
+        if let Some(arcs) = &mut self.arcs {
+            arcs.insert(ends, true);
+        } else if let Some(edge) = self.graph.edge_between(ends[0], ends[1]) {
+            self.graph.require(edge);
+        }
         Ok(())
     }
 
-    /// Takes the edge between two vertices out of the graph.
+    /// Takes the edge between two vertices out of the graph, or the arc from the first to the second.
     pub fn forbid(&mut self, ends: [usize; 2]) -> Result<(), Error> {
-        let Some(edge) = self.edge(ends)? else { return Ok(()) };
-        let edge = self.graph.edges()[edge];
-        if edge.required {
-            return Err(self.contradiction(ends));
+        match self.is_required(ends)? {
+            None => return Ok(()),
+            Some(true) => return Err(self.contradiction(ends)),
+            Some(false) => {}
         }
-        self.graph = self.graph.filter_edges(|other| *other != edge);
-        self.forbidden.push(edge.ends);
+        let ends = self.as_stored(ends);
+        match &mut self.arcs {
+            Some(arcs) => drop(arcs.remove(&ends)),
+            None => self.graph = self.graph.filter_edges(|edge| edge.ends != ends),
+        }
+        self.forbidden.push(ends);
         self.forbidden.sort_unstable();
         Ok(())
     }
 
-    /// The number of an edge, or `None` for one that was forbidden.
-    fn edge(&self, [a, b]: [usize; 2]) -> Result<Option<usize>, Error> {
+    fn as_stored(&self, [a, b]: [usize; 2]) -> [usize; 2] {
+        if self.arcs.is_some() { [a, b] } else { [a.min(b), a.max(b)] }
+    }
+
+    /// Whether an edge or an arc is required, or `None` for one that was forbidden.
+    fn is_required(&self, [a, b]: [usize; 2]) -> Result<Option<bool>, Error> {
         if a.max(b) >= self.vertices() {
             return Err(Error::Invalid(format!("the graph has no vertex {}", a.max(b))));
         }
-        let edge = self.graph.edge_between(a, b);
-        if edge.is_none() && !self.forbidden.contains(&[a.min(b), a.max(b)]) {
-            return Err(Error::Invalid(format!(
-                "{} is no edge of the graph",
-                self.edge_name([a, b])
-            )));
+        let (found, noun) = match &self.arcs {
+            Some(arcs) => (arcs.get(&[a, b]).copied(), "arc"),
+            None => {
+                (self.graph.edge_between(a, b).map(|at| self.graph.edges()[at].required), "edge")
+            }
+        };
+        if found.is_none() && !self.forbidden.contains(&self.as_stored([a, b])) {
+            let name = self.edge_name([a, b]);
+            return Err(Error::Invalid(format!("{name} is no {noun} of the graph")));
         }
-        Ok(edge)
+        Ok(found)
+    }
+
+    /// The ends of each edge or arc, and whether it is required.
+    pub(crate) fn links(&self) -> impl Iterator<Item = ([usize; 2], bool)> + '_ {
+        let arcs = self.arcs.iter().flatten().map(|(&ends, &required)| (ends, required));
+        self.graph.edges().iter().map(|edge| (edge.ends, edge.required)).chain(arcs)
     }
 
     fn edge_name(&self, ends: [usize; 2]) -> String {
-        ends.map(|end| self.name(end)).join("-")
+        self.edge_namer()(ends)
     }
 
     fn contradiction(&self, ends: [usize; 2]) -> Error {
@@ -178,15 +253,17 @@ impl GraphQuestion {
 
     /// The conditions on a tour, by name.
     pub fn statement(&self) -> Statement {
-        let required = self.graph.edges().iter().filter(|edge| edge.required);
+        let required = self.links().filter(|&(_, required)| required);
+        let edge_name = self.edge_namer();
         Statement {
             kind: self.kind,
             directed: self.is_directed(),
             distinct: self.distinct,
+            follows_arcs: self.arcs.is_some(),
             from: self.from.map(|vertex| self.name(vertex)),
             to: self.to.map(|vertex| self.name(vertex)),
-            required: required.map(|edge| self.edge_name(edge.ends)).collect(),
-            forbidden: self.forbidden.iter().map(|&ends| self.edge_name(ends)).collect(),
+            required: required.map(|(ends, _)| edge_name(ends)).collect(),
+            forbidden: self.forbidden.iter().map(|&ends| edge_name(ends)).collect(),
             breakdown: self.breakdown,
             modulus: self.modulus,
             ..Statement::default()
@@ -196,12 +273,21 @@ impl GraphQuestion {
     /// This question if it makes sense. A closed tour with both ends given then requires the edge
     /// between them.
     pub fn validated(&self) -> Result<GraphQuestion, Error> {
-        self.checked(usize::MAX)
+        if let Some(fault) = self.fault() {
+            return Err(Error::Invalid(fault.to_owned()));
+        }
+        self.check_arcs()?;
+        self.statement().check_sums(self.by_start)?;
+        let mut question = self.clone();
+        if let (Kind::Closed, Some(from), Some(to)) = (self.kind, self.from, self.to) {
+            self.graph.edge_between(from, to).inspect(|&edge| question.graph.require(edge));
+        }
+        Ok(question)
     }
 
     /// Whether a tour and its reverse count as two.
     pub fn is_directed(&self) -> bool {
-        self.directed.unwrap_or(self.kind != Kind::Closed && !self.distinct)
+        self.directed.unwrap_or(self.arcs.is_some() || self.kind != Kind::Closed && !self.distinct)
     }
 
     pub(crate) fn vertices(&self) -> usize {
@@ -213,18 +299,12 @@ impl GraphQuestion {
         self.distinct || self.invariance.is_some()
     }
 
-    /// [`GraphQuestion::validated`], for work on at most `limit` vertices.
+    /// [`GraphQuestion::validated`] as the engines take it, without arcs, for work on at most
+    /// `limit` vertices.
     pub(crate) fn checked(&self, limit: usize) -> Result<GraphQuestion, Error> {
-        check_squares(self.vertices(), limit)?;
-        if let Some(fault) = self.fault() {
-            return Err(Error::Invalid(fault.to_owned()));
-        }
-        self.statement().check_sums(self.by_start)?;
-        let mut question = self.clone();
-        if let (Kind::Closed, Some(from), Some(to)) = (self.kind, self.from, self.to) {
-            self.graph.edge_between(from, to).inspect(|&edge| question.graph.require(edge));
-        }
-        Ok(question)
+        check_squares(self.vertices(), if self.arcs.is_some() { limit / 2 } else { limit })?;
+        let question = self.validated()?;
+        question.halved().map_or(Ok(question), |halved| halved.validated())
     }
 
     fn fault(&self) -> Option<&'static str> {

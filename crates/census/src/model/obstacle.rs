@@ -5,7 +5,10 @@ use crate::{GraphQuestion, Kind};
 impl GraphQuestion {
     /// A short reason why there is no tour, where a glance at the graph shows one.
     pub fn obstacle(&self) -> Option<String> {
-        self.obstacle_between(self.kind, self.from, self.to)
+        match self.arcs {
+            Some(_) => self.arc_obstacle(),
+            None => self.obstacle_between(self.kind, self.from, self.to),
+        }
     }
 
     pub(crate) fn obstacle_between(

@@ -129,6 +129,7 @@ impl Question {
     /// The conditions on a tour, by name.
     pub fn statement(&self) -> Statement {
         Statement {
+            follows_arcs: false,
             kind: self.kind,
             directed: self.is_directed(),
             distinct: self.distinct,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use knights_board::Motion;
+use knights_board::{Motion, printable};
 
 use crate::Error;
 
@@ -55,6 +55,8 @@ pub struct Statement {
     pub directed: bool,
     /// Whether tours alike by symmetry are one.
     pub distinct: bool,
+    /// Whether the graph is directed, so that a tour may have no reverse.
+    pub follows_arcs: bool,
     /// The first square.
     pub from: Option<String>,
     /// The last square.
@@ -122,13 +124,14 @@ impl Statement {
                 words += &format!(", {word} {}", moves.join(" and "));
             }
         }
-        words
+        printable(&words).into_owned()
     }
 }
 
 impl fmt::Display for Statement {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sameness = match (self.distinct, self.directed) {
+            _ if self.follows_arcs => "each follows the arcs",
             (true, true) => "directed tours alike by symmetry count as one",
             (true, false) => "tours alike by symmetry or reversal count as one",
             (false, true) => "a tour and its reverse count as two",

@@ -238,7 +238,7 @@ impl Reduction {
             pairs.iter_mut().flatten().for_each(|(_, tours)| *tours = directed(tours));
         }
         let by_start = self.by_vertex(totals);
-        Ok(GraphReport {
+        let report = GraphReport {
             count,
             by_start,
             pairs,
@@ -246,7 +246,8 @@ impl Reduction {
             fixed,
             classes,
             receipt,
-        })
+        };
+        Ok(if self.question.is_halved { self.question.whole_report(report) } else { report })
     }
 
     fn by_vertex(&self, totals: Totals) -> Option<Vec<BigUint>> {

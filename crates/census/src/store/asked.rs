@@ -92,14 +92,14 @@ impl Asked {
     /// A graph is too long to repeat in every file, so its size and a checksum stand for it.
     pub(crate) fn of_graph(question: &GraphQuestion) -> Asked {
         let names: Vec<String> = (0..question.vertices()).map(|at| question.name(at)).collect();
-        let edges: Vec<_> =
-            question.graph.edges().iter().map(|it| (it.ends, it.required)).collect();
+        let edges: Vec<_> = question.links().collect();
+        let noun = if question.arcs.is_some() { "arcs" } else { "edges" };
         // Symmetries decide which tours are distinct, and which starts are counted.
         let symmetries = (question.distinct || question.by_start || question.breakdown.is_some())
             .then(|| question.source.generators());
         let sum = checksum(&(&names, &edges, symmetries));
         Asked {
-            board: format!("graph {sum} of {} vertices and {} edges", names.len(), edges.len()),
+            board: format!("graph {sum} of {} vertices and {} {noun}", names.len(), edges.len()),
             ..Asked::stating(question.statement(), question.by_start)
         }
     }

@@ -1,6 +1,7 @@
 //! Tests of the library through its public interface.
 
 mod agreement;
+mod arcs;
 mod breakdowns;
 mod brute_force;
 mod graphs;

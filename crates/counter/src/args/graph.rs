@@ -1,33 +1,80 @@
 //! A file of graphs in place of a board.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
+use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
-use knights_census::{GraphFormat, GraphQuestion, ReadGraph};
+use knights_board::text::graph::{FirstLine, GraphFormat, GraphReader};
+use knights_board::text::{ReadError, Remedy};
+use knights_census::{GraphQuestion, ReadGraph, default_memory};
 
 use super::General;
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::input::{file_label, read_text};
+use crate::io::messages;
+use crate::io::tour_advice::{show_notes, unreadable};
 
 /// The options that only a board can have, by their names in the code.
 const FOR_BOARDS: [&str; 6] = ["size", "board", "board_file", "hole", "piece", "wrap"];
+/// Decoding holds a file's bytes, its text, and copies of that with other ends of lines.
+const COPIES_OF_A_FILE: u64 = 5;
+/// A file of this size is read under any budget.
+const SMALL_FILE_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum FormatName {
     /// Two vertices a line
     Edges,
+    /// An adjacency matrix
+    Matrix,
+    /// A vertex and its neighbours on each line
+    #[value(alias = "neighbors")]
+    Neighbours,
     /// The DIMACS edge format
     Dimacs,
-    /// graph6 or sparse6, a graph a line
-    #[value(alias = "sparse6")]
+    /// graph6, sparse6 or digraph6, a graph a line
+    #[value(aliases = ["sparse6", "digraph6"])]
     Graph6,
     /// TSPLIB's Hamiltonian cycle problems
     Hcp,
+    /// Matrix Market
+    Mtx,
     /// Graphviz
     Dot,
-    /// What `knights graph --format json` writes
+    /// GraphML
+    Graphml,
+    /// The Graph Modelling Language
+    Gml,
+    /// What `knights graph --format json` writes, or networkx's node-link form
     Json,
+}
+
+impl From<FormatName> for GraphFormat {
+    fn from(name: FormatName) -> GraphFormat {
+        match name {
+            FormatName::Edges => GraphFormat::Edges,
+            FormatName::Matrix => GraphFormat::Matrix,
+            FormatName::Neighbours => GraphFormat::Neighbours,
+            FormatName::Dimacs => GraphFormat::Dimacs,
+            FormatName::Graph6 => GraphFormat::Graph6,
+            FormatName::Hcp => GraphFormat::Hcp,
+            FormatName::Mtx => GraphFormat::Mtx,
+            FormatName::Dot => GraphFormat::Dot,
+            FormatName::Graphml => GraphFormat::GraphMl,
+            FormatName::Gml => GraphFormat::Gml,
+            FormatName::Json => GraphFormat::Json,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum FirstLineName {
+    /// An edge like the others
+    Edge,
+    /// A title, or the names of the columns
+    Heading,
+    /// The numbers of vertices and edges
+    Sizes,
 }
 
 #[derive(Args, Debug)]
@@ -38,12 +85,20 @@ pub(crate) struct GraphArgs {
     /// The graph's format [default: by the file's ending or first lines]
     #[arg(long, value_name = "FORMAT", requires = "graph")]
     graph_format: Option<FormatName>,
+    /// What the first line of a list of edges is [default: what the other lines show]
+    #[arg(long, value_name = "WHAT", requires = "graph")]
+    first_line: Option<FirstLineName>,
+    /// Each edge runs from its first vertex to its second, and tours follow it
+    #[arg(long, requires = "graph")]
+    arcs: bool,
 }
 
 /// [`GraphArgs`] for commands that take a board too.
 #[derive(Args, Debug)]
 #[command(mut_arg("graph", |graph| graph.conflicts_with_all(FOR_BOARDS)))]
 #[command(mut_arg("graph_format", |format| format.conflicts_with_all(FOR_BOARDS)))]
+#[command(mut_arg("first_line", |line| line.conflicts_with_all(FOR_BOARDS)))]
+#[command(mut_arg("arcs", |arcs| arcs.conflicts_with_all(FOR_BOARDS)))]
 pub(crate) struct GraphOrBoardArgs {
     #[command(flatten)]
     pub(crate) file: GraphArgs,
@@ -53,30 +108,59 @@ pub(crate) struct GraphOrBoardArgs {
 pub(crate) struct Graphs {
     label: String,
     text: String,
-    format: GraphFormat,
+    reader: GraphReader,
+    are_many: bool,
 }
 
 impl GraphArgs {
+    /// [`GraphArgs::read_within`] the default budget.
     pub(crate) fn read(&self) -> Result<Option<Graphs>, Failure> {
+        self.read_within(None)
+    }
+
+    /// The text of the file, if one was named.
+    pub(crate) fn read_within(&self, memory: Option<u64>) -> Result<Option<Graphs>, Failure> {
         let Some(path) = &self.graph else { return Ok(None) };
-        let text = read_text(path, ReadGraph::MAX_BYTES)?;
-        let format = match self.graph_format {
-            Some(FormatName::Edges) => GraphFormat::Edges,
-            Some(FormatName::Dimacs) => GraphFormat::Dimacs,
-            Some(FormatName::Graph6) => GraphFormat::Graph6,
-            Some(FormatName::Hcp) => GraphFormat::Hcp,
-            Some(FormatName::Dot) => GraphFormat::Dot,
-            Some(FormatName::Json) => GraphFormat::Json,
-            None => (path.extension().and_then(|it| GraphFormat::of_ending(it.to_str()?)))
-                .unwrap_or_else(|| GraphFormat::of_text(&text)),
-        };
-        Ok(Some(Graphs { label: file_label(path), text, format }))
+        let (label, memory) = (file_label(path), memory.unwrap_or_else(default_memory));
+        let most = (memory / COPIES_OF_A_FILE).clamp(SMALL_FILE_BYTES, GraphReader::MAX_BYTES);
+        let size = path.metadata().map_or(0, |file| file.len());
+        if most < size && size <= GraphReader::MAX_BYTES {
+            let needed = ByteSize(size * COPIES_OF_A_FILE);
+            let problem = format!("{label}: reading it may take {needed}; raise --memory");
+            return Err(Failure::Unsettled(problem));
+        }
+        let text = read_text(path, most)?;
+        let by_ending = || GraphFormat::of_ending(path.extension()?.to_str()?);
+        let mut reader = GraphReader::default();
+        reader.format = self.graph_format.map(GraphFormat::from).or_else(by_ending);
+        reader.first_line = self.first_line.map(|name| match name {
+            FirstLineName::Edge => FirstLine::Edge,
+            FirstLineName::Heading => FirstLine::Heading,
+            FirstLineName::Sizes => FirstLine::Sizes,
+        });
+        (reader.arcs, reader.memory) = (self.arcs, Some(memory));
+        Ok(Some(Graphs { label, are_many: reader.finds_many(&text), text, reader }))
     }
 }
 
 impl Graphs {
     pub(crate) fn are_many(&self) -> bool {
-        self.format == GraphFormat::Graph6 && self.text.split_whitespace().nth(1).is_some()
+        self.are_many
+    }
+
+    /// Whether the format leaves it open if the edges have a direction.
+    fn could_be_arcs(&self) -> bool {
+        let format = self.reader.format.or_else(|| GraphFormat::of_text(&self.text));
+        !matches!(format, Some(GraphFormat::Graph6 | GraphFormat::Hcp))
+    }
+
+    fn unreadable(&self, error: &ReadError) -> Failure {
+        match unreadable(&self.label, error) {
+            Failure::BadInput(why) if error.remedy() == Some(Remedy::GiveMemory) => {
+                Failure::Unsettled(why)
+            }
+            failure => failure,
+        }
     }
 
     /// Refuses a file of several graphs, where one of `options` needs a single one.
@@ -102,18 +186,26 @@ impl Graphs {
         mut answer: impl FnMut(&ReadGraph) -> Outcome,
     ) -> Outcome {
         let (label, mut worst) = (&self.label, None);
-        for (number, graph) in (1..).zip(self.format.read(&self.text)) {
-            let mut graph =
-                graph.map_err(|error| Failure::BadInput(format!("{label}: {error}")))?;
+        for (number, graph) in (1..).zip(self.reader.read(&self.text)) {
+            let mut graph = ReadGraph::new(graph.map_err(|error| self.unreadable(&error))?);
             let place =
                 if self.are_many() { format!("{label}, graph {number}") } else { label.clone() };
-            for note in &graph.notes {
-                writeln!(io::stderr(), "note: {place}: {note}").ok();
-            }
+            show_notes(&place, &graph.notes);
             let outcome = pose(&mut graph.question).and_then(|()| {
+                let question = &graph.question;
+                if number == 1
+                    && question.directed == Some(true)
+                    && question.arc_count().is_none()
+                    && self.could_be_arcs()
+                    && !general.quiet
+                {
+                    let note = "--directed counts each tour both ways along the edges; \
+                                for edges that run one way, give --arcs";
+                    show_notes(label, &[note.to_owned()]);
+                }
                 // A line for each graph has no room for a heading.
                 if graph.code.is_some() && number == 1 && !general.quiet {
-                    writeln!(io::stderr(), "note: {}", graph.question.statement()).ok();
+                    messages::note(graph.question.statement());
                 }
                 answer(&graph)
             });

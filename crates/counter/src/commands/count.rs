@@ -48,7 +48,7 @@ impl Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    if let Some(graphs) = arguments.graph.file.read()? {
+    if let Some(graphs) = arguments.graph.file.read_within(arguments.counting.options().memory)? {
         return on_graphs(arguments, &graphs, general);
     }
     let (board, piece) = arguments.question.board.resolve()?;

@@ -47,7 +47,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let failure = |error| Work::Sample.failure(error);
     let none = |reason: Option<String>| Err(no_tour(reason.as_deref().unwrap_or("the count is 0")));
     let mut out = Output::keeping(general.output.as_deref())?;
-    let Some(graphs) = arguments.graph.file.read()? else {
+    let Some(graphs) = arguments.graph.file.read_within(options.memory)? else {
         let question = arguments.question.resolve()?;
         let tours =
             Census::new(&options, &progress()).sample(&question, number, seed).map_err(failure)?;

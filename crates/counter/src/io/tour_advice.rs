@@ -22,6 +22,14 @@ impl Advice for Flags {
             Remedy::GiveOtherBoard => "; name another with --board or --board-file",
             Remedy::DrawBoard => ", or give the board with --board-file",
             Remedy::GiveForm => "; --form says how to read it",
+            Remedy::GiveGraphFormat => {
+                "; --graph-format edges, matrix or neighbours says how to read it"
+            }
+            Remedy::GiveFirstLine => "; --first-line edge, heading or sizes says which it is",
+            Remedy::GiveArcs => {
+                "; --arcs says the first, and --graph-format neighbours, or matrix for a triangle, the second"
+            }
+            Remedy::GiveMemory => "; raise --memory",
             _ => "",
         }
         .to_owned()

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ._comparing import Quantity
 from ._errors import Unsettled, exception
 from ._job import run, warn
-from ._keywords import Convention, Counting, Holes, Moving, Running, takes
+from ._keywords import Arcs, Convention, Counting, Holes, Moving, Running, takes
 from ._places import Board, Graph, Where, place, pose
 from ._results import MOST_NOTEBOOK_SQUARES, Drawable, Record, Result, build
 
@@ -91,7 +91,7 @@ class Count(Quantity, Result, Drawable):
         return self._board is not None and 0 < size <= MOST_NOTEBOOK_SQUARES
 
 
-class CountKeywords(Counting, Holes, total=False):
+class CountKeywords(Counting, Holes, Arcs, total=False):
     by_start: bool
     by_move: bool
     by_ends: bool
@@ -198,7 +198,7 @@ class Estimate(Quantity, Result):
         return self.estimate
 
 
-class EstimateKeywords(Convention, Moving, Holes, Running):
+class EstimateKeywords(Convention, Moving, Holes, Arcs, Running):
     pass
 
 

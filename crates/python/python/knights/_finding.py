@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ._comparing import Verdict
 from ._job import run, stream
-from ._keywords import Budget, Constraints, Convention, Holes, Moving, Running, Squares, takes
+from ._keywords import Arcs, Budget, Constraints, Convention, Holes, Moving, Running, Squares, takes
 from ._places import Where, place, pose
 from ._results import Result, build
 from ._tour import Tour
@@ -38,7 +38,7 @@ class Existence(Verdict, Result):
         return self.verdict == "found"
 
 
-class FindKeywords(Constraints, Moving, Holes, Running, total=False):
+class FindKeywords(Constraints, Moving, Holes, Arcs, Running, total=False):
     strictly_open: bool
     via: Squares | None
     symmetry: Literal["half-turn", "quarter-turn"] | None
@@ -76,7 +76,7 @@ def find(
     return next(iter([*_tours("find", board, given)]), None)
 
 
-class SampleKeywords(Convention, Moving, Holes, Budget, Running):
+class SampleKeywords(Convention, Moving, Holes, Arcs, Budget, Running):
     pass
 
 
@@ -91,7 +91,7 @@ def sample(
     return list(_tours("sample", board, {**keywords, "number": number, "seed": seed}))
 
 
-class ListKeywords(Convention, Moving, Holes):
+class ListKeywords(Convention, Moving, Holes, Arcs):
     pass
 
 

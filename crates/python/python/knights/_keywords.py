@@ -29,6 +29,10 @@ class Holes(TypedDict, total=False):
     hole: str | None
 
 
+class Arcs(TypedDict, total=False):
+    arcs: bool | None
+
+
 class Closing(TypedDict, total=False):
     closed: bool | None
     open: bool

@@ -67,12 +67,12 @@ def flat(grid: Any) -> list[int]:
 class Graph:
     """A caller's graph. The compiled part knows its vertices by names, which go into messages."""
 
-    def __init__(self, source: Any) -> None:
+    def __init__(self, source: Any, arcs: bool | None) -> None:
         self.names: dict[Hashable, str] = {}
         self.vertices: dict[str, Any] = {}
         self.labels: list[Any] = []
         """The vertices, as the compiled part numbers them."""
-        vertices, edges = _parts(source)
+        vertices, edges, self.arcs = _parts(source, arcs)
         for vertex in vertices:
             self._add(vertex)
         self.edges = [[self._add(end) for end in _pair(edge)] for edge in edges]
@@ -92,34 +92,71 @@ class Graph:
         return self.names[vertex]
 
     def as_mapping(self) -> dict[Any, list[Any]]:
-        """Each vertex with its neighbours, but for itself."""
+        """Each vertex with those that an edge or an arc leads to, but for itself."""
         neighbours: dict[Any, list[Any]] = {vertex: [] for vertex in self.names}
         for a, b in ([self.vertices[end] for end in edge] for edge in self.edges):
             if a != b:
                 neighbours[a].append(b)
-                neighbours[b].append(a)
+                neighbours[b] += [] if self.arcs else [a]
         return neighbours
 
 
-def _parts(source: Any) -> tuple[Iterable[Any], Iterable[Any]]:
+def _parts(source: Any, arcs: bool | None) -> tuple[Iterable[Any], Iterable[Any], bool]:
+    """The vertices, the edges, and whether those are arcs."""
     # A graph of Sage iterates over its vertices, which might pass for edges.
     if hasattr(source, "networkx_graph"):
         source = source.networkx_graph()
-    if hasattr(source, "nodes") and hasattr(source, "edges"):
-        if getattr(source, "is_directed", bool)():
-            raise ValueError("the graph is directed, and only undirected ones are taken")
-        return source.nodes, source.edges() if callable(source.edges) else source.edges
-    # A view of networkx's edges is a mapping too, from each edge to its data.
+    is_graph = hasattr(source, "nodes") and hasattr(source, "edges")
+    is_view = type(source).__module__.startswith("networkx") and "Edge" in type(source).__name__
+    if is_graph or is_view:
+        is_directed = getattr(source, "is_directed", bool)() or (
+            is_view and type(source).__name__.startswith(("Out", "In"))
+        )
+        if is_directed and arcs is False:
+            raise ValueError("arcs: the graph is directed; its to_undirected() is not")
+        if is_view:
+            return (), source, bool(is_directed or arcs)
+        edges = source.edges() if callable(source.edges) else source.edges
+        return source.nodes, edges, bool(is_directed or arcs)
     if isinstance(source, Mapping) and not isinstance(source, AbstractSet):
-        # An edge may be listed from either end or from both.
-        edges = {frozenset((a, b)): (a, b) for a, others in source.items() for b in others}
-        return source, edges.values()
+        listed = dict.fromkeys((a, b) for a, others in source.items() for b in others)
+        if arcs is None:
+            _check_mutual(listed)
+        return source, listed if arcs else {frozenset(it): it for it in listed}.values(), bool(arcs)
     if isinstance(source, Iterable) and not isinstance(source, bytes):
-        return (), source
+        pairs = [tuple(_pair(edge)) for edge in source]
+        if arcs is None and _look_like_cells(pairs):
+            raise ValueError(
+                "these pairs could be the (row, column) cells of a board, or edges with loops or "
+                'repeats; give a board such as "5x5" with holes=, or a drawing, for the first, '
+                "and arcs=False or arcs=True for the second"
+            )
+        return (), pairs, bool(arcs)
     raise TypeError(
         'give a board such as "5x5", a networkx graph or a list of edges, '
         f"not a {type(source).__name__}"
     )
+
+
+def _check_mutual(listed: Mapping[tuple[Any, Any], None]) -> None:
+    for a, b in listed:
+        if (b, a) not in listed:
+            raise ValueError(
+                f"{a!r} has the neighbour {b!r}, but not the other way round; arcs=True says that "
+                "the graph is directed, and arcs=False that one end of an edge is enough"
+            )
+
+
+def _look_like_cells(pairs: list[tuple[Any, ...]]) -> bool:
+    """Whether they lie side by side, and meet the diagonal as the edges of a graph would not."""
+    if len(pairs) < 4 or not all(isinstance(it, numbers.Integral) for ab in pairs for it in ab):
+        return False
+    cells = {(int(row), int(column)) for row, column in pairs}
+    mirrored = sum((column, row) in cells for row, column in cells)
+    is_odd = any(row == column for row, column in cells) or 0 < mirrored < len(cells)
+    steps = [(0, 1), (0, -1), (1, 0), (-1, 0)]
+    beside = sum(any((r + dr, c + dc) in cells for dr, dc in steps) for r, c in cells)
+    return len(cells) == len(pairs) and is_odd and 2 * beside >= len(cells)
 
 
 def _pair(edge: Any) -> list[Any]:
@@ -159,6 +196,8 @@ def _changed(
 def on_board(where: object, given: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords of a task on a board. If `where` is None, the task finds its own board."""
     keywords = dict(given)
+    if keywords.pop("arcs", None):
+        raise ValueError("arcs is only for graphs")
     if isinstance(where, str):
         is_drawn = "\n" in where.strip() or where.lstrip().startswith((".", "#"))
         keywords["drawing" if is_drawn or keywords.get("hole") else "board"] = where
@@ -184,7 +223,7 @@ def pose(where: Where, given: Mapping[str, Any]) -> tuple[dict[str, Any], Graph 
     """The keywords of a task on a board or a graph, and the graph if it is one."""
     if is_board(where):
         return on_board(where, given), None
-    graph = Graph(where)
+    graph = Graph(where, given.get("arcs"))
     for name in _ONLY_FOR_BOARDS:
         if given.get(name):
             raise ValueError(f"{name} is only for boards")
@@ -192,7 +231,7 @@ def pose(where: Where, given: Mapping[str, Any]) -> tuple[dict[str, Any], Graph 
     def edges(keyword: str, value: Any) -> list[list[str]]:
         return [[graph.name(keyword, end) for end in _pair(it)] for it in _items(keyword, value)]
 
-    keywords = {**given, "vertices": list(graph.vertices), "edges": graph.edges}
+    keywords = {**given, "vertices": list(graph.vertices), "edges": graph.edges, "arcs": graph.arcs}
     _changed(keywords, ["start", "end"], graph.name)
     _changed(keywords, ["require", "forbid"], edges)
     return keywords, graph

@@ -12,7 +12,7 @@ from ._comparing import Verdict
 from ._errors import Unsettled
 from ._finding import exists, find
 from ._job import plain, stream
-from ._keywords import Ends, Holes, Moving, Squares, takes
+from ._keywords import Arcs, Ends, Holes, Moving, Squares, takes
 from ._places import Board, Graph, Where, is_board, on_board, pose
 from ._results import Record, Result, build
 from ._tour import Tour
@@ -61,7 +61,7 @@ class Verification(Verdict, Result):
         return self.valid
 
 
-class VerifyKeywords(Ends, Moving, Holes, total=False):
+class VerifyKeywords(Ends, Moving, Holes, Arcs, total=False):
     via: Squares | None
     form: Literal["grid", "moves", "pairs", "numbers"] | None
 
@@ -84,7 +84,7 @@ def verify(
     """
     own = tour._place if isinstance(tour, Tour) else None
     if board is None and isinstance(own, Graph):
-        board = own.as_mapping()
+        board, keywords["arcs"] = own.as_mapping(), own.arcs
     if board is not None and not is_board(board):
         return _on_graph(list(tour), board, {**keywords, "time_limit": time_limit})
     verdicts = verify_all(_text(tour), board, time_limit=time_limit, **keywords)
@@ -142,7 +142,8 @@ def _on_graph(path: list[Hashable], source: Where, given: Mapping[str, Any]) -> 
     neighbours = graph.as_mapping()
     is_whole = len(set(path) & neighbours.keys()) == len(neighbours)
     faults = list(_faults(path, neighbours))
-    closes = not faults and is_whole and len(path) > 2 and path[0] in neighbours[path[-1]]
+    is_long = graph.arcs or len(path) > 2
+    closes = not faults and is_whole and is_long and path[0] in neighbours[path[-1]]
     demands = [
         ("wrong-start", 1, given.get("start") not in (None, path[0]), "is not the start"),
         ("wrong-end", len(path), given.get("end") not in (None, path[-1]), "is not the end"),
@@ -153,6 +154,7 @@ def _on_graph(path: list[Hashable], source: Where, given: Mapping[str, Any]) -> 
             faults.append(_fault(kind, step, path[step - 1], problem))
 
     conditions: Any = {**given, "start": path[0], "require": list(itertools.pairwise(path))}
+    conditions["arcs"] = graph.arcs
     completable, reason, tour = "no", None, None
     if is_whole and not faults:
         # Every edge of it is required, so this is the tour itself.
@@ -193,5 +195,5 @@ def _faults(path: list[Hashable], neighbours: Mapping[Any, list[Any]]) -> Iterab
             yield _fault("off-board", step, vertex, "is no vertex of the graph")
         elif seen.setdefault(vertex, step) != step:
             yield _fault("repeated-square", step, vertex, f"was visited at step {seen[vertex]}")
-        elif step > 1 and path[step - 2] in seen and path[step - 2] not in neighbours[vertex]:
+        elif step > 1 and path[step - 2] in seen and vertex not in neighbours[path[step - 2]]:
             yield _fault("illegal-move", step, vertex, f"has no edge from step {step - 1}")

@@ -18,7 +18,7 @@ fn of_board(question: &Question, tour: &[Square]) -> Value {
 }
 
 fn of_graph(question: &GraphQuestion, tour: &[usize]) -> Value {
-    packed(tour.iter().copied(), question.graph.could_close(tour[0], tour[tour.len() - 1]))
+    packed(tour.iter().copied(), question.could_close(tour))
 }
 
 fn announced(keywords: &Keywords, work: &Work) -> Outcome<Posed> {

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use knights_board::printable;
 use knights_board::words::grouped;
 use knights_census::{BigUint, GraphQuestion, GraphReport, Kind, ReadGraph};
 use knights_tour::{Unsettled, Verdict};
@@ -47,10 +48,9 @@ impl<'a> GraphCount<'a> {
             subject: Subject::of_graph(graph),
             count: AsText(&report.count),
             by_start: starts.map(start).collect(),
-            pairs: report
-                .pairs
-                .as_ref()
-                .and_then(|pairs| Pairs::new(question.breakdown, pairs, |at| question.name(at))),
+            pairs: report.pairs.as_ref().and_then(|pairs| {
+                Pairs::new(question.breakdown, pairs, |at| question.name(at), question.edge_namer())
+            }),
             reason: report.reason.as_deref(),
             convention: question.statement().to_string(),
             receipt: ReceiptFields::new(&report.receipt),
@@ -68,15 +68,18 @@ impl Display for GraphCount<'_> {
             return writeln!(out);
         }
         writeln!(out, "{}{}", self.subject, grouped(self.count.0))?;
-        self.reason.iter().try_for_each(|reason| writeln!(out, "There is none: {reason}."))?;
-        let names = self.by_start.iter().map(|start| start.vertex.chars().count());
+        self.reason
+            .iter()
+            .try_for_each(|reason| writeln!(out, "There is none: {}.", printable(reason)))?;
+        let names = self.by_start.iter().map(|start| printable(&start.vertex).chars().count());
         if let Some(width) = names.max() {
             writeln!(out, "\nDirected tours from each vertex:")?;
             for Start { vertex, count } in &self.by_start {
-                writeln!(out, "  {vertex:width$}  {}", grouped(count.0))?;
+                writeln!(out, "  {:width$}  {}", printable(vertex), grouped(count.0))?;
             }
         }
-        self.pairs.iter().try_for_each(|pairs| pairs.fmt(out))?;
+        let follows_arcs = self.subject.graph.as_ref().is_some_and(|graph| graph.arcs.is_some());
+        self.pairs.iter().try_for_each(|pairs| pairs.write(out, follows_arcs))?;
         write!(out, "{}", self.receipt)
     }
 }
@@ -120,7 +123,8 @@ impl GraphFinding {
             verdict,
             reason,
             cause: result.as_ref().err().map(Unsettled::name),
-            closed: question.kind == Kind::Closed || tour.is_some_and(|it| closes(question, it)),
+            closed: question.kind == Kind::Closed
+                || tour.is_some_and(|it| question.could_close(it)),
             moves: shows_tour.then(|| tour.map(|tour| names(question, tour))),
             conditions: question.statement().conditions(),
         }
@@ -128,13 +132,13 @@ impl GraphFinding {
 
     /// The tour on a line, which is empty if there is none.
     pub fn moves_line(&self) -> String {
-        self.moves.iter().flatten().map(|names| names.join(" ")).chain(["\n".into()]).collect()
+        self.moves.iter().flatten().map(|names| line(names)).chain(["\n".into()]).collect()
     }
 }
 
 impl Display for GraphFinding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let tour = self.moves.iter().flatten().map(|names| names.join(" ")).next();
+        let tour = self.moves.iter().flatten().map(|names| line(names)).next();
         if let Some(code) = &self.graph.graph6 {
             let tour = tour.map_or(String::new(), |tour| format!(" {tour}"));
             return writeln!(out, "{code} {}{tour}", self.verdict);
@@ -142,7 +146,7 @@ impl Display for GraphFinding {
         let kind = if self.closed { "closed" } else { "open" };
         writeln!(out, "{}; {kind} tour{}", self.graph, self.conditions)?;
         let (initial, rest) = self.verdict.split_at(1);
-        writeln!(out, "{}{rest}: {}.", initial.to_uppercase(), self.reason)?;
+        writeln!(out, "{}{rest}: {}.", initial.to_uppercase(), printable(&self.reason))?;
         tour.iter().try_for_each(|tour| writeln!(out, "{tour}"))
     }
 }
@@ -172,10 +176,10 @@ impl GraphTourStream {
         self.length += 1;
         let moves = names(&graph.question, tour);
         match (self.form, &graph.code) {
-            (TourForm::Text, Some(code)) => format!("{code} {}\n", moves.join(" ")),
-            (TourForm::Text | TourForm::Moves, _) => moves.join(" ") + "\n",
+            (TourForm::Text, Some(code)) => format!("{code} {}\n", line(&moves)),
+            (TourForm::Text | TourForm::Moves, _) => line(&moves) + "\n",
             (form, _) => {
-                let closed = closes(&graph.question, tour);
+                let closed = graph.question.could_close(tour);
                 form.json_item(
                     self.length,
                     &GraphTour { graph: GraphFields::new(graph), closed, moves },
@@ -194,6 +198,7 @@ fn names(question: &GraphQuestion, tour: &[usize]) -> Vec<String> {
     tour.iter().map(|&vertex| question.name(vertex)).collect()
 }
 
-fn closes(question: &GraphQuestion, tour: &[usize]) -> bool {
-    question.graph.could_close(tour[0], tour[tour.len() - 1])
+/// A tour as text. JSON has escapes of its own.
+fn line(names: &[String]) -> String {
+    printable(&names.join(" ")).into_owned()
 }

@@ -45,7 +45,8 @@ impl<'a> Count<'a> {
             count: AsText(&report.count),
             by_start: report.by_start.as_deref().map(grid),
             pairs: report.pairs.as_ref().and_then(|pairs| {
-                Pairs::new(question.breakdown, pairs, |at| question.board.name(at))
+                let name = |at| question.board.name(at);
+                Pairs::new(question.breakdown, pairs, name, |ends| ends.map(name).join("-"))
             }),
             reason: report.reason.as_deref(),
             symmetry: report.fixed.as_deref().map(|fixed| Group::new(report, fixed)),

@@ -1,5 +1,6 @@
 use std::fmt::{self, Display};
 
+use knights_board::printable;
 use knights_board::words::grouped;
 use knights_census::{BigUint, Breakdown};
 use serde::Serialize;
@@ -23,6 +24,8 @@ pub(super) struct MoveCount<'a> {
 #[derive(Serialize)]
 pub(super) struct EndsCount<'a> {
     ends: [String; 2],
+    #[serde(skip)]
+    name: String,
     count: AsText<&'a BigUint>,
 }
 
@@ -31,15 +34,22 @@ impl<'a> Pairs<'a> {
         breakdown: Option<Breakdown>,
         counts: &'a [([At; 2], BigUint)],
         name: impl Fn(At) -> String,
+        pair_name: impl Fn([At; 2]) -> String,
     ) -> Option<Pairs<'a>> {
-        let named = counts.iter().map(|(ends, count)| (ends.map(&name), AsText(count)));
+        let named = counts.iter().map(|(ends, count)| (*ends, AsText(count)));
         Some(match breakdown? {
             Breakdown::Moves => Pairs::ByMove(
-                named.map(|(ends, count)| MoveCount { r#move: ends.join("-"), count }).collect(),
+                named.map(|(ends, count)| MoveCount { r#move: pair_name(ends), count }).collect(),
             ),
-            Breakdown::Ends => {
-                Pairs::ByEnds(named.map(|(ends, count)| EndsCount { ends, count }).collect())
-            }
+            Breakdown::Ends => Pairs::ByEnds(
+                named
+                    .map(|(ends, count)| EndsCount {
+                        ends: ends.map(&name),
+                        name: pair_name(ends),
+                        count,
+                    })
+                    .collect(),
+            ),
         })
     }
 }
@@ -48,16 +58,27 @@ impl Pairs<'_> {
     /// Each pair's name, such as `a1-b3`, and its count.
     pub(super) fn rows(&self) -> Vec<(String, &BigUint)> {
         match self {
-            Pairs::ByMove(all) => all.iter().map(|it| (it.r#move.clone(), it.count.0)).collect(),
-            Pairs::ByEnds(all) => all.iter().map(|it| (it.ends.join("-"), it.count.0)).collect(),
+            Pairs::ByMove(all) => {
+                all.iter().map(|it| (printable(&it.r#move).into(), it.count.0)).collect()
+            }
+            Pairs::ByEnds(all) => {
+                all.iter().map(|it| (printable(&it.name).into(), it.count.0)).collect()
+            }
         }
     }
 }
 
 impl Display for Pairs<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write(out, false)
+    }
+}
+
+impl Pairs<'_> {
+    pub(super) fn write(&self, out: &mut fmt::Formatter<'_>, follows_arcs: bool) -> fmt::Result {
         let heading = match self {
             Pairs::ByMove(_) => "Tours that use each move",
+            Pairs::ByEnds(_) if follows_arcs => "Tours from each first vertex to each last",
             Pairs::ByEnds(_) => "Undirected tours between each two ends",
         };
         let rows = Vec::from_iter(self.rows().into_iter().map(|(name, n)| (name, grouped(n))));

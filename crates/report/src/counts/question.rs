@@ -48,7 +48,10 @@ pub struct Subject {
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct GraphFields {
     vertices: usize,
-    edges: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    edges: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) arcs: Option<usize>,
     graph_checksum: String,
     /// A graph with a code may be one of many, so its text is a line that begins with the code.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,9 +61,12 @@ pub(super) struct GraphFields {
 impl GraphFields {
     pub(super) fn new(graph: &ReadGraph) -> GraphFields {
         let question = &graph.question;
+        let forbidden = question.statement().forbidden.len();
+        let arcs = question.arc_count().map(|arcs| arcs + forbidden);
         GraphFields {
             vertices: question.graph.vertex_count(),
-            edges: question.graph.edges().len() + question.statement().forbidden.len(),
+            edges: arcs.is_none().then(|| question.graph.edges().len() + forbidden),
+            arcs,
             graph_checksum: graph.checksum.clone(),
             graph6: graph.code.clone(),
         }
@@ -70,7 +76,11 @@ impl GraphFields {
 impl Display for GraphFields {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let noun = if self.vertices == 1 { "vertex" } else { "vertices" };
-        write!(out, "{} {noun}, {}", grouped(self.vertices), plural(self.edges, "edge"))
+        let links = match self.arcs {
+            Some(arcs) => plural(arcs, "arc"),
+            None => plural(self.edges.unwrap_or(0), "edge"),
+        };
+        write!(out, "{} {noun}, {links}", grouped(self.vertices))
     }
 }
 

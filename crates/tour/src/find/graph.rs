@@ -60,6 +60,17 @@ impl<'a> GraphRequest<'a> {
         if let Some(end) = fixed.iter().find(|&&end| end >= size) {
             return Ok(Verdict::Impossible { reason: format!("the graph has no vertex {end}") });
         }
+        if let Some(halved) = self.question.halved() {
+            if let Some(reason) = self.question.obstacle() {
+                return Ok(Verdict::Impossible { reason });
+            }
+            return Ok(match (GraphRequest { question: &halved, ..*self }).try_find(watcher)? {
+                Verdict::Found { tour, reason } => {
+                    Verdict::Found { tour: self.question.whole_tour(&tour), reason }
+                }
+                other => other,
+            });
+        }
         super::check_memory(super::graph_bytes(size, graph.edges().len()))?;
         let mut question = self.question.clone();
         question.graph = self.simple_graph();
