@@ -125,6 +125,12 @@ fn a_title_may_stand_above() {
         "2024-03-01",
         "Día 3: Übung (12 Felder)",
         "A tour\n======",
+        "-- Tour --",
+        ">>> solve(3, 4)",
+        "x=3, y=4",
+        "Step 1 of 2",
+        "Tour(1)",
+        "12:30",
     ];
     for (title, form) in titles.iter().flat_map(|title| forms().map(move |form| (title, form))) {
         check(&format!("{title}\n{form}"), &[MOVES]);
@@ -281,9 +287,123 @@ fn a_table_of_clues_says_how_its_doubtful_edges_were_read() {
     assert!(notes(Reader::new(), "n/a,,,\n12,9,,\n1,,,10").contains("read as a title"));
     assert_eq!(notes(Reader::new(), "Clues\n3 . . .\n. 9 . .\n1 . . ."), "");
     assert_eq!(notes(on("3x4"), "Clues\n3,,,\n,9,,\n1,,,"), "");
-    for rest in [",,about 5,\n1,,,10", ",,,about 10", "# a remark\n1,,,10"] {
-        let text = format!("3,,,8\n,9,,\n{rest}");
-        assert!(notes(Reader::new(), &text).contains("the text under row 2"), "{text}");
-    }
     assert_eq!(notes(Reader::new(), "3 . . .\n. 9 . .\n1 . . .\n\nGood luck"), "");
+}
+
+#[test]
+fn text_among_the_rows_does_not_end_a_grid() {
+    for rest in [",,about 5,\n1,,,10", ",,,about 10"] {
+        let error = Reader::new().clues(&format!("3,,,8\n,9,,\n{rest}")).unwrap_err();
+        assert!(error.to_string().starts_with("line 3, column"), "{error}");
+    }
+    assert!(Reader::new().clues("n/a,,,8\n,9,,\n1,,,10").is_err());
+    let unfinished = Reader::new().tours("Rank,a,b,c\n3,1,4,\n2,6,9,\n1,3,8,").unwrap();
+    assert_eq!(unfinished[0].visits().len(), 6);
+    for text in [
+        "3,,,8\n,9,,\n# a remark\n1,,,10",
+        "3 . . 8\nNow think\n. 9 . .\n1 . . 10",
+        "3 . . 8\n. 9 . .\n\nThe bottom row\n\n1 . . 10",
+        "3 . . 8\n. 9 . .\nThe bottom row\n. . . .",
+    ] {
+        let clues = Reader::new().clues(text).unwrap();
+        assert_eq!(clues.board().to_string(), "3x4", "{text}");
+        assert!(clues.notes().concat().contains("read as a remark"), "{text}");
+    }
+    check("3 6 11 8\nThe middle\n12 9 2 5\n1 4 7 10", &[MOVES]);
+}
+
+/// `prefix` and `suffix` round each line; `@` in the prefix is a digit that changes.
+fn margined(text: &str, prefix: &str, suffix: &str) -> String {
+    let line = |(line, at): (&str, u32)| {
+        format!("{}{line}{suffix}\n", prefix.replace('@', &(at % 10).to_string()))
+    };
+    text.lines().zip(0..).map(line).collect()
+}
+
+#[test]
+fn a_prefix_that_every_line_shares_is_no_cell() {
+    let marks = ["# ", "// ", "/// ", "% ", "-- ", ";; ", "> ", " * ", "! ", "## ", "//", "• "];
+    let logs = [
+        "[INFO] ",
+        "REM ",
+        "main.py:12: ",
+        "2024-03-01 12:00:0@,1@3 INFO solver: ",
+        "[12:00:0@] ",
+        "DEBUG:root: ",
+    ];
+    for form in forms().filter(|form| !form.contains("**")) {
+        let logs = logs.iter().filter(|_| form.lines().count() > 2);
+        for prefix in marks.iter().chain(logs) {
+            check(&margined(form, prefix, ""), &[MOVES]);
+            check(&margined(&format!("Mine\n\n{form}"), prefix, ""), &[MOVES]);
+            check(&format!("Mine\n{}", margined(form, prefix, "")), &[MOVES]);
+        }
+    }
+    check("# 1 4 7\n# 6 # 2\n# 3 8 5", &[RING]);
+    check("#3 6 11 8\n#12 9 2 5\n#1 4 7 10", &[MOVES]);
+    check(&format!("/*\n{} */", margined(GRID, " * ", "")), &[MOVES]);
+    check(&format!("/* {} */", GRID.trim_end()), &[MOVES]);
+    check(&margined(GRID, "/* ", " */"), &[MOVES]);
+    check(&margined(GRID, "- ", ""), &[MOVES]);
+}
+
+#[test]
+fn marks_that_are_cells_stay() {
+    let size = |reader: Reader, text: &str| reader.clues(text).unwrap().board().to_string();
+    for text in ["- - - 8\n- 9 - -\n- - - 10", ";;;8\n;9;;\n;;;10", "-1 3 4 5\n-1 6 7 8\n-1 9 1 2"]
+    {
+        assert_eq!(size(on("3x4"), text), "3x4", "{text}");
+        assert_eq!(size(Reader::new(), text), "3x4", "{text}");
+    }
+    assert_eq!(size(on("3x5"), &margined(GRID, "# ", "")), "3x5");
+    assert_eq!(size(Reader::new(), &format!("a b c d e\n{}", margined(GRID, "# ", ""))), "3x5");
+}
+
+#[test]
+fn rules_and_frames_are_no_cells() {
+    let ranked = "3| 3 6 11 8 |\n2| 12 9 2 5 |\n1| 1 4 7 10 |";
+    let rules = [
+        "---------",
+        "_________",
+        " ___ ___ ___",
+        "|___|___|",
+        "~~~~~~",
+        "¯¯¯¯¯¯",
+        "=========",
+        ".-------.",
+        "'---'---'",
+        "*********",
+        "#########",
+        "/-------\\",
+        "╔═══╦═══╗",
+    ];
+    for rule in rules {
+        for labels in ["a b c d", "1 2 3 4", "0 1 2 3", "A | B | C | D"] {
+            check(&format!("{labels}\n{rule}\n{ranked}"), &[MOVES]);
+            check(&format!("{rule}\n{ranked}\n{rule}\n{labels}"), &[MOVES]);
+            check(&format!("{labels}\n{rule}\n{ranked}\n{rule}\n{labels}"), &[MOVES]);
+        }
+        check(&ranked.replace('\n', &format!("\n{rule}\n")), &[MOVES]);
+    }
+    for (edge, side) in
+        [("*********", "*"), ("# # # # # #", "#"), ("+-----+", "!"), ("+-----+", ":")]
+    {
+        let rows = margined(GRID, &format!("{side} "), &format!(" {side}"));
+        check(&format!("{edge}\n{rows}{edge}"), &[MOVES]);
+    }
+    check(" ___________\n|_3|_6|11|_8|\n|12|_9|_2|_5|\n|_1|_4|_7|10|", &[MOVES]);
+    check(&format!("a b c d\n- - - -\n{ranked}"), &[MOVES]);
+    check(&format!("<!--\n{GRID}-->"), &[MOVES]);
+    check(&margined(GRID, "[1] \"", "\""), &[MOVES]);
+    check(&format!("{GRID}1 2 3 4"), &[MOVES]);
+}
+
+#[test]
+fn a_row_of_steps_that_counts_is_no_row_of_labels() {
+    let wazir = Reader::new().with_piece("wazir".parse().unwrap());
+    for labels in ["", "1 2 3\n", "a b c\n"] {
+        let attempts = wazir.tours(&format!("{labels}7 8 9\n6 5 4\n1 2 3")).unwrap();
+        assert_eq!(names(&attempts[0]), "a1 b1 c1 c2 b2 a2 a3 b3 c3", "{labels}");
+    }
+    assert_eq!(Reader::new().clues(",9,,,\n,,,7,\n1,,2,,3").unwrap().board().to_string(), "3x5");
 }

@@ -60,6 +60,7 @@ fn the_rules_choose_how_numbers_are_read() {
         (each_pair(|step, r, c| format!("{step}. {r} {c}\n")), "(row, column) pairs"),
         (format!("r,c,step\n{}", each_pair(|step, r, c| format!("{r},{c},{step}\n"))), "pairs"),
         (each_pair(|step, r, c| format!("{step},{r},{c},fine\n")), "pairs"),
+        (format!("col,step,row\n{}", each_pair(|n, r, c| format!("{c},{n},{r}\n"))), ""),
         (each_pair(|_, r, c| format!("{r}/{c} ")), ""),
         (each_pair(|_, r, c| format!("{r}-{c} ")), ""),
         (each_pair(|step, r, c| format!("Step {step}: {r},{c}\n")), ""),
@@ -248,4 +249,84 @@ fn a_route_is_checked_and_searched_for() {
     );
     assert_eq!(routed("a1 c2", "", &[], "a2").completion(&Unwatched), Completion::Possible);
     assert_ne!(routed("a1 c2", "", &[], "b2").completion(&Unwatched), Completion::Possible);
+}
+
+#[test]
+fn a_pair_may_have_any_punctuation_and_labels() {
+    let pairs = [
+        "(R . C)",
+        "(R C)",
+        "(R;C)",
+        "(R|C)",
+        "(R/C)",
+        "(R-C)",
+        "( R , C )",
+        "<R,C>",
+        "⟨R, C⟩",
+        "（R，C）",
+        "[R,C]",
+        "[R;C]",
+        "{R, C}",
+        "[R][C]",
+        "R:C",
+        "R_C",
+        "\"R,C\"",
+        "('R', 'C')",
+        "pos(R, C)",
+        "at(R,C).",
+        "Square[R, C]",
+        "board[R][C]",
+        "rRcC",
+        "RRCC",
+        "row R col C",
+        "Row: R, Column: C",
+        "row=R col=C",
+        "(col C, row R)",
+        "x=C, y=R",
+        "(x: C, y: R)",
+        "Point(x=C, y=R)",
+        "Pos { row: R, col: C }",
+        "{x: C, y: R}",
+        "{'row': R, 'col': C}",
+        "{\"y\": R, \"x\": C}",
+        "java.awt.Point[x=C,y=R]",
+        "(zeile=R, spalte=C)",
+    ];
+    for pattern in pairs {
+        let written = |[row, column]: [u32; 2]| match pattern {
+            "RRCC" => format!("R{row}C{column}"),
+            "Row: R, Column: C" => format!("Row: {row}, Column: {column}"),
+            _ => pattern.replace('R', &row.to_string()).replace('C', &column.to_string()),
+        };
+        let all = PAIRS.map(written);
+        for text in [
+            all.join(" "),
+            all.join("\n"),
+            all.join(" -> "),
+            format!("[{}]", all.join(", ")),
+            format!("path = [\n  {}\n]", all.join(",\n  ")),
+            format!("Tour: {}", all.join(", ")),
+            each_pair(|step, row, column| format!("{step}. {}\n", written([row, column]))),
+            each_pair(|step, row, column| format!("Move {step}: {}\n", written([row, column]))),
+        ] {
+            check(&Reader::new(), &text, MOVES, "");
+            check(&on("3x4"), &text, MOVES, "");
+        }
+    }
+    for text in [
+        each_pair(|_, r, c| format!("The knight goes to ({r}, {c})\n")),
+        each_pair(|_, r, c| format!("<move row=\"{r}\" col=\"{c}\"/>\n")),
+        each_pair(|step, r, c| format!("{step}: [{r}, {c}]\n")),
+        each_pair(|step, r, c| format!("visit({step},{r},{c}).\n")),
+        MOVES.split(' ').map(|square| format!("Knight to {square}\n")).collect(),
+    ] {
+        check(&Reader::new(), &text, MOVES, "");
+    }
+    let objects = each_pair(|step, r, c| {
+        format!(",\n{{\n \"step\": {step},\n \"row\": {r},\n \"col\": {c}\n}}")
+    });
+    check(&Reader::new(), &format!("[{}]", &objects[1..]), MOVES, "");
+    check(&Reader::new(), &format!("{{\"path\": [{}]}}", &objects[1..]), MOVES, "");
+    check(&Reader::new(), &format!("({})", each_pair(|_, r, c| format!("({r} . {c})"))), MOVES, "");
+    assert!(Reader::new().tours("(0,0) (1,-2) (0,4)").is_err());
 }

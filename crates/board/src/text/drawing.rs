@@ -7,8 +7,10 @@
 use std::collections::HashSet;
 
 use super::row::Row;
-use super::symbols::{is_bar, is_ruling};
-use super::{Legend, NOT_UTF8, ReadError, Remedy, UNDECODED};
+use super::symbols::is_bar;
+use super::{
+    Legend, NOT_UTF8, ReadError, Remedy, UNDECODED, Unframed, is_ruling, rules_with_underscores,
+};
 use crate::words::listed;
 use crate::{Board, BoardError, Square};
 
@@ -27,31 +29,38 @@ pub struct Drawing {
 impl Drawing {
     /// Reads rows that end at a line break or, unless the legend allows any symbol, at `/`.
     ///
-    /// Titles, remarks, labels, spaces, ruled lines and a spreadsheet's delimiters may be there.
+    /// Titles, sizes, remarks, a comment's marks, labels, spaces, ruled lines and a spreadsheet's delimiters may be there.
     /// If a space is a hole symbol, short rows end in holes.
     pub fn read(text: &str, legend: &Legend) -> Result<Drawing, ReadError> {
-        let mut sheet = Sheet::new(text, legend)?;
-        let has_ranks = sheet.drop_ranks()?;
-        sheet.rows.iter_mut().try_for_each(|row| row.split(legend))?;
-        let is_table = sheet.rows.iter().any(|row| row.delimiter.is_some());
-        if legend.names(' ') {
-            sheet.fill_with_holes(is_table, has_ranks, text.len())?;
-        } else if sheet.rows.iter().flat_map(|row| &row.symbols).any(|s| legend.is_blank(s.1)) {
-            sheet.drop_empty_cells()?;
-        } else {
-            sheet.keep_empty_cells(has_ranks);
+        // A mark that the legend names is a cell, unless it is spaced as the cells are not.
+        let is_margin = |plain: &Unframed| {
+            let is_named = plain.prefix.len() < 3 && plain.prefix.contains(|c| legend.names(c));
+            let may_be_square = legend.is_open()
+                && (plain.text.contains(&plain.prefix)
+                    || (plain.prefix.len() == 1 && !"#%;>".contains(&plain.prefix)));
+            !legend.names(' ') && (plain.stands_apart || !(is_named || may_be_square))
+        };
+        let plain = Unframed::of(text).filter(is_margin);
+        let mut sheet = Sheet::new(plain.as_ref().map_or(text, |plain| &plain.text), legend)?;
+        let could_be_cells = |plain: &Unframed| plain.prefix.chars().all(|c| legend.allows(c));
+        sheet.notes.extend(plain.filter(could_be_cells).map(|plain| plain.note()));
+        match sheet.under_its_size(text.len()) {
+            Some(drawing) => drawing,
+            None => sheet.read(text.len()),
         }
-        sheet.into_drawing()
     }
 }
 
 /// The rows of a text, on their way to being only cells.
+#[derive(Clone)]
 struct Sheet<'a> {
     legend: &'a Legend,
     rows: Vec<Row>,
     has_title: bool,
     /// How many columns are labelled.
     files: Option<usize>,
+    /// Lines of nothing but bytes that were not UTF-8: titles, unless they are as wide as the rows.
+    lost: Vec<Row>,
     notes: Vec<String>,
 }
 
@@ -59,18 +68,20 @@ impl<'a> Sheet<'a> {
     /// Keeps the lines that are rows, or blank.
     fn new(text: &str, legend: &'a Legend) -> Result<Sheet<'a>, ReadError> {
         let may_be_ruled = !legend.is_open() || text.contains(|c| is_bar(c) && !legend.names(c));
+        let underscores =
+            !legend.allows('_') || (!legend.holes.contains('_') && rules_with_underscores(text));
         let is_decoration = |line: &str| {
             let is_short_rule = !legend.is_open() && line.trim().starts_with("|-|");
             (line.starts_with("```") && !legend.names('`'))
-                || (may_be_ruled && (is_ruling(line) || is_short_rule))
+                || (may_be_ruled && (is_ruling(line, underscores) || is_short_rule))
         };
         let lines = (1..).zip(text.lines()).filter(|(_, line)| !is_decoration(line));
         let rows: Vec<Row> = lines.map(|(number, line)| Row::new(number, line)).collect();
         // Where letters may be cells, the rows without words show which ones are.
         let plain = rows.iter().flat_map(|row| row.before_prose(legend)).map(|&(_, symbol)| symbol);
         let used: HashSet<char> = plain.filter(|&symbol| !legend.is_filler(symbol)).collect();
-        let mut sheet =
-            Sheet { legend, rows: Vec::new(), has_title: false, files: None, notes: Vec::new() };
+        let (kept, lost, notes) = Default::default();
+        let mut sheet = Sheet { legend, rows: kept, has_title: false, files: None, lost, notes };
         let mut interruption = None;
         let mut has_begun = false;
         for mut row in rows {
@@ -78,7 +89,8 @@ impl<'a> Sheet<'a> {
                 sheet.files = Some(count);
                 continue;
             }
-            if !has_begun && row.is_size(legend) && used.iter().any(|&c| legend.names(c)) {
+            if !row.symbols.is_empty() && row.symbols.iter().all(|s| s.1 == UNDECODED) {
+                sheet.lost.push(row);
                 continue;
             }
             if let Some(column) = row.set_words_aside(legend, &used, has_begun)? {
@@ -90,7 +102,8 @@ impl<'a> Sheet<'a> {
                 }
                 continue;
             }
-            has_begun |= row.words(legend).next().is_some();
+            has_begun |= row.words(legend).next().is_some()
+                && (legend.is_open() || row.sides(legend).is_none());
             match &interruption {
                 Some(error) if row.words(legend).next().is_some() => return Err(error.clone()),
                 Some(_) => {}
@@ -103,6 +116,49 @@ impl<'a> Sheet<'a> {
             }
         }
         Ok(sheet)
+    }
+
+    /// The drawing below one or two lines that give its size, as `5 3` does. Where digits may be
+    /// cells, only a size that fits is one.
+    fn under_its_size(&self, text_length: usize) -> Option<Result<Drawing, ReadError>> {
+        let mut sides = Vec::new();
+        for (at, row) in self.rows.iter().enumerate().filter(|(_, row)| !row.is_blank()) {
+            sides.extend(row.sides(self.legend).filter(|_| sides.len() < 2)?);
+            let is_sure = !self.legend.is_open() && row.sides(self.legend)?.len() == 2;
+            if !is_sure && sides.iter().all(|&side| side > self.rows.len()) {
+                continue;
+            }
+            let mut below = self.clone();
+            below.rows.drain(..=at);
+            below.has_title = true;
+            let drawing = below.read(text_length);
+            let [a, b] = [sides[0], sides[sides.len() - 1]];
+            let fits = |drawing: &Drawing| {
+                let size =
+                    [drawing.board.rows(), drawing.board.columns()].map(|side| side as usize);
+                size == [a, b] || size == [b, a]
+            };
+            if is_sure || drawing.as_ref().is_ok_and(fits) {
+                return Some(drawing);
+            }
+        }
+        None
+    }
+
+    fn read(mut self, text_length: usize) -> Result<Drawing, ReadError> {
+        let legend = self.legend;
+        self.rows.iter_mut().for_each(|row| row.drop_decimals(legend));
+        let has_ranks = self.drop_ranks()?;
+        self.rows.iter_mut().try_for_each(|row| row.split(legend))?;
+        let is_table = self.rows.iter().any(|row| row.delimiter.is_some());
+        if legend.names(' ') {
+            self.fill_with_holes(is_table, has_ranks, text_length)?;
+        } else if self.rows.iter().flat_map(|row| &row.symbols).any(|s| legend.is_blank(s.1)) {
+            self.drop_empty_cells()?;
+        } else {
+            self.keep_empty_cells(has_ranks);
+        }
+        self.into_drawing()
     }
 
     /// Drops rank labels, and with them every line that has none. Says whether there were any.
@@ -217,9 +273,11 @@ impl<'a> Sheet<'a> {
     }
 
     fn into_drawing(self) -> Result<Drawing, ReadError> {
-        let Sheet { legend, rows, notes, .. } = self;
+        let Sheet { legend, rows, lost, notes, .. } = self;
         let width = rows.first().map_or(0, |row| row.symbols.len());
-        for row in &rows {
+        for row in
+            lost.iter().filter(|row| row.symbols.len() == width || rows.is_empty()).chain(&rows)
+        {
             if let Some(&(column, _)) = row.symbols.iter().find(|s| s.1 == UNDECODED) {
                 return Err(row.fault(column, NOT_UTF8));
             }

@@ -4,7 +4,10 @@
 mod decode;
 mod drawing;
 mod error;
+mod forsyth;
+mod frame;
 pub mod graph;
+mod labels;
 mod legend;
 mod row;
 pub mod symbols;
@@ -12,4 +15,7 @@ pub mod symbols;
 pub use decode::{NOT_UTF8, UNDECODED, decode};
 pub use drawing::Drawing;
 pub use error::{ReadError, Remedy};
+pub use forsyth::forsyth_rows;
+pub use frame::{Unframed, is_ruling, rules_with_underscores};
+pub use labels::Files;
 pub use legend::Legend;

@@ -3,8 +3,7 @@
 use std::collections::HashSet;
 
 use super::symbols::{is_bar, is_unseen, narrow};
-use super::{Legend, ReadError, UNDECODED};
-use crate::column_name;
+use super::{Files, Legend, ReadError, UNDECODED};
 
 /// A character and its column, from 1. Among cells, a space is a table's empty cell.
 pub(super) type Symbol = (usize, char);
@@ -59,7 +58,7 @@ impl Row {
         };
         let Some(start) = self.prose_start(legend).filter(is_foreign) else { return Ok(None) };
         let (column, _) = self.symbols[start];
-        if self.has_cell_after(start, legend) {
+        if self.has_cell_after(start, legend, used) {
             return Err(self.fault(column, "this word stands among the cells"));
         }
         self.drop_prose(start, legend, is_below_a_row);
@@ -95,9 +94,10 @@ impl Row {
     }
 
     /// Whether a table's cell after `start` holds just a symbol, so that the line is no title.
-    fn has_cell_after(&self, start: usize, legend: &Legend) -> bool {
+    fn has_cell_after(&self, start: usize, legend: &Legend, used: &HashSet<char>) -> bool {
         let mut cells = self.symbols[start..].split(|&(_, c)| legend.is_delimiter(c)).skip(1);
-        cells.any(|cell| matches!(cell, &[(_, symbol)] if symbol != ' ' && legend.names(symbol)))
+        let is_cell = |c| c != ' ' && (legend.names(c) || (legend.is_open() && used.contains(&c)));
+        cells.any(|cell| matches!(cell, &[(_, symbol)] if is_cell(symbol)))
     }
 
     /// Drops the words after the cells, and all of a title. `##` opens a heading, not a row.
@@ -129,17 +129,25 @@ impl Row {
         }
         let is_long = |word: &&String| word.len() > 2 && word.chars().all(char::is_alphabetic);
         let labels: Vec<&String> = words.iter().filter(|word| !is_long(word)).collect();
-        let run = |name: fn(u32) -> String| (0..).zip(&labels).all(|(at, word)| **word == name(at));
-        let numbers = labels.len() > 2 && (run(|n| n.to_string()) || run(|n| (n + 1).to_string()));
+        let run = |first: u32| (first..).zip(&labels).all(|(at, word)| **word == at.to_string());
+        let numbers = labels.len() > 2 && (run(0) || run(1));
         let fewest = if legend.is_open() || labels.len() < words.len() { 2 } else { 1 };
-        (numbers || labels.len() >= fewest && run(column_name)).then_some(labels.len())
+        let files = Files::among(labels.iter().map(|label| label.as_str()));
+        let letters = files.is_some_and(|files| files.count == labels.len() && !files.reversed);
+        (numbers || labels.len() >= fewest && letters).then_some(labels.len())
     }
 
-    /// Whether it gives a size, as `4 5` and `4x5` do.
-    pub(super) fn is_size(&self, legend: &Legend) -> bool {
+    /// Its numbers, if it could give a size, as `4`, `4 5` and `4x5` do. A side does not start with 0.
+    pub(super) fn sides(&self, legend: &Legend) -> Option<Vec<usize>> {
         let parts = self.symbols.split(|&(_, c)| legend.is_filler(c) || "xX×".contains(c));
-        let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
-        !legend.is_open() && parts.len() == 2 && parts.concat().iter().all(|s| s.1.is_ascii_digit())
+        let side = |part: &[Symbol]| {
+            let digits: String = part.iter().map(|&(_, c)| c).collect();
+            digits.parse().ok().filter(|_| !digits.starts_with(['0', '+']))
+        };
+        let sides: Vec<usize> =
+            parts.filter(|part| !part.is_empty()).map(side).collect::<Option<_>>()?;
+        // `1 1` is likelier a row than the size of one square.
+        (sides.len() <= 2 && sides.iter().any(|&side| side > 1)).then_some(sides)
     }
 
     /// The number that it starts with, and where that ends.
@@ -168,6 +176,22 @@ impl Row {
         let last = self.words(legend).last().filter(|word| word.iter().map(|s| s.1).eq(label));
         if let Some(column) = last.map(|word| word[0].0).filter(|_| !legend.is_open()) {
             self.symbols.retain(|&(at, _)| at < column);
+        }
+    }
+
+    /// Leaves the digit of each `1.0` or `1.000e+00`, as spreadsheets and NumPy write whole numbers.
+    pub(super) fn drop_decimals(&mut self, legend: &Legend) {
+        let is_whole = |word: &[Symbol]| {
+            let zeros = word.iter().skip(2).map(|&(_, c)| c).collect::<String>();
+            let zeros = zeros.strip_suffix("e+00").or(zeros.strip_suffix("E+00")).unwrap_or(&zeros);
+            matches!(word, [(_, '0'..='9'), (_, '.'), (_, '0'), ..])
+                && zeros.bytes().all(|b| b == b'0')
+        };
+        if self.words(legend).nth(1).is_some() && self.words(legend).all(is_whole) {
+            let mut is_first = true;
+            self.symbols.retain(|&(_, c)| {
+                std::mem::replace(&mut is_first, legend.is_filler(c)) || legend.is_filler(c)
+            });
         }
     }
 

@@ -31,16 +31,6 @@ pub fn is_braille(symbol: char) -> bool {
     ('\u{2800}'..='\u{28ff}').contains(&symbol)
 }
 
-/// A table's horizontal line, or a stretch of drawn path. `- - -` and `-- --` are cells.
-pub fn is_ruling(line: &str) -> bool {
-    let drawn = |c| is_braille(c) || (('\u{2500}'..='\u{257f}').contains(&c) && !is_bar(c));
-    line.chars().all(|c| drawn(c) || is_bar(c) || is_space(c) || "-=+:".contains(c))
-        && (line.contains(drawn)
-            || line.contains(['+', '=', ':'])
-            || line.contains("---")
-            || line.contains("|--"))
-}
-
 /// The ASCII twin of a full-width character, as East Asian keyboards type them.
 #[inline]
 pub fn narrow(symbol: char) -> char {

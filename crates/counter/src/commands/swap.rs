@@ -112,7 +112,8 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
 fn read_position(source: &Path) -> Result<Arrangement, Failure> {
     let written = source.to_str().filter(|text| {
         let symbols = text.chars().filter(|symbol| "WwBb.#/".contains(*symbol)).count();
-        2 * symbols > text.chars().filter(|symbol| !symbol.is_whitespace()).count()
+        let is_fen = text.split(' ').next().and_then(knights_board::text::forsyth_rows).is_some();
+        (is_fen || 2 * symbols > text.chars().filter(|symbol| !symbol.is_whitespace()).count())
             && !source.is_file()
             && !text.starts_with('/')
     });

@@ -4,9 +4,17 @@
 //! legal move between each two; so it is pairs, and a note says so. The likeliest reading stands
 //! if it has no fault, so an unfinished attempt never turns into a whole tour.
 
-use super::ReadError;
+use knights_board::text::Remedy;
+
+use super::gather::Body;
+use super::grid::Known;
 use super::reading::Reading;
+use super::source::Source;
+use super::{Form, Goal, Read, ReadError};
 use crate::{Attempt, verify};
+
+/// Past this many cells only the likeliest reading is tried, since each takes a copy.
+const MAX_DOUBTED_CELLS: usize = 1 << 20;
 
 /// How well an attempt keeps the rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,69 +48,60 @@ impl Fit {
     }
 }
 
-/// A reading, with what came of it.
-pub(super) struct Candidate {
-    pub(super) reading: Reading,
-    pub(super) result: Result<Attempt, ReadError>,
-}
-
-impl Candidate {
-    /// The attempt, with a note of what was assumed.
-    pub(super) fn into_attempt(self, is_likeliest: bool) -> Result<Attempt, ReadError> {
-        let mut attempt = self.result?;
-        let assumption = self.reading.assumption();
-        if let Some((text, remedy)) =
-            assumption.filter(|_| !is_likeliest || !self.reading.is_literal())
-        {
-            attempt.notes.add(format!("it is assumed that {text}"), remedy);
-        }
-        Ok(attempt)
-    }
-}
-
 /// The attempt to report on, with a note for each doubt.
 pub(super) fn choose(
-    likeliest: Candidate,
-    others: impl Iterator<Item = Candidate>,
-) -> Result<Attempt, ReadError> {
-    let fit = likeliest.result.as_ref().map_or(Fit::Poor, Fit::of);
-    if fit == Fit::Whole {
-        return likeliest.into_attempt(true);
-    }
-    // One move proves nothing: some reading of any few numbers has it.
-    let judged = |other: Candidate| {
-        let attempt = other.result.as_ref().ok().filter(|attempt| attempt.visits.len() > 2)?;
-        Some((Fit::of(attempt), other))
+    source: &Source<'_>,
+    body: Body,
+    known: &Known<'_>,
+    form: Option<Form>,
+) -> Read<Attempt> {
+    let all = Reading::all(&body, source, known);
+    let mut readings = all.iter().filter(|reading| form.is_none_or(|form| form == reading.form));
+    let misfit = || {
+        let problem = "this cannot be read in the form that was asked for";
+        match form == Some(Form::Numbers) && known.board.is_none() {
+            true => ReadError::whole(format!("{problem}; number every square"))
+                .with_remedy(Remedy::GiveBoard),
+            false => ReadError::whole(problem),
+        }
     };
+    if all.len() == 1 || body.cell_count() > MAX_DOUBTED_CELLS {
+        return readings
+            .next()
+            .and_then(|it| it.apply(body, source, known, true))
+            .ok_or_else(misfit)?;
+    }
+    let untouched = source.clone();
+    let likeliest =
+        readings.find_map(|it| it.apply(body.clone(), source, known, true)).ok_or_else(misfit)?;
+    let mut others = readings.filter_map(|it| {
+        Some((it, it.apply(body.clone(), &untouched.clone(), known, false)?.ok()?))
+    });
+    // Clues have no moves to judge by.
+    if known.goal == Goal::Clues {
+        return likeliest.or_else(|error| others.next().map(|(_, other)| other).ok_or(error));
+    }
+    let fit = likeliest.as_ref().map_or(Fit::Poor, Fit::of);
+    if fit == Fit::Whole {
+        return likeliest;
+    }
     let least = if fit == Fit::Poor { Fit::Close(0) } else { Fit::Whole };
-    let mut rivals: Vec<_> = others.filter_map(judged).filter(|(fit, _)| *fit >= least).collect();
+    // One move proves nothing: some reading of any few numbers has it.
+    let rivals = others.filter(|(_, other)| other.visits.len() > 2).map(|it| (Fit::of(&it.1), it));
+    let mut rivals: Vec<_> = rivals.filter(|(fit, _)| *fit >= least).collect();
     rivals.sort_by_key(|&(fit, _)| std::cmp::Reverse(fit));
     let mut rivals = rivals.into_iter().peekable();
     let (fit, mut attempt) = match rivals.next_if(|_| fit != Fit::Legal) {
-        Some((fit, best)) => (fit, best.into_attempt(false)?),
-        None => (fit, likeliest.into_attempt(true)?),
+        Some((fit, (_, best))) => (fit, best),
+        None => (fit, likeliest?),
     };
     let differs = |other: &Attempt| other.board != attempt.board || other.visits != attempt.visits;
-    let rival = rivals.find(|(other_fit, other)| {
-        *other_fit >= fit.max(Fit::Legal) && other.result.as_ref().is_ok_and(differs)
-    });
-    if let Some((other_fit, other)) = rival
-        && let Some((text, remedy)) = other.reading.assumption()
-    {
+    let rival =
+        rivals.find(|(other_fit, (_, other))| *other_fit >= fit.max(Fit::Legal) && differs(other));
+    if let Some((other_fit, (Reading { assumption: Some(text), remedy, .. }, _))) = rival {
         let also = if other_fit == fit { "also " } else { "" };
         let what = if other_fit == Fit::Whole { "a whole tour" } else { "legal" };
-        attempt.notes.add(format!("it is {also}{what} if {text}"), remedy);
+        attempt.notes.add(format!("it is {also}{what} if {text}"), *remedy);
     }
     Ok(attempt)
-}
-
-/// For clues, which have no moves to judge by: the first reading that is a grid at all.
-pub(super) fn first_readable(
-    likeliest: Candidate,
-    mut others: impl Iterator<Item = Candidate>,
-) -> Result<Attempt, ReadError> {
-    match likeliest.result.is_err().then(|| others.find(|other| other.result.is_ok())).flatten() {
-        Some(other) => other.into_attempt(false),
-        None => likeliest.into_attempt(true),
-    }
 }

@@ -1,14 +1,15 @@
 //! Gathers lines into tours: decides where one ends and the next begins.
 
-use std::collections::HashSet;
+use knights_board::text::Files;
 
-use super::grid::Grid;
+use super::grid::{Grid, Numbers, is_counting};
 use super::heading::{Setting, name_in};
-use super::line::{Files, Line, unreadable};
 use super::moves::MoveList;
+use super::remarks::{check_doubtful, check_sparse_row};
+use super::scan::line::Line;
 use super::source::Source;
 use super::token::{Kind, Token};
-use super::{ReadError, Reader};
+use super::{Read, ReadError, Reader};
 
 /// One tour as written, with what the text said about it.
 pub(super) struct Draft {
@@ -21,6 +22,19 @@ pub(super) struct Draft {
 pub(super) enum Body {
     Grid(Grid),
     Moves(MoveList),
+}
+
+impl Body {
+    pub(super) fn into_grid(self) -> Option<Grid> {
+        if let Body::Grid(grid) = self { Some(grid) } else { None }
+    }
+
+    pub(super) fn cell_count(&self) -> usize {
+        match self {
+            Body::Grid(grid) => grid.cell_count(),
+            Body::Moves(list) => list.len(),
+        }
+    }
 }
 
 /// What has come between the last rows or moves and the next.
@@ -36,23 +50,6 @@ struct Interval {
     lone_word: Option<Token>,
 }
 
-#[derive(Default)]
-struct Numbers {
-    all: HashSet<u32>,
-    largest: u32,
-}
-
-impl Numbers {
-    fn extend(&mut self, numbers: impl Iterator<Item = u32>) {
-        self.all.extend(numbers.inspect(|&number| self.largest = self.largest.max(number)));
-    }
-
-    /// Whether they run from 0 or 1 without a break.
-    fn are_complete(&self) -> bool {
-        self.largest as usize + usize::from(self.all.contains(&0)) == self.all.len()
-    }
-}
-
 pub(super) struct Gatherer<'s, 'a> {
     source: &'s Source<'a>,
     setting: Setting,
@@ -64,55 +61,47 @@ pub(super) struct Gatherer<'s, 'a> {
     numbers: Option<Numbers>,
     /// The name for the next tour.
     name: Option<String>,
+    /// Where the text says which lines are one tour: how many tours came before this one.
+    before_one: Option<usize>,
 }
 
 impl<'s, 'a> Gatherer<'s, 'a> {
-    pub(super) fn new(source: &'s Source<'a>, setting: Setting) -> Self {
-        let (drafts, block) = (Vec::new(), Vec::new());
-        Gatherer {
-            source,
-            setting,
-            drafts,
-            interval: Interval::default(),
-            block,
-            numbers: None,
-            name: None,
-        }
+    pub(super) fn new(source: &'s Source<'a>) -> Self {
+        let (setting, drafts, interval, block, numbers, name, before_one) = Default::default();
+        Gatherer { source, setting, drafts, interval, block, numbers, name, before_one }
     }
 
-    pub(super) fn take(&mut self, line: Line<'_>) -> Result<(), ReadError> {
-        if let Line::Doubtful(tokens) = &line {
-            self.check_doubtful(tokens, self.block.last())?;
+    /// Takes the lines from here on for one new tour.
+    pub(super) fn expect_one(&mut self, setting: Setting, name: Option<String>) -> Read<()> {
+        self.end_block()?;
+        (self.setting, self.name, self.before_one) = (setting, name, Some(self.drafts.len()));
+        Ok(())
+    }
+
+    fn last_grid(&mut self) -> Option<&mut Grid> {
+        if let Body::Grid(grid) = &mut self.drafts.last_mut()?.body { Some(grid) } else { None }
+    }
+
+    pub(super) fn take(&mut self, line: Line<'_>) -> Read<()> {
+        if let Line::Doubtful(_, tokens) | Line::Moves(tokens) = &line {
+            check_sparse_row(self.source, tokens, &self.block)?;
         }
-        if let Line::Doubtful(tokens) | Line::Moves(tokens) = &line {
-            self.check_sparse_row(tokens)?;
-        }
-        let follows_row = !self.block.is_empty();
         if !matches!(line, Line::Row(_)) {
             self.end_block()?;
-        }
-        if follows_row
-            && matches!(line, Line::Prose(_) | Line::Doubtful(_))
-            && let Some(Draft { body: Body::Grid(grid), .. }) = self.drafts.last_mut()
-        {
-            grid.end_by_text();
         }
         match line {
             Line::Gap => self.interval.gap = true,
             Line::ListEnd => self.interval.list_end = true,
             Line::Layer(layer) => self.interval.layer = Some(layer),
             Line::Prose(text) => self.prose(text),
-            Line::Doubtful(tokens) => {
-                if let Some(Body::Grid(grid)) = self.drafts.last().map(|draft| &draft.body) {
-                    self.check_doubtful(&tokens, grid.last_row())?;
-                }
-                let text = &self.source.text[tokens[0].at as usize..];
-                self.prose(text.split(['\n', '\r']).next().unwrap_or(""));
+            Line::Doubtful(text, tokens) => {
+                let width = self.last_grid().map(|grid| grid.width());
+                check_doubtful(self.source, &tokens, width)?;
+                self.prose(text);
                 self.interval.doubtful = Some(tokens);
             }
             Line::Files(files, first) => {
-                if let Some(Body::Grid(grid)) = self.drafts.last_mut().map(|draft| &mut draft.body)
-                {
+                if let Some(grid) = self.last_grid() {
                     grid.offer_files(files);
                 }
                 self.interval.files = Some(files);
@@ -142,10 +131,10 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         Ok(())
     }
 
-    pub(super) fn finish(mut self) -> Result<Vec<Draft>, ReadError> {
+    pub(super) fn finish(mut self) -> Read<Vec<Draft>> {
         self.end_block()?;
         if let (Some(tokens), []) = (&self.interval.doubtful, &self.drafts[..]) {
-            self.check_doubtful(tokens, Some(tokens))?;
+            check_doubtful(self.source, tokens, Some(tokens.len()))?;
         }
         Ok(self.drafts)
     }
@@ -161,42 +150,14 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         }
         let lone_word = (word.len() <= 4 && !word.contains([' ', '#']))
             .then(|| Token { kind: Kind::Word, at: self.source.offset(word) });
-        self.interval = Interval { prose: true, lone_word, ..Interval::default() };
+        self.interval =
+            Interval { prose: true, gap: self.interval.gap, lone_word, ..Interval::default() };
     }
 
-    /// A line that is mostly cells, and as long as a row beside it, is a row with a slip.
-    fn check_doubtful(&self, tokens: &[Token], row: Option<&Vec<Token>>) -> Result<(), ReadError> {
-        let written = tokens.iter().filter(|token| token.kind != Kind::Empty);
-        let (cells, slips): (Vec<&Token>, Vec<&Token>) = written.partition(|token| token.is_cell());
-        let fits = row.is_some_and(|row| row.len().abs_diff(tokens.len()) <= 1);
-        // A title such as `Board 8 x 8` is a word and then a size.
-        let is_size = matches!(cells[..], [_, Token { kind: Kind::Cross, .. }, _])
-            && slips.iter().all(|slip| !(cells[0].at..cells[2].at).contains(&slip.at));
-        match slips.first() {
-            Some(slip) if fits && cells.len() > slips.len() && !is_size => {
-                Err(unreadable(self.source, slip, false))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// A row of a sparse table has too few numbers to outvote a slip, so its shape must tell.
-    fn check_sparse_row(&self, tokens: &[Token]) -> Result<(), ReadError> {
-        let mut above = Numbers::default();
-        above.extend(self.block.iter().flatten().filter_map(Token::number));
-        let fits = self.block.last().is_some_and(|row| row.len() == tokens.len());
-        let is_sparse = tokens.iter().any(|token| matches!(token.kind, Kind::Empty | Kind::Blank));
-        match tokens.iter().find(|token| !token.is_cell()) {
-            Some(slip) if fits && is_sparse && !above.are_complete() => {
-                Err(unreadable(self.source, slip, false))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn begin(&mut self, body: Body) -> Result<(), ReadError> {
+    fn begin(&mut self, body: Body) -> Read<()> {
         if self.drafts.len() == Reader::MAX_TOURS {
-            return Err(super::too_many_tours());
+            let problem = format!("past the limit of {} tours in one text", Reader::MAX_TOURS);
+            return Err(ReadError::whole(problem));
         }
         if let Some(Draft { body: Body::Moves(finished), .. }) = self.drafts.last_mut() {
             finished.stop_growing();
@@ -207,98 +168,111 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         Ok(())
     }
 
-    fn end_block(&mut self) -> Result<(), ReadError> {
+    fn end_block(&mut self) -> Read<()> {
         let block = std::mem::take(&mut self.block);
         let Some(first) = block.first() else { return Ok(()) };
         // Rows of nothing but separators, away from any grid, are a spreadsheet's blank lines.
-        if block.iter().flatten().all(|cell| cell.kind == Kind::Empty) && !self.is_in_grid() {
+        let is_in_grid = self.last_grid().is_some() && !self.interval.prose;
+        if block.iter().flatten().all(|cell| cell.kind == Kind::Empty) && !is_in_grid {
             self.interval.gap = true;
             return Ok(());
         }
         let interval = std::mem::take(&mut self.interval);
         if let Some(tokens) = &interval.doubtful {
-            self.check_doubtful(tokens, Some(first))?;
+            check_doubtful(self.source, tokens, Some(first.len()))?;
+            let is_clue =
+                |token: &Token| token.number().is_some() && token.starts_cell(self.source);
+            if !interval.gap && tokens.iter().any(is_clue) {
+                check_sparse_row(self.source, tokens, &block)?;
+            }
         }
+        self.place(block, &interval)
+    }
+
+    /// Adds rows to the last grid, or begins another with them.
+    fn place(&mut self, block: Vec<Vec<Token>>, interval: &Interval) -> Read<()> {
+        let first = &block[0];
+        // Programs print the empty board before their tour.
+        if let [Draft { body: Body::Grid(grid), .. }] = &self.drafts[..]
+            && self.before_one.is_none()
+            && interval.layer.is_none()
+            && grid.has_layers_like(&block)
+            && grid.is_unused(usize::from(!interval.prose))
+        {
+            self.drafts.clear();
+        }
+        let is_one = self.before_one.map(|before| self.drafts.len() > before);
         let Some(Draft { body: Body::Grid(grid), name, .. }) = self.drafts.last_mut() else {
             return self.begin(Body::Grid(Grid::new(block, interval.files, interval.prose)));
         };
-        let known = self.numbers.get_or_insert_with(|| {
-            let mut numbers = Numbers::default();
-            numbers.extend(grid.numbers());
-            numbers
-        });
+        let known = self.numbers.get_or_insert_with(|| Numbers::of(grid.cells()));
+        let (rows, new) = (grid.row_count(), Numbers::of(block.iter().flatten()));
+        let repeated = new.all.intersection(&known.all).count();
+        let fewer = new.all.len().min(known.all.len());
+        // Two tours share their first numbers; two parts of one share none, but for a slip.
+        let is_layer = grid.has_layers_like(&block) && fewer > 2 && 4 * repeated < fewer;
+        let is_layer = is_layer && (grid.has_title || known.all.len() > 2 * rows);
+        let is_rest = repeated == 0 && grid.width() == first.len() && !known.are_complete(rows);
         let continues = match interval.layer {
             Some(layer) => layer as usize == grid.layer_count() + 1,
-            None if self.setting.is_one_tour => true,
-            None if interval.prose => grid.has_layers_like(&block) && is_new(known, &block),
+            None if is_one.is_some() => is_one == Some(true),
+            None if interval.prose => {
+                is_layer || (is_rest && interval.files.is_none() && (fewer > 0 || !interval.gap))
+            }
             None if interval.files.is_some() => grid.ranks_run_on_to(first),
             None if grid.has_ranks() && grid.ranks_run_on_to(first) => true,
-            None => !starts_another(known, grid.row_count(), &block),
+            None if rows == 1 || (block.len() == 1 && is_counting(first)) => true,
+            // A faulty tour must not swallow the next, which repeats most of it. The first rows of
+            // a tour can look complete, but the rest then repeats none of them.
+            None => {
+                !((block.len() > 1 && 2 * repeated > fewer)
+                    || (repeated > 0 && known.are_complete(rows)))
+            }
         };
         if !continues {
             return self.begin(Body::Grid(Grid::new(block, interval.files, interval.prose)));
         }
-        known.extend(block.iter().flatten().filter_map(Token::number));
-        if interval.prose && interval.layer.is_none() {
-            // What looked like names, such as `Level 1`, were the titles of layers.
-            (*name, self.name) = (None, None);
+        known.largest = known.largest.max(new.largest);
+        known.all.extend(new.all);
+        let is_new_layer = interval.layer.is_some() || interval.list_end;
+        if interval.prose && !is_new_layer {
+            // What looked like a name was the title of a layer, such as `Level 2`, or a remark.
+            (*name, self.name) = (name.take().filter(|_| !is_layer), None);
         }
-        grid.extend(block, interval.layer.is_some() || interval.list_end || interval.prose);
+        if interval.prose && !is_new_layer && !is_layer {
+            let note = format!("the words under row {rows} are read as a remark, not as a row");
+            grid.notes.add(note, None);
+        }
+        grid.extend(block, is_new_layer || (interval.prose && is_layer));
         Ok(())
     }
 
-    /// Whether empty rows here could be blanks, being part of a grid.
-    fn is_in_grid(&self) -> bool {
-        match self.drafts.last() {
-            Some(draft) => matches!(draft.body, Body::Grid(_)) && !self.interval.prose,
-            None => false,
-        }
-    }
-
-    fn moves(&mut self, tokens: Vec<Token>) -> Result<(), ReadError> {
+    fn moves(&mut self, tokens: Vec<Token>) -> Read<()> {
         self.source.spend(tokens.iter().filter_map(Token::place).count())?;
         let interval = std::mem::take(&mut self.interval);
         let after_gap = interval.gap || interval.prose || interval.list_end;
-        match self.drafts.last_mut() {
-            Some(Draft { body: Body::Moves(list), name, .. }) => {
-                let is_renamed = name.is_some() && self.name.is_some() && *name != self.name;
-                if self.setting.is_one_tour
-                    || !(is_renamed || list.is_followed_by_another(&tokens, after_gap))
-                {
-                    if let Some(slip) = &interval.lone_word {
-                        return Err(unreadable(self.source, slip, true));
-                    }
-                    list.extend(&tokens);
-                    self.name = None;
-                    return Ok(());
-                }
-                self.begin(Body::Moves(MoveList::new(&tokens)))
+        let is_one = self.before_one.map(|before| self.drafts.len() > before);
+        if let Some(Draft { body: Body::Moves(list), name, .. }) = self.drafts.last_mut() {
+            let is_renamed = name.is_some() && self.name.is_some() && *name != self.name;
+            if is_one
+                .unwrap_or_else(|| !(is_renamed || list.is_followed_by_another(&tokens, after_gap)))
+            {
+                self.name = None;
+                return match interval.lone_word {
+                    Some(slip) => Err(slip.unreadable(self.source, true)),
+                    None => list.extend(self.source, &tokens),
+                };
             }
-            // A number or a size above a list is its title.
-            Some(draft) if matches!(&draft.body, Body::Grid(grid) if grid.is_short_line()) => {
-                draft.body = Body::Moves(MoveList::new(&tokens));
-                Ok(())
-            }
-            _ => self.begin(Body::Moves(MoveList::new(&tokens))),
         }
+        // A number, a size or an empty board above a list is its title.
+        if is_one.is_none()
+            && self.last_grid().is_some_and(|grid| grid.is_short_line() || grid.is_unused(0))
+        {
+            let name = self.drafts.pop().and_then(|title| title.name);
+            self.name = self.name.take().or(name);
+        }
+        let mut list = MoveList::new(Vec::new(), tokens[0].at);
+        list.extend(self.source, &tokens)?;
+        self.begin(Body::Moves(list))
     }
-}
-
-/// After a gap, rows begin another grid if the last is complete, or if they repeat most of it, so
-/// that a faulty tour does not swallow the next.
-fn starts_another(known: &Numbers, rows: usize, block: &[Vec<Token>]) -> bool {
-    let new: HashSet<u32> = block.iter().flatten().filter_map(Token::number).collect();
-    let repeated = new.iter().filter(|number| known.all.contains(number)).count();
-    let mostly_repeats = block.len() > 1 && 2 * repeated > new.len().min(known.all.len());
-    // The first rows of a tour can look complete, but the rest then repeats none of them.
-    // Nor are two columns complete: they may be the rows and columns of a move list.
-    let is_complete = known.are_complete() && known.all.len() > 2 * rows;
-    rows > 1 && (mostly_repeats || (repeated > 0 && is_complete))
-}
-
-/// Two tours share their first numbers; two layers of one share none, but for a slip.
-fn is_new(known: &Numbers, block: &[Vec<Token>]) -> bool {
-    let new: HashSet<u32> = block.iter().flatten().filter_map(Token::number).collect();
-    let fewer = new.len().min(known.all.len());
-    fewer > 2 && 4 * new.intersection(&known.all).count() < fewer
 }

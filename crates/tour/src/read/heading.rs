@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use knights_board::text::forsyth_rows;
 use knights_board::text::symbols::is_space;
 use knights_board::{Board, Piece, Wrap, column_index};
 
-use super::token::Place;
+use super::token::place::Place;
 
 /// Shared parts are counted, because every tour of a long list carries a copy.
 #[derive(Clone, Debug, Default)]
@@ -17,8 +18,8 @@ pub(super) struct Setting {
     pub(super) closed: Option<bool>,
     /// The first square of the next tour, which its moves may leave out.
     pub(super) start: Option<Place>,
-    /// The text holds exactly one tour.
-    pub(super) is_one_tour: bool,
+    /// A table of pairs is headed `col, row`.
+    pub(super) is_column_first: bool,
     /// The tour is known to be whole, so a null is a hole.
     pub(super) is_whole: bool,
 }
@@ -32,6 +33,10 @@ impl Setting {
         } else if let Some(start) = start_in(line) {
             self.start = Some(start);
         }
+        let heads = line.split(|c: char| !c.is_alphabetic()).map(str::to_lowercase);
+        let heads =
+            heads.filter(|head| ["r", "row", "c", "col", "column"].contains(&head.as_str()));
+        self.is_column_first = heads.map(|head| head.starts_with('c')).eq([true, false]);
         if !is_heading(line) {
             return;
         }
@@ -67,24 +72,16 @@ pub(super) fn is_tag(line: &str) -> bool {
 
 /// The square of the only knight in a position of Forsyth's notation.
 fn knight_in(position: &str) -> Option<Place> {
-    let mut knights = Vec::new();
-    for (rank, pieces) in (1..=8).rev().zip(position.split(' ').next()?.split('/')) {
-        let mut column = 0;
-        for piece in pieces.chars().take(8) {
-            if piece.eq_ignore_ascii_case(&'n') {
-                knights.push(Place::Name { column, rank, layer: 0 });
-            }
-            column += piece.to_digit(10).unwrap_or(1);
-        }
-    }
-    knights.pop().filter(|_| knights.is_empty())
+    let cells = forsyth_rows(position.split([' ', '"']).next()?)?.concat();
+    let at = cells.find(['N', 'n']).filter(|&at| cells.rfind(['N', 'n']) == Some(at))? as u32;
+    (cells.len() == 64).then(|| Place::name(at % 8, 8 - at / 8, 1))
 }
 
 /// The square in `Start: f4`.
 fn start_in(line: &str) -> Option<Place> {
     let (label, name) = line.split_once([':', '='])?;
     let (file, rank) = name.trim().split_at_checked(1)?;
-    let place = Place::Name { column: column_index(file)?, rank: rank.parse().ok()?, layer: 0 };
+    let place = Place::name(column_index(file)?, rank.parse().ok()?, 1);
     label.to_lowercase().contains("start").then_some(place)
 }
 

@@ -1,6 +1,6 @@
 //! Reads tours and clue grids as people and programs write them.
 //!
-//! Text becomes tokens, tokens become lines of known kinds, lines are gathered into one draft for
+//! Text loses its frame and becomes tokens, tokens become lines of known kinds, lines are gathered into one draft for
 //! each tour, and each draft has one or more readings. Only the last step, which chooses the reading
 //! that becomes the [`Attempt`], looks at the moves.
 
@@ -9,26 +9,27 @@ mod gather;
 mod grid;
 mod heading;
 mod json;
-mod line;
 mod moves;
 mod reading;
 mod remarks;
+mod scan;
 mod source;
 mod token;
 
 pub use knights_board::text::ReadError;
-use knights_board::text::Remedy;
+use knights_board::text::{Remedy, Unframed};
 use knights_board::{Board, Piece, Wrap};
 
-use choose::{Candidate, Fit};
+use choose::{Fit, choose};
 use gather::{Body, Draft, Gatherer};
 use grid::Known;
 use heading::Setting;
 pub use reading::Form;
-use reading::Reading;
 use source::Source;
 
 use crate::Attempt;
+
+type Read<T> = Result<T, ReadError>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Goal {
@@ -103,22 +104,45 @@ impl Reader {
 
     /// Every tour in a text: at least one.
     pub fn tours(&self, text: &str) -> Result<Vec<Attempt>, ReadError> {
+        self.read(text, Reader::all_tours)
+    }
+
+    /// The first grid in a text, which may have any number of blanks.
+    pub fn clues(&self, text: &str) -> Result<Attempt, ReadError> {
+        Ok(self.read(text, Reader::first_grid)?.remove(0))
+    }
+
+    /// Reads a text without the prefix that its rows share, unless the board needs that as cells.
+    fn read(
+        &self,
+        text: &str,
+        read: fn(&Reader, &Source<'_>) -> Read<Vec<Attempt>>,
+    ) -> Read<Vec<Attempt>> {
         let source = Source::new(text)?;
-        let mut drafts = drafts(&source, Goal::Tours)?;
-        let is_unused = |draft: &Draft| matches!(&draft.body, Body::Grid(grid) if grid.is_unused());
-        // Programs print the empty board before their tour.
-        if drafts.len() > 1 && is_unused(&drafts[0]) {
-            drafts.remove(0);
+        let Some(plain) = Unframed::of(text) else { return read(self, &source) };
+        let could_be_cells = plain.prefix.chars().all(|symbol| "#*-".contains(symbol));
+        match read(self, &Source::new(&plain.text)?) {
+            Err(error) if could_be_cells => read(self, &source).map_err(|_| error),
+            Ok(mut attempts) if could_be_cells && self.board.is_none() => {
+                let note = plain.note() + "; to keep it, label the files";
+                attempts[0].notes.add(note, Some(Remedy::GiveBoard));
+                Ok(attempts)
+            }
+            attempts => attempts,
         }
+    }
+
+    fn all_tours(&self, source: &Source<'_>) -> Read<Vec<Attempt>> {
+        let drafts = drafts(source, Goal::Tours)?;
         if drafts.is_empty() {
             return Err(ReadError::whole(
                 "no tour found; write a numbered grid, a row to a line, or squares such as a1 c2 a3",
             ));
         }
-        if let Some(tour) = self.as_one_tour(&source, &drafts) {
+        if let Some(tour) = self.as_one_tour(source, &drafts) {
             return Ok(vec![tour]);
         }
-        drafts.into_iter().map(|draft| self.attempt(&source, draft, Goal::Tours)).collect()
+        drafts.into_iter().map(|draft| self.attempt(source, draft, Goal::Tours)).collect()
     }
 
     /// Move lists under several names, such as `Part 1` and `Part 2`, that are one whole tour.
@@ -127,25 +151,23 @@ impl Reader {
         let mut joined = first.name.as_ref().map(|_| list.clone())?;
         for draft in &drafts[1..] {
             let Body::Moves(next) = &draft.body else { return None };
-            joined.append(next);
+            joined.append(next)?;
         }
         let draft = Draft { body: Body::Moves(joined), setting: first.setting.clone(), name: None };
-        let mut tour = self.attempt(&source.on_trial(), draft, Goal::Tours).ok()?;
+        let mut tour = self.attempt(&source.clone(), draft, Goal::Tours).ok()?;
         tour.notes.add("the lists are read as the parts of one tour", None);
         (Fit::of(&tour) == Fit::Whole).then_some(tour)
     }
 
-    /// The first grid in a text, which may have any number of blanks.
-    pub fn clues(&self, text: &str) -> Result<Attempt, ReadError> {
-        let source = Source::new(text)?;
-        let mut drafts = drafts(&source, Goal::Clues)?.into_iter();
+    fn first_grid(&self, source: &Source<'_>) -> Read<Vec<Attempt>> {
+        let mut drafts = drafts(source, Goal::Clues)?.into_iter();
         let draft = drafts.find(|draft| matches!(draft.body, Body::Grid(_))).ok_or_else(|| {
             ReadError::whole("no grid found; write a row to a line, with . for each blank")
         })?;
-        self.attempt(&source, draft, Goal::Clues)
+        Ok(vec![self.attempt(source, draft, Goal::Clues)?])
     }
 
-    fn attempt(&self, source: &Source<'_>, draft: Draft, goal: Goal) -> Result<Attempt, ReadError> {
+    fn attempt(&self, source: &Source<'_>, draft: Draft, goal: Goal) -> Read<Attempt> {
         let Draft { mut body, setting, name } = draft;
         // A size alone does not overrule the holes that the text gives for that size.
         let board = match (&self.board, setting.board.as_deref()) {
@@ -162,9 +184,10 @@ impl Reader {
         }
         let piece = self.piece.as_ref().or(setting.piece.as_deref());
         let piece = piece.cloned().unwrap_or_else(Piece::knight);
-        let known =
-            Known { board, piece, goal, is_whole: setting.is_whole, blanks_are_holes: false };
-        let mut attempt = self.choose(source, body, &known, self.wrap.or(setting.wrap))?;
+        let wrap = self.wrap.or(setting.wrap).unwrap_or_default();
+        let Setting { is_whole, is_column_first, .. } = setting;
+        let known = Known { board, piece, wrap, goal, is_whole, is_column_first };
+        let mut attempt = choose(source, body, &known, self.form)?;
         if was_start_added {
             attempt.notes.add("the starting square, given above the moves, is step 1", None);
         }
@@ -172,61 +195,16 @@ impl Reader {
         attempt.says_closed = self.closed.or(attempt.says_closed).or(setting.closed);
         Ok(attempt)
     }
-
-    fn choose(
-        &self,
-        source: &Source<'_>,
-        body: Body,
-        known: &Known<'_>,
-        wrap: Option<Wrap>,
-    ) -> Result<Attempt, ReadError> {
-        let mut readings = Reading::all(&body, known);
-        readings.retain(|reading| self.form.is_none_or(|form| form == reading.form()));
-        let candidate = |reading: Reading, body, source: &Source<'_>, is_likeliest| {
-            let result = reading.apply(body, source, known, is_likeliest)?.map(|attempt| Attempt {
-                board: attempt.board.with_wrap(wrap.unwrap_or_default()),
-                ..attempt
-            });
-            Some(Candidate { reading, result })
-        };
-        let misfit = || {
-            let problem = "this cannot be read in the form that was asked for";
-            match self.form {
-                Some(Form::Numbers) if known.board.is_none() => {
-                    ReadError::whole(format!("{problem}; number every square"))
-                        .with_remedy(Remedy::GiveBoard)
-                }
-                _ => ReadError::whole(problem),
-            }
-        };
-        if readings.len() == 1 || !Reading::may_doubt(&body) {
-            let only = readings.into_iter().next().and_then(|r| candidate(r, body, source, true));
-            return only.ok_or_else(misfit)?.into_attempt(true);
-        }
-        let untouched = source.on_trial();
-        let mut readings = readings.into_iter();
-        let likeliest = readings.find_map(|reading| candidate(reading, body.clone(), source, true));
-        let others =
-            readings.filter_map(|r| candidate(r, body.clone(), &untouched.on_trial(), false));
-        match known.goal {
-            Goal::Tours => choose::choose(likeliest.ok_or_else(misfit)?, others),
-            Goal::Clues => choose::first_readable(likeliest.ok_or_else(misfit)?, others),
-        }
-    }
 }
 
-fn drafts(source: &Source<'_>, goal: Goal) -> Result<Vec<Draft>, ReadError> {
+fn drafts(source: &Source<'_>, goal: Goal) -> Read<Vec<Draft>> {
     if let Some(body) = json::body(source.text) {
         return json::drafts(source, body, goal);
     }
     if source.text.trim_start().starts_with("<svg") || source.text.starts_with("%PDF") {
         return Err(ReadError::whole("this is a picture; give the tour as text"));
     }
-    let mut gatherer = Gatherer::new(source, Setting::default());
-    line::scan(source, &mut |line| gatherer.take(line))?;
+    let mut gatherer = Gatherer::new(source);
+    scan::scan(source, &mut |line| gatherer.take(line))?;
     gatherer.finish()
-}
-
-fn too_many_tours() -> ReadError {
-    ReadError::whole(format!("past the limit of {} tours in one text", Reader::MAX_TOURS))
 }

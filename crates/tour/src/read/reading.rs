@@ -1,19 +1,18 @@
 //! The ways in which one draft can be read, as data.
 
+use std::rc::Rc;
+
 use knights_board::text::Remedy;
 use knights_board::words::plural;
 use knights_board::{Board, Square};
 
 use super::gather::Body;
 use super::grid::{Grid, Known};
-use super::moves::MoveList;
 use super::source::Source;
-use super::token::{Kind, Place, Token};
-use super::{Goal, ReadError};
+use super::token::place::Place;
+use super::{Goal, Read};
 use crate::Attempt;
 
-/// Past this many cells only the likeliest reading is tried, since each takes a copy.
-const MAX_DOUBTED_CELLS: usize = 1 << 20;
 /// Past this many numbers, the board that they fill is not guessed.
 const MAX_UNSHAPED_CELLS: usize = 1 << 12;
 const MAX_LAYERS_ABREAST: usize = 8;
@@ -32,221 +31,166 @@ pub enum Form {
     Numbers,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Layout {
-    Rows,
-    BlanksAsHoles,
-    Aligned,
-    Padded,
-    Layers,
-    SideBySide(usize),
-    Trimmed,
-    WithoutFooter,
-    Folded(Board),
-    Names,
-    Pairs {
-        is_transposed: bool,
-    },
-    /// `23` for row 2 and column 3.
-    Digits,
-    Numbers {
-        board: Board,
-        first: u32,
-    },
+#[derive(Clone)]
+pub(super) struct Reading<'a> {
+    pub(super) form: Form,
+    /// What it makes of a draft; `None` where it cannot apply.
+    change: Rc<dyn Fn(Body) -> Option<Body> + 'a>,
+    /// The board, if it assumes one.
+    board: Option<Board>,
+    /// What it assumes, to follow `if` or `that`. Plain rows assume nothing, and gaps have their own note.
+    pub(super) assumption: Option<String>,
+    pub(super) remedy: Option<Remedy>,
+    /// Whether it needs no note when it is the likeliest.
+    is_literal: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Reading {
-    /// The lines at the top that are no part of the tour.
-    skipped: usize,
-    layout: Layout,
-}
+impl<'a> Reading<'a> {
+    fn new(form: Form, change: impl Fn(Body) -> Option<Body> + 'a) -> Self {
+        let change = Rc::new(change);
+        Reading { form, change, board: None, assumption: None, remedy: None, is_literal: false }
+    }
 
-impl Reading {
+    fn grid(change: impl Fn(Grid) -> Option<Grid> + 'a) -> Self {
+        Reading::new(Form::Grid, move |body| change(body.into_grid()?).map(Body::Grid))
+    }
+
+    /// A grid's numbers, one for each square.
+    fn list(form: Form, place: impl Fn(u32) -> Option<Place> + 'a) -> Self {
+        let change = move |body: Body| body.into_grid()?.into_moves(1, |number| place(number[0]));
+        Reading::new(form, move |body| change(body).map(Body::Moves))
+    }
+
+    fn pairs(is_transposed: bool) -> Self {
+        let change = move |body| {
+            let list = match body {
+                Body::Moves(list) => list,
+                Body::Grid(grid) => grid.into_moves(2, |two| Some(Place::pair(two[0], two[1])))?,
+            };
+            Some(Body::Moves(if is_transposed { list.transposed() } else { list }))
+        };
+        let order = if is_transposed { "column, row" } else { "row, column" };
+        let reading = Reading { is_literal: true, ..Reading::new(Form::Pairs, change) };
+        reading.assuming(format!("the numbers are ({order}) pairs"), Remedy::GiveForm)
+    }
+
+    fn numbers(board: Board, first: u32) -> Self {
+        let text =
+            format!("the numbers are squares of {board}, counted from {first} at the top left");
+        let own = Some(board.clone());
+        let named = move |number: u32| {
+            let at = board.position(Square::new(number.checked_sub(first)?));
+            Some(Place::name(at.column, board.rows() - at.row, at.layer.saturating_add(1)))
+        };
+        Reading { board: own, ..Reading::list(Form::Numbers, named) }
+            .assuming(text, Remedy::GiveForm)
+    }
+
+    fn assuming(self, text: impl Into<String>, remedy: impl Into<Option<Remedy>>) -> Self {
+        Reading { assumption: Some(text.into()), remedy: remedy.into(), ..self }
+    }
+
+    /// The same, without some lines at the top.
+    fn below(self, lines: usize) -> Self {
+        let above = format!("the tour starts after {} of something else", plural(lines, "line"));
+        let rest = self.assumption.map_or(String::new(), |text| format!(", and {text}"));
+        let change = move |body: Body| (self.change)(Body::Grid(body.into_grid()?.below(lines)));
+        Reading { board: self.board, ..Reading::new(self.form, change) }
+            .assuming(above + &rest, self.remedy)
+    }
+
     /// The readings of a draft, the likeliest first.
-    pub(super) fn all(body: &Body, known: &Known<'_>) -> Vec<Reading> {
-        let mut pairs = vec![Layout::Pairs { is_transposed: false }];
+    pub(super) fn all(body: &Body, source: &'a Source<'_>, known: &Known<'_>) -> Vec<Self> {
         // On no given board, a transposed tour is as good as the tour.
-        pairs.extend(known.board.map(|_| Layout::Pairs { is_transposed: true }));
-        let whole = |layout| Reading { skipped: 0, layout };
+        let first = known.is_column_first && matches!(body, Body::Grid(_));
+        let orders = [first].into_iter().chain(known.board.map(|_| !first));
+        let pairs = orders.map(Reading::pairs);
         let grid = match body {
-            Body::Moves(list) if list.is_pairs() => return pairs.into_iter().map(whole).collect(),
-            Body::Moves(_) => return vec![whole(Layout::Names)],
+            Body::Moves(list) if list.is_pairs() => return pairs.collect(),
+            Body::Moves(_) => return vec![Reading::new(Form::Moves, Some)],
             Body::Grid(grid) => grid,
         };
-        let short = grid.short_lines();
+        let (short, mut all) = (grid.short_lines(), vec![Reading::grid(Some)]);
+        let layers =
+            Reading::grid(Grid::layered).assuming("blank lines part the layers of a box", None);
         if known.goal == Goal::Clues {
-            let skipped = [0, if grid.has_bare_numbers_in(short) { short } else { 0 }];
-            let rows = skipped.map(|skipped| Reading { skipped, layout: Layout::Rows });
-            let is_padded = known.board.is_none() && grid.has_empty_edge();
-            let trimmed = is_padded.then(|| whole(Layout::Trimmed)).into_iter();
-            return trimmed.chain(rows).chain([whole(Layout::Layers)]).collect();
-        }
-        let mut layouts = vec![Layout::Rows, Layout::Aligned, Layout::Padded, Layout::Layers];
-        layouts.extend((2..=MAX_LAYERS_ABREAST).map(Layout::SideBySide));
-        layouts.push(Layout::WithoutFooter);
-        let place = if grid.looks_like_pairs() { 0 } else { layouts.len() };
-        layouts.splice(place..place, pairs);
-        layouts.push(Layout::Digits);
-        if known.board.is_none() && grid.is_mostly_numbered() {
-            layouts.push(Layout::BlanksAsHoles);
-        }
-        let shapes =
-            |cells: usize| known.board.map_or_else(|| rectangles(cells), |b| vec![b.clone()]);
-        layouts.extend(shapes(grid.cell_count()).into_iter().map(Layout::Folded));
-        let numbers = grid.as_list(1).unwrap_or_default();
-        let last = numbers.iter().copied().max().unwrap_or(0) as usize;
-        for first in 0..=u32::from(!numbers.contains(&0)) {
-            let cells = last + 1 - (first as usize).min(last);
-            if !numbers.is_empty() && (known.board.is_some() || cells <= numbers.len()) {
-                layouts.extend(
-                    shapes(cells).into_iter().map(|board| Layout::Numbers { board, first }),
-                );
-            }
-        }
-        let mut skips = Vec::from_iter(grid.unused_rows());
-        skips.push(0);
-        skips.extend((short > 0).then_some(short));
-        let below =
-            |skipped| layouts.iter().cloned().map(move |layout| Reading { skipped, layout });
-        skips.into_iter().flat_map(below).collect()
-    }
-
-    /// Whether a draft is small enough to be read in more ways than one.
-    pub(super) fn may_doubt(body: &Body) -> bool {
-        let cells = match body {
-            Body::Grid(grid) => grid.cell_count(),
-            Body::Moves(list) => list.len(),
-        };
-        cells <= MAX_DOUBTED_CELLS
-    }
-
-    pub(super) fn form(&self) -> Form {
-        match self.layout {
-            Layout::Names => Form::Moves,
-            Layout::Pairs { .. } | Layout::Digits => Form::Pairs,
-            Layout::Numbers { .. } => Form::Numbers,
-            _ => Form::Grid,
-        }
-    }
-
-    /// What it assumes, to follow `if` or `that`, and what would settle that. Plain rows assume nothing, and
-    /// gaps have their own note.
-    pub(super) fn assumption(&self) -> Option<(String, Option<Remedy>)> {
-        let by_form = |text: String| Some((text, Some(Remedy::GiveForm)));
-        let layout = match &self.layout {
-            Layout::Rows | Layout::Aligned | Layout::Padded | Layout::Names => None,
-            Layout::BlanksAsHoles => {
-                let text = "the blank squares are holes; write # for each hole";
-                Some((text.to_owned(), Some(Remedy::DrawBoard)))
-            }
-            Layout::SideBySide(layers) => {
-                Some((format!("{layers} layers stand side by side"), None))
-            }
-            Layout::WithoutFooter => {
-                Some(("the last line is no part of the tour".to_owned(), None))
-            }
-            Layout::Trimmed => {
+            if known.board.is_none() && grid.has_empty_edge() {
                 let text = "the empty edges are no part of the board; write . in blank squares";
-                Some((text.to_owned(), Some(Remedy::GiveBoard)))
+                all.insert(0, Reading::grid(Grid::trimmed).assuming(text, Remedy::GiveBoard));
             }
-            Layout::Layers => Some(("blank lines part the layers of a box".to_owned(), None)),
-            Layout::Folded(board) => by_form(format!("the line is the rows of a {board} grid")),
-            Layout::Pairs { is_transposed } => {
-                let order = if *is_transposed { "column, row" } else { "row, column" };
-                by_form(format!("the numbers are ({order}) pairs"))
-            }
-            Layout::Digits => by_form("each number's two digits are a row and a column".to_owned()),
-            Layout::Numbers { board, first } => by_form(format!(
-                "the numbers are squares of {board}, counted from {first} at the top left"
-            )),
-        };
-        let above =
-            format!("the tour starts after {} of something else", plural(self.skipped, "line"));
-        match layout {
-            _ if self.skipped == 0 => layout,
-            Some((text, remedy)) => Some((format!("{above}, and {text}"), remedy)),
-            None => Some((above, None)),
+            all.extend(grid.has_bare_numbers_in(short).then(|| Reading::grid(Some).below(short)));
+            return all.into_iter().chain([layers]).collect();
         }
+        all.extend([
+            Reading::grid(|grid| grid.aligned(source)),
+            Reading::grid(Grid::padded),
+            layers,
+        ]);
+        for layers in 2..=MAX_LAYERS_ABREAST {
+            let text = format!("{layers} layers stand side by side");
+            all.push(Reading::grid(move |grid| grid.side_by_side(layers)).assuming(text, None));
+        }
+        all.push(
+            Reading::grid(Grid::without_footer)
+                .assuming("the last line is no part of the tour", None),
+        );
+        let place = if grid.looks_like_pairs() { 0 } else { all.len() };
+        all.splice(place..place, pairs);
+        let digits =
+            Reading::list(Form::Pairs, |n| (n < 100).then_some(Place::pair(n / 10, n % 10)));
+        all.push(
+            digits.assuming("each number's two digits are a row and a column", Remedy::GiveForm),
+        );
+        if known.board.is_none() && grid.is_mostly_numbered() {
+            let text = "the blank squares are holes; write # for each hole";
+            all.push(Reading::grid(Grid::with_holes_for_blanks).assuming(text, Remedy::DrawBoard));
+        }
+        let shapes = |cells| known.board.map_or_else(|| rectangles(cells), |b| vec![b.clone()]);
+        for shape in shapes(grid.cell_count()) {
+            let text = format!("the line is the rows of a {shape} grid");
+            all.push(
+                Reading::grid(move |grid| grid.folded(&shape)).assuming(text, Remedy::GiveForm),
+            );
+        }
+        let numbers = grid.as_list(1).unwrap_or_default();
+        for first in 0..=u32::from(!numbers.contains(&0)) {
+            let cells = numbers.iter().max().map(|&last| (last - first) as usize + 1);
+            let cells = cells.filter(|&cells| known.board.is_some() || cells <= numbers.len());
+            all.extend(
+                cells.into_iter().flat_map(shapes).map(|board| Reading::numbers(board, first)),
+            );
+        }
+        if short > 0 {
+            all.extend(all.clone().into_iter().map(|reading| reading.below(short)));
+        }
+        all
     }
 
-    /// Whether it needs no note when it is the likeliest.
-    pub(super) fn is_literal(&self) -> bool {
-        self.skipped == 0 && matches!(self.layout, Layout::Rows | Layout::Pairs { .. })
-    }
-
-    /// The attempt that a draft is when read so; `None` if it cannot be.
+    /// The attempt that a draft is when read so, with a note of what was assumed; `None` if it cannot be.
     pub(super) fn apply(
         &self,
         body: Body,
         source: &Source<'_>,
         known: &Known<'_>,
         is_likeliest: bool,
-    ) -> Option<Result<Attempt, ReadError>> {
-        let mut list = match body {
-            Body::Moves(list) => list,
-            Body::Grid(mut grid) => {
-                grid.drop_rows(self.skipped);
-                if self.form() == Form::Grid {
-                    let blanks_are_holes = self.layout == Layout::BlanksAsHoles;
-                    let known = Known { blanks_are_holes, piece: known.piece.clone(), ..*known };
-                    return Some(self.arrange(grid, source)?.into_attempt(source, known));
-                }
-                let token = |place| Token { kind: Kind::Place(place), at: grid.start() };
-                MoveList::new(&self.places(&grid)?.into_iter().map(token).collect::<Vec<_>>())
+    ) -> Option<Read<Attempt>> {
+        let board = self.board.as_ref().or(known.board);
+        let result = match (self.change)(body)? {
+            Body::Grid(grid) => grid.into_attempt(source, known),
+            // Steps taken for coordinates span a vast board, which is not worth building.
+            Body::Moves(list) if !is_likeliest && board.is_none() && list.is_scattered() => {
+                return None;
             }
+            Body::Moves(list) => list.into_attempt(source, board, known.piece.clone()),
         };
-        if self.layout == (Layout::Pairs { is_transposed: true }) {
-            list.transpose();
-        }
-        let board = match &self.layout {
-            Layout::Numbers { board, .. } => Some(board),
-            _ => known.board,
-        };
-        // Steps taken for coordinates span a vast board, which is not worth building.
-        if !is_likeliest && board.is_none() && list.area() > 16 * list.len() as u128 + 1024 {
-            return None;
-        }
-        let paid_for = list.len();
-        Some(list.into_attempt(source, board, known.piece.clone()).and_then(|attempt| {
-            source.spend(attempt.board.cell_count().saturating_sub(paid_for)).map(|()| attempt)
+        Some(result.map(|mut attempt| {
+            if let Some(text) =
+                self.assumption.as_ref().filter(|_| !(is_likeliest && self.is_literal))
+            {
+                attempt.notes.add(format!("it is assumed that {text}"), self.remedy);
+            }
+            Attempt { board: attempt.board.with_wrap(known.wrap), ..attempt }
         }))
-    }
-
-    fn arrange(&self, grid: Grid, source: &Source<'_>) -> Option<Grid> {
-        match &self.layout {
-            Layout::Aligned => grid.aligned(source),
-            Layout::Padded => grid.padded(),
-            Layout::SideBySide(layers) => grid.side_by_side(*layers),
-            Layout::WithoutFooter => grid.without_footer(),
-            Layout::Trimmed => grid.trimmed(),
-            Layout::Layers => grid.layered(),
-            Layout::Folded(shape) => grid.folded(shape),
-            _ => Some(grid),
-        }
-    }
-
-    fn places(&self, grid: &Grid) -> Option<Vec<Place>> {
-        let places: Option<Vec<Place>> = match &self.layout {
-            Layout::Numbers { board, first } => {
-                let named = |number: u32| {
-                    let at = board.position(Square::new(number.checked_sub(*first)?));
-                    let layer =
-                        at.layer.saturating_add(u32::from(board.layers() > 1 || at.layer > 0));
-                    Some(Place::Name { column: at.column, rank: board.rows() - at.row, layer })
-                };
-                grid.as_list(1)?.into_iter().map(named).collect()
-            }
-            Layout::Digits => {
-                let pair = |n| (n < 100).then_some(Place::Pair { row: n / 10, column: n % 10 });
-                grid.as_list(1)?.into_iter().map(pair).collect()
-            }
-            _ => {
-                let pair = |two: &[u32]| Some(Place::Pair { row: two[0], column: *two.get(1)? });
-                grid.as_list(2)?.chunks(2).map(pair).collect()
-            }
-        };
-        places.filter(|places| !places.is_empty())
     }
 }
 

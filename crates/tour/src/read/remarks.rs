@@ -1,5 +1,9 @@
 //! Tells the words beside a row or a move from slips within it.
 
+use knights_board::text::UNDECODED;
+
+use super::Read;
+use super::grid::Numbers;
 use super::source::Source;
 use super::token::{Kind, Token};
 
@@ -53,4 +57,37 @@ fn remark_start(source: &Source<'_>, tokens: &[Token]) -> Option<usize> {
     };
     let is_word = letters == 3 || word.eq_ignore_ascii_case("ok");
     (is_word && is_body && !remark.iter().any(goes_on)).then_some(at)
+}
+
+/// A line that is mostly cells, and as long as a row beside it, is a row with a slip.
+pub(super) fn check_doubtful(
+    source: &Source<'_>,
+    line: &[Token],
+    width: Option<usize>,
+) -> Read<()> {
+    let written = line.iter().filter(|token| token.kind != Kind::Empty);
+    let (cells, slips): (Vec<&Token>, Vec<&Token>) = written.partition(|token| token.is_cell());
+    let fits = width.is_some_and(|width| width.abs_diff(line.len()) <= 1);
+    // `Board 8 x 8` and `-- Tour --` are titles.
+    let is_size = matches!(cells[..], [_, Token { kind: Kind::Cross, .. }, _])
+        && slips.iter().all(|slip| !(cells[0].at..cells[2].at).contains(&slip.at));
+    let is_title = is_size || cells.iter().all(|it| matches!(it.kind, Kind::Dash | Kind::Cross));
+    let are_lost = slips.iter().all(|slip| slip.word(source).chars().eq([UNDECODED]));
+    let is_row = fits && (cells.len() > slips.len() || are_lost) && !is_title;
+    slips.first().filter(|_| is_row).map_or(Ok(()), |slip| Err(slip.unreadable(source, false)))
+}
+
+/// A row of a sparse grid has too few numbers to outvote a slip, so its blanks must tell.
+pub(super) fn check_sparse_row(
+    source: &Source<'_>,
+    line: &[Token],
+    rows: &[Vec<Token>],
+) -> Read<()> {
+    let shares =
+        |kind| line.iter().any(|t| t.kind == kind) && rows.iter().flatten().any(|t| t.kind == kind);
+    let is_row = rows.last().is_some_and(|row| row.len().abs_diff(line.len()) <= 1)
+        && (shares(Kind::Empty) || shares(Kind::Blank))
+        && !Numbers::of(rows.iter().flatten()).are_complete(0);
+    let slip = line.iter().find(|token| is_row && !token.is_cell());
+    slip.map_or(Ok(()), |slip| Err(slip.unreadable(source, false)))
 }

@@ -2,15 +2,17 @@
 
 use std::cell::Cell;
 
-use super::{ReadError, Reader};
+use super::{Read, ReadError, Reader};
 
+/// A copy has the same room left, for a reading that may not be kept.
+#[derive(Clone)]
 pub(super) struct Source<'a> {
     pub(super) text: &'a str,
     cells_left: Cell<usize>,
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(text: &'a str) -> Result<Source<'a>, ReadError> {
+    pub(super) fn new(text: &'a str) -> Read<Source<'a>> {
         if text.len() > Reader::MAX_BYTES {
             let limit = Reader::MAX_BYTES >> 20;
             return Err(ReadError::whole(format!("the text is past the limit of {limit} MiB")));
@@ -31,13 +33,8 @@ impl<'a> Source<'a> {
         ReadError::at(breaks + 1, line.chars().count() + 1, problem)
     }
 
-    /// The same text with the same room left, for a reading that may not be kept.
-    pub(super) fn on_trial(&self) -> Source<'a> {
-        Source { text: self.text, cells_left: self.cells_left.clone() }
-    }
-
     /// Takes room for this many cells.
-    pub(super) fn spend(&self, cells: usize) -> Result<(), ReadError> {
+    pub(super) fn spend(&self, cells: usize) -> Read<()> {
         let left = self.cells_left.get().checked_sub(cells).ok_or_else(too_many_cells)?;
         self.cells_left.set(left);
         Ok(())

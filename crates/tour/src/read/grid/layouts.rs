@@ -5,29 +5,18 @@ use std::collections::HashSet;
 use knights_board::Board;
 use knights_board::text::symbols::is_unseen;
 
-use super::margins::counts_up;
+use super::margins::{counts_up, written};
 use super::{Grid, Row};
+use crate::read::moves::MoveList;
 use crate::read::source::Source;
+use crate::read::token::place::Place;
 use crate::read::token::{Kind, Token};
 
 /// Nobody lines up a larger grid by eye.
 const MAX_ALIGNED_CELLS: usize = 1 << 14;
-
-fn written(row: &Row) -> impl Iterator<Item = &Token> {
-    row.iter().filter(|cell| cell.kind != Kind::Empty)
-}
+const MAX_ALIGNED_WIDTH: usize = 256;
 
 impl Grid {
-    /// The height of an unused board above the grid, as programs print before they start.
-    pub(in crate::read) fn unused_rows(&self) -> Option<usize> {
-        let [rows] = &self.layers[..] else { return None };
-        let height = rows.len() / 2;
-        let is_step = |cell: &&Token| cell.number().is_some_and(|number| number > 0);
-        let is_unused = rows[..height].iter().flatten().filter(is_step).count() < 2;
-        let is_half = rows.len() == 2 * height && height > 2 && self.breaks.contains(&height);
-        (is_half && is_unused).then_some(height)
-    }
-
     /// How many lines at the top are shorter than the last row, and hold only numbers or a size.
     pub(in crate::read) fn short_lines(&self) -> usize {
         let rows = &self.layers[0];
@@ -41,18 +30,20 @@ impl Grid {
 
     /// Whether the first rows are at most two numbers each, with no cells marked out for more.
     pub(in crate::read) fn has_bare_numbers_in(&self, rows: usize) -> bool {
-        self.layers[0][..rows].iter().all(|row| row.len() < 3)
+        rows > 0 && self.layers[0][..rows].iter().all(|row| row.len() < 3)
     }
 
-    pub(in crate::read) fn drop_rows(&mut self, count: usize) {
-        self.layers[0].drain(..count);
-        self.breaks = self.breaks.iter().filter_map(|at| at.checked_sub(count)).collect();
-        self.breaks.retain(|&at| at > 0);
+    pub(in crate::read) fn below(mut self, rows: usize) -> Grid {
+        self.layers[0].drain(..rows);
+        self.breaks = self.breaks.iter().filter(|&&at| at > rows).map(|at| at - rows).collect();
+        self
     }
 
     /// With each cell in the column that it stands in, and gaps where none does.
     pub(in crate::read) fn aligned(mut self, source: &Source<'_>) -> Option<Grid> {
-        if self.cell_count() > MAX_ALIGNED_CELLS || self.cells().any(|c| c.kind == Kind::Empty) {
+        let is_large = self.cell_count() > MAX_ALIGNED_CELLS
+            || self.rows().any(|row| row.len() > MAX_ALIGNED_WIDTH);
+        if is_large || self.cells().any(|cell| cell.kind == Kind::Empty) {
             return None;
         }
         let span = |cell: &Token| {
@@ -169,9 +160,24 @@ impl Grid {
             self.rows().map(numbered).filter(|row: &Row| !row.is_empty()).collect();
         let is_table = rows.len() > 2 && rows.iter().all(|row| row.len() == per_square + 1);
         let counts = |&at: &usize| is_table && counts_up(rows.iter().map(|row| &row[at]));
-        let steps = [0, per_square].into_iter().find(counts);
+        let steps = [0, per_square, 1].into_iter().find(counts);
         let cells = rows.iter().flat_map(|row| row.iter().enumerate());
         Some(cells.filter(|&(at, _)| Some(at) != steps).filter_map(|(_, c)| c.number()).collect())
+    }
+
+    /// The list that its numbers are, `per_square` at a time.
+    pub(in crate::read) fn into_moves(
+        self,
+        per_square: usize,
+        place: impl Fn(&[u32]) -> Option<Place>,
+    ) -> Option<MoveList> {
+        let numbers = self
+            .as_list(per_square)
+            .filter(|all| !all.is_empty() && all.len() % per_square == 0)?;
+        Some(MoveList::new(
+            numbers.chunks(per_square).map(place).collect::<Option<_>>()?,
+            self.start(),
+        ))
     }
 
     /// Two columns that repeat their numbers are likelier to be pairs than a grid.

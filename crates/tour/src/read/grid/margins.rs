@@ -2,15 +2,14 @@
 
 use std::collections::HashSet;
 
-use knights_board::text::Remedy;
+use knights_board::text::{Files, Remedy};
 use knights_board::words::plural;
 use knights_board::{Board, Piece};
 
 use super::{Grid, Known, Row};
-use crate::read::line::{Files, unreadable};
+use crate::read::Read;
 use crate::read::source::Source;
 use crate::read::token::{Kind, Token};
-use crate::read::{Goal, ReadError};
 
 fn is_padding(row: &[Token]) -> bool {
     row.iter().all(|cell| cell.kind == Kind::Empty)
@@ -22,15 +21,25 @@ pub(super) fn counts_up<'a>(mut cells: impl Iterator<Item = &'a Token>) -> bool 
     first.is_some_and(|first| cells.zip(first + 1..).all(|(cell, n)| cell.number() == Some(n)))
 }
 
+pub(super) fn written(row: &[Token]) -> impl DoubleEndedIterator<Item = &Token> {
+    row.iter().filter(|cell| cell.kind != Kind::Empty)
+}
+
+/// Whether a row could be the numbers of the columns.
+pub(in crate::read) fn is_counting(row: &[Token]) -> bool {
+    let labels = row.iter().skip_while(|cell| cell.kind == Kind::Empty);
+    written(row).count() > 2 && counts_up(labels.take(written(row).count()))
+}
+
 impl Grid {
     /// Drops the labels before the rows, which all must have, and the remarks after any of them.
-    pub(in crate::read) fn drop_words(&mut self, source: &Source<'_>) -> Result<(), ReadError> {
+    pub(in crate::read) fn drop_words(&mut self, source: &Source<'_>) -> Read<()> {
         let is_labelled = |row: &Row| row[0].kind == Kind::Label;
         let label = self.rows().find(|row| is_labelled(row)).map(|row| row[0]);
         if let Some(label) = label {
             let mut below_head = self.layers.iter().flat_map(|layer| &layer[1..]);
             if !below_head.all(|row| is_labelled(row) || is_padding(row)) {
-                return Err(unreadable(source, &label, false));
+                return Err(label.unreadable(source, false));
             }
             let rows = self.layers.iter_mut().flatten().filter(|row| row.len() > 1);
             for row in rows.filter(|row| matches!(row[0].kind, Kind::Label | Kind::Empty)) {
@@ -52,24 +61,21 @@ impl Grid {
     }
 
     /// Leaves only the board's cells, in rows of one length and layers of one height.
-    pub(super) fn drop_margins(
-        &mut self,
-        source: &Source<'_>,
-        known: &Known<'_>,
-    ) -> Result<(), ReadError> {
+    pub(super) fn drop_margins(&mut self, source: &Source<'_>, known: &Known<'_>) -> Read<()> {
         self.drop_size_line();
-        self.drop_padding(source, known.board)?;
-        self.drop_unnamed_columns();
         self.drop_column_numbers(&known.piece);
+        self.drop_broken_rules();
+        self.drop_padding(source, known.board)?;
+        self.fit_to_files(source)?;
         self.check_shape(source)?;
         if self.files.is_none() && known.board.is_none() {
-            self.note_doubtful_edges(known.goal);
+            self.note_doubtful_edges();
         }
         self.drop_ranks(source, known)
     }
 
     /// A table with empty cells for blanks does not show where its board begins and ends.
-    fn note_doubtful_edges(&mut self, goal: Goal) {
+    fn note_doubtful_edges(&mut self) {
         let is_empty = |cell: &Token| cell.kind == Kind::Empty;
         if self.has_empty_edge() {
             let note = "empty rows and columns at the edge are read as blank squares; \
@@ -78,12 +84,6 @@ impl Grid {
         }
         if self.has_title && self.cells().any(is_empty) {
             self.notes.add("the text above the grid is read as a title, not as a row", None);
-        }
-        if self.is_ended_by_text && goal == Goal::Clues {
-            let rows = self.row_count();
-            let note =
-                format!("the text under row {rows} is no row, so it is read as the grid's end");
-            self.notes.add(note, None);
         }
     }
 
@@ -97,27 +97,11 @@ impl Grid {
                 || self.rows().all(|row| is_empty(&row[row.len() - 1])))
     }
 
-    fn has_repeats(&self) -> bool {
-        let mut seen = HashSet::new();
-        self.numbers().any(|number| !seen.insert(number))
-    }
-
-    /// Whether all rows end in one column, and none has an empty cell between written ones.
-    fn has_only_outer_gaps(&self) -> bool {
-        let is_written = |cell: &Token| cell.kind != Kind::Empty;
-        let extent =
-            |row: &Row| Some(row.iter().position(is_written)?..=row.iter().rposition(is_written)?);
-        let Some(last) = self.rows().filter_map(extent).last() else { return false };
-        let mut rows = self.rows().filter_map(|row| Some((row, extent(row)?)));
-        rows.all(|(row, extent)| extent.end() == last.end() && row[extent].iter().all(is_written))
-    }
-
     /// A first line `8`, `3 4` or `3 x 4` that gives the size of the rest.
     fn drop_size_line(&mut self) {
         let [size, rest @ ..] = &self.layers[0][..] else { return };
         let Some(width) = rest.first().map(Vec::len) else { return };
-        let written = size.iter().map(|cell| cell.kind).filter(|&kind| kind != Kind::Empty);
-        let sides = match written.collect::<Vec<_>>()[..] {
+        let sides = match written(size).map(|cell| cell.kind).collect::<Vec<_>>()[..] {
             [Kind::Number(side)] => [side, side],
             [Kind::Number(a), Kind::Number(b)]
             | [Kind::Number(a), Kind::Cross, Kind::Number(b)] => [a, b],
@@ -130,41 +114,51 @@ impl Grid {
         }
     }
 
+    /// Among rows that have ranks, `- - -` has none and is a rule.
+    fn drop_broken_rules(&mut self) {
+        let Some(files) = self.files else { return };
+        let is_rule =
+            |row: &Row| row.iter().all(|cell| matches!(cell.kind, Kind::Dash | Kind::Blank));
+        for layer in &mut self.layers {
+            let ranked = layer.iter().rev().filter(|row| !is_rule(row));
+            if counts_up(ranked.clone().map(|row| &row[0]))
+                && ranked.into_iter().all(|row| row.len() > files.count)
+            {
+                layer.retain(|row| !is_rule(row));
+            }
+        }
+    }
+
     /// Empty cells are blanks, unless the grid makes sense without them.
-    fn drop_padding(
-        &mut self,
-        source: &Source<'_>,
-        board: Option<&Board>,
-    ) -> Result<(), ReadError> {
+    fn drop_padding(&mut self, source: &Source<'_>, board: Option<&Board>) -> Read<()> {
         if self.cells().all(|cell| cell.kind != Kind::Empty)
             || self.rows().all(|row| is_padding(row))
         {
             return Ok(());
         }
-        let written = |row: &Row| row.iter().filter(|cell| cell.kind != Kind::Empty).count();
-        let widths: Vec<usize> = self.rows().map(written).filter(|&width| width > 0).collect();
+        let widths: Vec<usize> =
+            self.rows().map(|row| written(row).count()).filter(|&n| n > 0).collect();
         let total: usize = widths.iter().sum();
-        let (small, all) = self.numbers().fold((0, 0), |(small, all), number| {
-            (small + usize::from(number as usize <= total), all + 1)
-        });
-        // The first row may be column numbers, with nothing above the ranks.
-        let width = widths[widths.len() - 1];
-        let mut rows = self.rows().filter(|row| !is_padding(row)).peekable();
-        let top = rows.peek().copied().into_iter().flatten();
-        let has_header = counts_up(top.filter(|cell| cell.kind != Kind::Empty));
+        let too_large = self.numbers().filter(|&number| number as usize > total).count();
+        let rows = || self.rows().filter(|row| !is_padding(row));
+        let left =
+            rows().find_map(|row| row.iter().position(|c| c.kind != Kind::Empty)).unwrap_or(0);
+        let is_solid = |row: &Row| {
+            written(&row[left..]).count() == widths[0] && is_padding(&row[left + widths[0]..])
+        };
+        let ranks =
+            |layer: &Vec<Row>| counts_up(layer.iter().rev().filter_map(|row| written(row).next()));
+        let has_ranks = self.files.is_some() && self.layers.iter().all(ranks);
         // Rows of unequal lengths were lined up by eye, with doubled tabs.
-        let is_ragged = rows.clone().zip(rows.skip(1)).any(|(a, b)| a.len() != b.len());
+        let is_ragged = rows().zip(rows().skip(1)).any(|(a, b)| a.len() != b.len());
         let is_full = widths.len() > 1
-            && width >= self.files.map_or(2, |files| files.count)
-            && (widths[0] == width || (widths[0] + 1 == width && has_header))
-            && (is_ragged || self.has_only_outer_gaps())
-            && widths[1..].iter().all(|&other| other == width)
-            && small + 1 >= all.max(2)
+            && widths[0] >= self.files.map_or(2, |files| files.count + usize::from(has_ranks))
+            && widths.iter().all(|&width| width == widths[0])
+            && (is_ragged || rows().all(is_solid))
+            && too_large < self.numbers().count().min(2)
             && board.is_none_or(|board| total >= board.cell_count());
         let fits = |rows: &[Row]| board.is_some_and(|board| board.rows() as usize == rows.len());
         for layer in &mut self.layers {
-            let labels = || layer.iter().filter(|row| !is_padding(row)).map(|row| &row[0]);
-            let has_ranks = self.files.is_some() && counts_up(labels().rev());
             if is_full || has_ranks || (board.is_some() && !fits(layer)) {
                 layer.retain(|row| !is_padding(row));
             }
@@ -179,50 +173,58 @@ impl Grid {
                          write . in blank squares";
             return Err(source.error(first[0].at, doubt).with_remedy(Remedy::GiveBoard));
         }
-        // An editor that trims lines takes the tabs of a row's last blanks with it.
-        let widest = self.rows().map(Vec::len).max().unwrap_or(0);
-        if !is_full && self.files.is_some_and(|files| widest == files.count + 1) {
-            source.spend(self.rows().map(|row| widest - row.len()).sum())?;
-            for row in self.layers.iter_mut().flatten() {
-                row.resize(widest, Token { kind: Kind::Empty, at: row[0].at });
-            }
-        }
         Ok(())
     }
 
-    /// Empty cells past the last file are padding.
-    fn drop_unnamed_columns(&mut self) {
-        let Some(files) = self.files else { return };
+    /// Empty cells past the last file are padding. An editor that trims lines takes the tabs of a
+    /// row's last blanks with it.
+    fn fit_to_files(&mut self, source: &Source<'_>) -> Read<()> {
+        let Some(files) = self.files else { return Ok(()) };
         let labels = || self.layers[0].iter().map(|row| &row[0]);
         let width = files.count + usize::from(counts_up(labels()) || counts_up(labels().rev()));
-        if self.rows().all(|row| row.get(width..).is_some_and(is_padding)) {
-            self.layers.iter_mut().flatten().for_each(|row| row.truncate(width));
+        let ends_well = |row: &Row| row.get(width..).map_or(width > files.count, is_padding);
+        if self.cells().any(|cell| cell.kind == Kind::Empty) && self.rows().all(ends_well) {
+            source.spend(self.rows().map(|row| width.saturating_sub(row.len())).sum())?;
+            let rows = self.layers.iter_mut().flatten();
+            rows.for_each(|row| row.resize(width, Token { kind: Kind::Empty, at: row[0].at }));
         }
+        Ok(())
     }
 
     /// Whether a line that counts by ones is labels. Steps never lie so unless the piece has the
     /// wazir's move, and labels seldom fail to repeat a step.
     fn counting_is_labels(&self, piece: &Piece) -> bool {
+        let mut seen = HashSet::new();
         let has_blanks = self.cells().any(|cell| matches!(cell.kind, Kind::Blank | Kind::Empty));
-        (has_blanks && !piece.leaps().contains(&(0, 1))) || self.has_repeats()
+        (has_blanks && !piece.leaps().contains(&(0, 1))) || self.numbers().any(|n| !seen.insert(n))
     }
 
+    /// Drops a row that counts the columns from the top of every layer, the bottom, or both.
     fn drop_column_numbers(&mut self, piece: &Piece) {
-        let is_header = |layer: &Vec<Row>| {
-            let labels = || layer[0].iter().skip_while(|cell| cell.kind == Kind::Empty);
-            layer.len() > 1 && labels().count() > 2 && counts_up(labels())
-        };
-        if self.files.is_none()
-            && self.layers.iter().all(is_header)
-            && self.counting_is_labels(piece)
-        {
-            let count = self.layers[0][0].iter().filter_map(Token::number).count();
-            self.files = Some(Files { count, reversed: false });
-            self.layers.iter_mut().for_each(|layer| drop(layer.remove(0)));
+        let is_sure = !piece.leaps().contains(&(0, 1));
+        for _ in ["top", "bottom"] {
+            let labels = |layer: &Vec<Row>| {
+                let mut rows = layer.iter().enumerate().filter(|(_, row)| !is_padding(row));
+                let (at, row) = rows.next().filter(|(_, row)| is_counting(row))?;
+                let (count, next) = (written(row).count(), rows.next()?.1);
+                // A wazir's row can count too, but it has a rank if the others do.
+                self.files
+                    .is_none_or(|files| files.count == count && (next.len() > count || is_sure))
+                    .then_some((at, count))
+            };
+            let found: Option<Vec<_>> = self.layers.iter().map(labels).collect();
+            if let Some(found) = found.filter(|_| self.counting_is_labels(piece)) {
+                self.files.get_or_insert(Files { count: found[0].1, reversed: false });
+                self.layers
+                    .iter_mut()
+                    .zip(found)
+                    .for_each(|(rows, (at, _))| drop(rows.drain(..=at)));
+            }
+            self.layers.iter_mut().for_each(|layer| layer.reverse());
         }
     }
 
-    fn check_shape(&self, source: &Source<'_>) -> Result<(), ReadError> {
+    fn check_shape(&self, source: &Source<'_>) -> Read<()> {
         // The commoner width among the first rows is taken to be the right one.
         let widths: Vec<usize> = self.rows().take(3).map(Vec::len).collect();
         let width =
@@ -245,7 +247,7 @@ impl Grid {
         }
     }
 
-    fn drop_ranks(&mut self, source: &Source<'_>, known: &Known<'_>) -> Result<(), ReadError> {
+    fn drop_ranks(&mut self, source: &Source<'_>, known: &Known<'_>) -> Read<()> {
         let (rows, width) = (&self.layers[0], self.layers[0][0].len());
         let all = |test: &dyn Fn(&Vec<Row>) -> bool| self.layers.iter().all(test);
         let falls = |at: usize| all(&|layer| counts_up(layer.iter().rev().map(|row| &row[at])));
@@ -282,7 +284,6 @@ impl Grid {
         if rising && !mirrored {
             self.notes.add("whatever the labels say, a1 here is the bottom left square", None);
         }
-        self.is_labelled = self.files.is_some();
         for row in self.layers.iter_mut().flatten() {
             row.truncate(width - usize::from(right));
             row.drain(..usize::from(left));

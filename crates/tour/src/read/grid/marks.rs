@@ -11,9 +11,23 @@ use knights_board::{Board, Square};
 use super::{Grid, Known};
 use crate::read::source::Source;
 use crate::read::token::{Kind, Token};
-use crate::read::{Goal, ReadError};
+use crate::read::{Goal, Read};
+
+fn is_blank(kind: Kind, zeros_are_blank: bool) -> bool {
+    matches!(kind, Kind::Blank | Kind::Empty | Kind::MinusOne)
+        || (kind == Kind::Number(0) && zeros_are_blank)
+}
 
 impl Grid {
+    pub(in crate::read) fn with_holes_for_blanks(mut self) -> Option<Grid> {
+        let zeros_are_blank = self.zeros_are_blank();
+        let cells = self.layers.iter_mut().flatten().flatten();
+        cells
+            .filter(|cell| is_blank(cell.kind, zeros_are_blank))
+            .for_each(|cell| cell.kind = Kind::Hole);
+        Some(self)
+    }
+
     /// Whether numbers stand on half of the cells or more.
     pub(in crate::read) fn is_mostly_numbered(&self) -> bool {
         2 * self.numbers().filter(|&number| number > 0).count() + 1 >= self.cell_count()
@@ -25,14 +39,10 @@ impl Grid {
         source: &Source<'_>,
         shape: Board,
         known: &Known<'_>,
-    ) -> Result<Board, ReadError> {
+    ) -> Read<Board> {
         let zeros_are_blank = self.zeros_are_blank();
-        let is_blank = |kind| {
-            matches!(kind, Kind::Blank | Kind::Empty | Kind::MinusOne)
-                || (kind == Kind::Number(0) && zeros_are_blank)
-        };
         let is_faint = |kind| matches!(kind, Kind::Dash | Kind::Null | Kind::Gap);
-        let has_blanks = self.cells().any(|cell| is_blank(cell.kind));
+        let has_blanks = self.cells().any(|cell| is_blank(cell.kind, zeros_are_blank));
         let has_faint = self.cells().any(|cell| is_faint(cell.kind));
         let is_tour = known.goal == Goal::Tours;
         let is_unbroken = self.numbers().max().unwrap_or(0) as usize <= self.numbers().count();
@@ -46,7 +56,7 @@ impl Grid {
             _ if known.board.is_some() => false,
             Kind::Cross | Kind::Gap if is_tour => true,
             _ if is_faint(kind) || kind == Kind::Cross => is_full,
-            _ => known.blanks_are_holes && is_blank(kind),
+            _ => false,
         };
         let board = known.board.unwrap_or(&shape);
         let cells = || self.cells().zip((0..).map(Square::new)).filter(|c| board.contains(c.1));

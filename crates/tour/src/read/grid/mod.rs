@@ -4,14 +4,17 @@ mod layouts;
 mod margins;
 mod marks;
 
-use knights_board::text::Remedy;
-use knights_board::{Board, Piece, Square};
+use std::collections::HashSet;
 
-use super::line::Files;
+use knights_board::text::{Files, Remedy};
+use knights_board::{Board, Piece, Square, Wrap};
+
 use super::source::Source;
 use super::token::{Kind, Token};
-use super::{Goal, ReadError};
+use super::{Goal, Read};
 use crate::attempt::{Attempt, Notes, Visit};
+
+pub(super) use margins::is_counting;
 
 type Row = Vec<Token>;
 
@@ -22,12 +25,8 @@ pub(super) struct Grid {
     /// The rows of the first layer that come after a blank line.
     breaks: Vec<usize>,
     files: Option<Files>,
-    has_title: bool,
-    /// Whether a line of text, which may be a row with a slip, comes straight after its rows.
-    is_ended_by_text: bool,
-    /// Whether labels showed its extent.
-    is_labelled: bool,
-    notes: Notes,
+    pub(super) has_title: bool,
+    pub(super) notes: Notes,
 }
 
 /// What is known before the cells are read.
@@ -36,7 +35,28 @@ pub(super) struct Known<'a> {
     pub(super) piece: Piece,
     pub(super) goal: Goal,
     pub(super) is_whole: bool,
-    pub(super) blanks_are_holes: bool,
+    pub(super) wrap: Wrap,
+    pub(super) is_column_first: bool,
+}
+
+/// The numbers in some cells.
+pub(super) struct Numbers {
+    pub(super) all: HashSet<u32>,
+    pub(super) largest: u32,
+}
+
+impl Numbers {
+    pub(super) fn of<'t>(cells: impl Iterator<Item = &'t Token>) -> Numbers {
+        let all: HashSet<u32> = cells.filter_map(Token::number).collect();
+        Numbers { largest: all.iter().copied().max().unwrap_or(0), all }
+    }
+
+    /// Whether they run from 0 or 1 without a break, and fill these rows. Two columns do not: they
+    /// may be the rows and columns of a move list.
+    pub(super) fn are_complete(&self, rows: usize) -> bool {
+        let count = self.all.len();
+        self.largest as usize + usize::from(self.all.contains(&0)) == count && count > 2 * rows
+    }
 }
 
 fn is_next_rank(above: &Row, below: &Row) -> bool {
@@ -46,19 +66,10 @@ fn is_next_rank(above: &Row, below: &Row) -> bool {
 
 impl Grid {
     pub(super) fn new(rows: Vec<Row>, files: Option<Files>, has_title: bool) -> Grid {
-        Grid {
-            layers: vec![rows],
-            breaks: Vec::new(),
-            files,
-            has_title,
-            is_ended_by_text: false,
-            is_labelled: false,
-            notes: Notes::default(),
-        }
+        Grid { layers: vec![rows], breaks: Vec::new(), files, has_title, notes: Notes::default() }
     }
 
     pub(super) fn extend(&mut self, rows: Vec<Row>, as_layer: bool) {
-        self.is_ended_by_text = false;
         match self.layers.last_mut() {
             Some(layer) if !as_layer => {
                 self.breaks.push(layer.len());
@@ -68,14 +79,9 @@ impl Grid {
         }
     }
 
-    pub(super) fn end_by_text(&mut self) {
-        self.is_ended_by_text = true;
-    }
-
     /// Takes file letters from below the grid, unless they are too few or too many to be its own.
     pub(super) fn offer_files(&mut self, files: Files) {
-        let width = self.last_row().map_or(0, Vec::len);
-        if self.files.is_none() && (files.count..=files.count + 2).contains(&width) {
+        if self.files.is_none() && (files.count..=files.count + 2).contains(&self.width()) {
             self.files = Some(files);
         }
     }
@@ -92,17 +98,17 @@ impl Grid {
         self.rows().count() == 1 && self.cells().filter(|cell| cell.kind != Kind::Empty).count() < 4
     }
 
-    /// Whether it is a program's board before the start: all 0, or all -1.
-    pub(super) fn is_unused(&self) -> bool {
-        let is_unset = |cell: &Token| matches!(cell.kind, Kind::Number(0) | Kind::MinusOne);
-        self.cells().nth(1).is_some() && self.cells().all(is_unset)
+    /// Whether it is a program's board before the start: all 0 or -1, but for this many steps.
+    pub(super) fn is_unused(&self, steps: usize) -> bool {
+        let is_set = |cell: &&Token| !matches!(cell.kind, Kind::Number(0) | Kind::MinusOne);
+        self.cells().nth(3).is_some() && self.cells().filter(is_set).nth(steps).is_none()
     }
 
     pub(super) fn cell_count(&self) -> usize {
         self.rows().map(Vec::len).sum()
     }
 
-    pub(super) fn start(&self) -> u32 {
+    fn start(&self) -> u32 {
         self.layers[0][0][0].at
     }
 
@@ -115,13 +121,14 @@ impl Grid {
         self.layers.last().map_or(0, Vec::len)
     }
 
-    pub(super) fn last_row(&self) -> Option<&Row> {
-        self.layers.last()?.last()
+    /// The length of the last row.
+    pub(super) fn width(&self) -> usize {
+        self.rows().next_back().map_or(0, Vec::len)
     }
 
     /// Whether `row` bears the next rank, as it does below a repeated line of files.
     pub(super) fn ranks_run_on_to(&self, row: &Row) -> bool {
-        self.last_row().is_some_and(|last| is_next_rank(last, row))
+        self.rows().next_back().is_some_and(|last| is_next_rank(last, row))
     }
 
     /// Whether the last two rows start with ranks, to judge by their counting down.
@@ -129,25 +136,21 @@ impl Grid {
         matches!(self.layers.last().map(Vec::as_slice), Some([.., above, below]) if is_next_rank(above, below))
     }
 
-    pub(super) fn numbers(&self) -> impl Iterator<Item = u32> {
+    fn numbers(&self) -> impl Iterator<Item = u32> {
         self.cells().filter_map(Token::number)
     }
 
-    fn rows(&self) -> impl Iterator<Item = &Row> + Clone {
+    fn rows(&self) -> impl DoubleEndedIterator<Item = &Row> + Clone {
         self.layers.iter().flatten()
     }
 
-    fn cells(&self) -> impl Iterator<Item = &Token> {
+    pub(super) fn cells(&self) -> impl Iterator<Item = &Token> {
         self.rows().flatten()
     }
 
-    pub(super) fn into_attempt(
-        mut self,
-        source: &Source<'_>,
-        known: Known<'_>,
-    ) -> Result<Attempt, ReadError> {
+    pub(super) fn into_attempt(mut self, source: &Source<'_>, known: &Known<'_>) -> Read<Attempt> {
         let start = self.start();
-        self.drop_margins(source, &known)?;
+        self.drop_margins(source, known)?;
         let sides = [self.layers[0].len(), self.layers[0][0].len(), self.layers.len()];
         let [rows, columns, layers] = sides.map(|side| side as u32);
         let refuse = |problem: String| source.error(start, problem);
@@ -157,7 +160,7 @@ impl Grid {
             Some(board) if board.to_string() != shape.to_string() => {
                 return Err(refuse(format!("this grid is {shape}, but the board is {board}")));
             }
-            None if is_line && !self.is_labelled && known.piece.leaps()[0].0 > 0 => {
+            None if is_line && self.files.is_none() && known.piece.leaps()[0].0 > 0 => {
                 return Err(refuse(format!(
                     "one line of {} cells could be a grid without its line breaks or a list of \
                      square numbers; write a row to a line, or name squares such as a1",
@@ -167,12 +170,10 @@ impl Grid {
             }
             _ => {}
         }
-        let board = self.board(source, shape, &known)?;
+        let board = self.board(source, shape, known)?;
 
         let zeros_are_blank = self.zeros_are_blank();
-        if !known.blanks_are_holes
-            && (zeros_are_blank || self.cells().any(|cell| cell.kind == Kind::MinusOne))
-        {
+        if zeros_are_blank || self.cells().any(|cell| cell.kind == Kind::MinusOne) {
             let mark = if zeros_are_blank { "0" } else { "-1" };
             self.notes
                 .add(format!("each {mark} is read as a blank square; write # for a hole"), None);
@@ -189,7 +190,7 @@ impl Grid {
                 None => {}
             }
         }
-        let attempt = Attempt::new(board, known.piece, visits);
+        let attempt = Attempt::new(board, known.piece.clone(), visits);
         Ok(Attempt { strays, first_number, notes: self.notes, ..attempt })
     }
 }

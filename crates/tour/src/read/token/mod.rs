@@ -1,28 +1,19 @@
 //! Splits a line into cells, squares and words.
 
-use knights_board::column_index;
-use knights_board::text::symbols::{is_bar, is_braille, is_dash, is_space, narrow};
+pub(super) mod pair;
+pub(super) mod place;
 
+use knights_board::column_index;
+use knights_board::text::symbols::{is_bar, is_braille, is_dash, is_space};
+use knights_board::text::{NOT_UTF8, UNDECODED};
+
+use self::pair::{leading_number, pair};
+use self::place::Place;
 use super::source::{Source, too_many_cells};
-use super::{ReadError, Reader};
+use super::{Read, ReadError, Reader};
 
 /// The longest comment in a game, in bytes. It keeps looking ahead linear.
 const MAX_COMMENT: usize = 1000;
-
-/// A square in a move list, as written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Place {
-    /// `layer` counts from 1, and is 0 if none is written.
-    Name {
-        column: u32,
-        rank: u32,
-        layer: u32,
-    },
-    Pair {
-        row: u32,
-        column: u32,
-    },
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -79,6 +70,17 @@ impl Token {
     pub(super) fn word<'a>(&self, source: &Source<'a>) -> &'a str {
         first_word(&source.text[self.at as usize..])
     }
+
+    /// The error for a slip among cells, or among moves.
+    pub(super) fn unreadable(&self, source: &Source<'_>, in_moves: bool) -> ReadError {
+        let word: String = self.word(source).chars().take(24).collect();
+        let problem = match in_moves {
+            _ if word.contains(UNDECODED) => NOT_UTF8.to_owned(),
+            true => format!("{word:?} is not a square, such as a1 or (2,0)"),
+            false => format!("{word:?} is not a step number, a hole (#) or a blank (.)"),
+        };
+        source.error(self.at, problem)
+    }
 }
 
 fn ends_word(symbol: char) -> bool {
@@ -86,7 +88,7 @@ fn ends_word(symbol: char) -> bool {
         && (is_space(symbol)
             || is_bar(symbol)
             || is_braille(symbol)
-            || ",;，&$\\()[]{}\"'`“”‘’=>→⇒⟶➔➜".contains(symbol))
+            || ",;，&$\\()[]{}\"'`“”‘’=<>⟨⟩（）«»→⇒⟶➔➜".contains(symbol))
 }
 
 fn first_word(text: &str) -> &str {
@@ -95,11 +97,7 @@ fn first_word(text: &str) -> &str {
 
 /// The tokens of a line, or of a bracketed list if `in_brackets`, where tabs are only spaces and a
 /// last comma is only style.
-pub(super) fn tokens(
-    source: &Source<'_>,
-    line: &str,
-    in_brackets: bool,
-) -> Result<Vec<Token>, ReadError> {
+pub(super) fn tokens(source: &Source<'_>, line: &str, in_brackets: bool) -> Read<Vec<Token>> {
     let has_bars = line.contains(is_bar);
     let tabs_separate = !in_brackets && !has_bars && !line.contains([',', ';', '&']);
     let (mut tokens, mut rest) = (Vec::new(), line);
@@ -125,8 +123,11 @@ pub(super) fn tokens(
             length = rest.bytes().take(MAX_COMMENT).position(|byte| byte == b'}').unwrap_or(0) + 1;
         } else if !ends_word(symbol) {
             let word = first_word(rest);
-            push_word(word, at, &mut tokens);
-            (filled, length) = (true, word.len());
+            length = word.len();
+            if !is_syntax(word, &rest[length..]) {
+                push_word(word, at, &mut tokens);
+                filled = true;
+            }
         }
         if tokens.len() > Reader::MAX_CELLS {
             return Err(too_many_cells());
@@ -139,6 +140,29 @@ pub(super) fn tokens(
     Ok(tokens)
 }
 
+/// Whether a word only wraps what follows it, as in `pos(1,2)`, `Pos { x: 1, y: 2 }` and `Step 3: a1`,
+/// or opens or ends a comment.
+fn is_syntax(word: &str, after: &str) -> bool {
+    if !word.starts_with(char::is_alphabetic) {
+        return matches!(word, "/*" | "/**" | "*/" | "!--" | ":")
+            || (word == "--" && after.starts_with('>'));
+    }
+    let inside = after.trim_start_matches(|c| is_space(c) || "\"':={[(".contains(c));
+    let past_number = leading_number(inside).map(|(_, rest)| rest);
+    if ["step", "move"].iter().any(|name| word.trim_end_matches(':').eq_ignore_ascii_case(name))
+        && let Some(rest) = past_number
+    {
+        return !rest.starts_with(" of");
+    }
+    let is_name = !word.contains(char::is_numeric) && cell(word).is_none();
+    let has_numbers =
+        past_number.is_some_and(|rest| rest.starts_with([',', ';', ' ']) || rest.starts_with("]["));
+    let is_call = after.starts_with(['(', '[']);
+    is_name
+        && ((is_call && (has_numbers || pair(after).is_some()))
+            || ((is_call || after.starts_with(" {")) && pair(inside).is_some()))
+}
+
 /// The length of a LaTeX command, such as `\hline` or `\begin{array}{ccc}`.
 fn command_length(text: &str) -> usize {
     let mut rest = text[1..].trim_start_matches(|symbol: char| symbol.is_ascii_alphabetic());
@@ -149,22 +173,7 @@ fn command_length(text: &str) -> usize {
 }
 
 fn follows_name(tokens: &[Token]) -> bool {
-    tokens.iter().rev().take(2).any(|token| matches!(token.kind, Kind::Place(Place::Name { .. })))
-}
-
-/// A leading `(row, column)`, and its length.
-pub(super) fn pair(text: &str) -> Option<(Place, usize)> {
-    let (row, rest) = leading_number(text.strip_prefix('(')?.trim_start())?;
-    let (column, rest) = leading_number(rest.trim_start().strip_prefix(',')?.trim_start())?;
-    let rest = rest.trim_start().strip_prefix(')')?;
-    Some((Place::Pair { row, column }, text.len() - rest.len()))
-}
-
-fn leading_number(text: &str) -> Option<(u32, &str)> {
-    let digit = |symbol: char| narrow(symbol).to_digit(10);
-    let (digits, rest) = text.split_at(text.find(|c| digit(c).is_none()).unwrap_or(text.len()));
-    let value = digits.chars().try_fold(0u32, |sum, c| sum.checked_mul(10)?.checked_add(digit(c)?));
-    value.filter(|_| !digits.is_empty()).map(|value| (value, rest))
+    tokens.iter().rev().take(2).any(|token| token.place().is_some_and(Place::is_name))
 }
 
 fn push_word(word: &str, at: u32, tokens: &mut Vec<Token>) {
@@ -175,13 +184,15 @@ fn push_word(word: &str, at: u32, tokens: &mut Vec<Token>) {
         return;
     }
     let whole = |part| leading_number(part).filter(|(_, rest)| rest.is_empty()).map(|(n, _)| n);
-    let parts: Option<Vec<u32>> = word.split(|c| c == '/' || is_dash(c)).map(whole).collect();
+    let parts: Option<Vec<u32>> =
+        word.split(|c| "/:_".contains(c) || is_dash(c)).map(whole).collect();
+    let is_time = word.rsplit_once(':').is_some_and(|(_, minutes)| minutes.len() == 2);
     match parts.as_deref() {
-        Some(&[row, column]) => {
-            return tokens.push(Token { kind: Kind::Place(Place::Pair { row, column }), at });
+        Some(&[row, column]) if !is_time => {
+            return tokens.push(Token { kind: Kind::Place(Place::pair(row, column)), at });
         }
         // Three are a date.
-        Some(chain @ [_, _, _, _, ..]) if !word.contains('/') => {
+        Some(chain @ [_, _, _, _, ..]) if !word.contains(['/', ':']) => {
             return tokens.extend(chain.iter().map(|&n| Token { kind: Kind::Number(n), at }));
         }
         _ => {}
@@ -194,8 +205,9 @@ fn push_word(word: &str, at: u32, tokens: &mut Vec<Token>) {
 }
 
 fn cell(word: &str) -> Option<Kind> {
-    // Stars are Markdown's bold; a spreadsheet may add `.0`, and a list its `.` or `:`.
-    if let Some((number, rest)) = leading_number(word.trim_matches('*')) {
+    // Stars and underscores are Markdown's bold, or fill a cell; a spreadsheet may add `.0`, and a
+    // list its `.` or `:`.
+    if let Some((number, rest)) = leading_number(word.trim_matches(['*', '_'])) {
         let zeros = rest.strip_prefix('.').is_some_and(|zeros| zeros.bytes().all(|b| b == b'0'));
         if rest.is_empty() || rest == ":" || zeros {
             return Some(Kind::Number(number));
@@ -237,7 +249,7 @@ fn push_names(word: &str, at: u32, tokens: &mut Vec<Token>) -> Option<()> {
         };
         let (rank, after) = leading_number(after)?;
         let (layer, after) = after.strip_prefix(':').and_then(leading_number).unwrap_or((0, after));
-        let place = Place::Name { column: column_index(letters)?, rank, layer };
+        let place = Place::name(column_index(letters)?, rank, layer);
         tokens.push(Token { kind: Kind::Place(place), at });
         rest = after;
     }
