@@ -71,16 +71,24 @@ struct Reader {
 impl Reader {
     fn object(&mut self, object: Json) -> Result<(), ReadError> {
         let [edges, links, arcs, adjacency] = fields(object, LISTS)?;
-        let [vertices, nodes, required, directed, piece, inner, elements] = fields(
-            object,
-            ["vertices", "nodes", "required", "directed", "piece", "graph", "elements"],
-        )?;
+        let [vertices, nodes, required, piece, inner, elements] =
+            fields(object, ["vertices", "nodes", "required", "piece", "graph", "elements"])?;
         // In an exported move graph, "directed" is the convention of the count.
-        let directed = flag(directed.filter(|_| piece.is_none()))?.unwrap_or(false);
+        let has_edges = [edges, links, arcs, adjacency].iter().any(Option::is_some);
+        let mut directed = false;
+        for about in
+            [Some(object), inner].into_iter().flatten().filter(|_| has_edges && piece.is_none())
+        {
+            directed |= about.get().starts_with('{') && says_directed(about)? == Some(true);
+        }
         self.graph.directed |= directed || arcs.is_some();
-        if [edges, links, arcs, adjacency].iter().all(Option::is_none) {
+        if !has_edges {
             return match elements.or(inner).filter(|inner| has_list(inner)) {
-                Some(inner) => self.object(inner),
+                Some(inner) => {
+                    self.all_arcs |= says_directed(object)? == Some(true);
+                    self.graph.directed |= self.all_arcs;
+                    self.object(inner)
+                }
                 None if nodes.or(vertices).is_some() => Err(fault(None, "it has no \"edges\"")),
                 None => self.neighbours(object),
             };
@@ -94,6 +102,21 @@ impl Reader {
         }
         if let Some(lists) = adjacency {
             self.adjacency(lists, directed)?;
+        }
+        let sizes = fields(object, ["n", "order", "num_vertices", "num_nodes"])?;
+        let named = self.graph.vertex_count();
+        if let Some(size) = sizes
+            .iter()
+            .flatten()
+            .filter_map(|it| it.get().parse::<usize>().ok())
+            .find(|&it| it > named)
+        {
+            return Err(fault(
+                None,
+                format!(
+                    "it counts {size} vertices and names only {named}; list them all as \"vertices\""
+                ),
+            ));
         }
         required.iter().try_for_each(|list| {
             each(list, &mut |_, edge| self.ends(edge).and_then(|it| self.graph.require(it, None)))
@@ -130,7 +153,7 @@ impl Reader {
     fn edge(&mut self, edge: Json, arcs_by_default: bool) -> Result<(), ReadError> {
         let ends = self.ends(edge)?;
         let says = match edge.get().starts_with('{') {
-            true => flag(fields(edge, ["directed"])?[0])?,
+            true => says_directed(edge)?,
             false => None,
         };
         self.graph.join_as(ends, says.unwrap_or(arcs_by_default), self.all_arcs, None)
@@ -202,8 +225,13 @@ fn data(object: Json<'_>) -> Result<Json<'_>, ReadError> {
     Ok(data.filter(is_wrapped).unwrap_or(object))
 }
 
-fn flag(value: Option<Json>) -> Result<Option<bool>, ReadError> {
-    match value.map(RawValue::get) {
+/// What a graph's or an edge's object says of its direction.
+fn says_directed(object: Json) -> Result<Option<bool>, ReadError> {
+    let [flag, other, kind] = fields(object, ["directed", "is_directed", "type"])?;
+    let is_called =
+        |name: &str| kind.is_some_and(|it| it.get().trim_matches('"').eq_ignore_ascii_case(name));
+    match flag.or(other).map(RawValue::get) {
+        None if is_called("directed") || is_called("digraph") => Ok(Some(true)),
         None | Some("null") => Ok(None),
         Some("true" | "1") => Ok(Some(true)),
         Some("false" | "0") => Ok(Some(false)),

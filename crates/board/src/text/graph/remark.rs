@@ -44,14 +44,20 @@ fn says_directed(remark: &str) -> bool {
     (0..terms.len()).any(|at| match terms[at].as_str() {
         "digraph" => !is_denied(at),
         "asym" => at == 0,
-        "directed" => term(at + 1).is_none_or(|next| AFTER.contains(&next)) && !is_denied(at),
+        "directed" => {
+            let is_stated = at > 0 && ["is", "are"].contains(&terms[at - 1].as_str());
+            (is_stated || term(at + 1).is_none_or(|next| AFTER.contains(&next))) && !is_denied(at)
+        }
         _ => false,
     })
 }
 
-/// The number of vertices in a remark such as `Nodes: 5 Edges: 7` or `5 vertices, 7 edges`.
+/// The number of vertices in a remark such as `Nodes: 5 Edges: 7`, `n=5` or `5 vertices, 7 edges`.
 pub(super) fn stated_vertices(remark: &str) -> Option<usize> {
     let terms = terms(remark);
+    if terms.first()? == "n" && remark.contains('=') {
+        return terms.get(1)?.parse().ok();
+    }
     let at = terms.iter().position(|term| term == "nodes" || term == "vertices")?;
     let number = |at: usize| terms.get(at)?.parse().ok();
     let lower = remark.to_lowercase();

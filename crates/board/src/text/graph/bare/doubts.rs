@@ -36,6 +36,9 @@ pub(super) fn check(
     let list = List { table, above, rows, columns, graph, names };
     let checks = [
         List::names_are_edges,
+        List::name_is_a_list,
+        List::has_a_keyword,
+        List::begins_with_labels,
         List::is_part_of_a_matrix,
         List::last_row_is_no_edge,
         List::name_has_two_spellings,
@@ -87,13 +90,56 @@ impl List<'_> {
             let is_tuple = self.table.spelling(second).starts_with(scan::OPENERS);
             let is_pair = halves(second).is_some() && !is_tuple;
             (is_pair || self.table.is_number(second)).then_some(())?;
-            sides[0].insert(left);
-            sides[1].insert(right);
+            for [left, right] in
+                [[left, right]].into_iter().chain(halves(second).filter(|_| is_pair))
+            {
+                sides[0].insert(left);
+                sides[1].insert(right);
+            }
         }
         let is_quoted =
             self.table.text.contains(&format!("\"{}\"", self.table.spelling(self.names[0].0)));
         let is_chained = !sides[0].is_disjoint(&sides[1]);
         (is_chained && !is_quoted).then(|| name_or_edge(self.names[0].0, self.names[0].1))
+    }
+
+    /// `b,c` in one cell, beside the vertices `b` and `c`.
+    fn name_is_a_list(&self) -> Doubt {
+        let is_list = |name: &str| {
+            let mut parts = scan::inside(name)
+                .unwrap_or(name)
+                .split([',', ';', ' '])
+                .filter(|it| !it.is_empty());
+            parts.clone().nth(1).is_some() && parts.all(|part| self.graph.find(part).is_some())
+        };
+        let &(word, line) = self.names.iter().find(|it| is_list(self.table.spelling(it.0)))?;
+        Some((line, format!("{} could be one vertex or a list of them", self.shown(word))))
+    }
+
+    /// `e 1 2`, `1 to 2` or `1) 1 2`, whose last number is no weight.
+    fn has_a_keyword(&self) -> Doubt {
+        let (table, first) = (self.table, &self.rows[0]);
+        let is_mixed = |row: &Row| matches!(*table.filled(row), [a, b, c] if table.is_text(a) != table.is_text(b) && table.whole(c).is_some());
+        let is_named = self.above.last().is_some_and(|row| table.filled(row).len() == 3);
+        (self.columns == [0, 1] && !is_named && self.rows.iter().all(is_mixed)).then(|| {
+            (
+                first.line,
+                "this could be an edge with a weight, or a word and an edge between two numbers"
+                    .into(),
+            )
+        })
+    }
+
+    /// The Trivial Graph Format: numbers with their labels, a `#`, and then the edges.
+    fn begins_with_labels(&self) -> Doubt {
+        let is_parting =
+            |&(line, remark): &(usize, &str)| remark.is_empty() && line > self.rows[0].line;
+        let (line, _) = split::remarks(self.table.text).find(is_parting)?;
+        let (labels, edges) = self.rows.split_at(self.rows.partition_point(|row| row.line < line));
+        let is_used = self.table.words_in(edges);
+        let is_label = |row: &Row| is_used[self.end(row, 0)] && !is_used[self.end(row, 1)];
+        (labels.len() > 1 && labels.iter().all(is_label))
+            .then(|| (line, "the lines above could be edges, or vertices with their labels".into()))
     }
 
     fn is_part_of_a_matrix(&self) -> Doubt {

@@ -125,7 +125,11 @@ fn unnamed_columns(
         let is_missing = ["", "na", "nan", "inf"].iter().any(|it| it.eq_ignore_ascii_case(cell));
         let is_amount = cell.contains(|c: char| c.is_ascii_digit())
             && !cell.contains(|c: char| c.is_alphabetic() || c == UNDECODED);
-        table.is_number(word) || is_missing || is_amount && !cell.starts_with(['(', '['])
+        table.is_number(word)
+            || is_missing
+            || is_amount
+                && !cell.starts_with(['(', '['])
+                && cell.split('-').filter(|it| !it.is_empty()).count() != 2
     };
     let is_counted = table.count_up(column(0)) && rows.iter().all(|row| row.joint == Joint::None);
     let has_names = |at| column(at).all(|word| table.is_text(word) && !is_weight(word));

@@ -62,6 +62,8 @@ pub(super) fn table<'a>(
     if line_ends > 4 * MoveGraph::MAX_MOVES {
         check_listed(line_ends, None)?;
     }
+    // Counting the rows is far quicker than splitting them.
+    budget.clone().spend(contents(text).count().saturating_mul(Table::LEAST_ROW_BYTES))?;
     refuse_other_forms(text)?;
     let mut table = Table::new(text);
     if let Some((first_line, items)) = outer_list(text)? {
@@ -77,10 +79,11 @@ pub(super) fn table<'a>(
         Dialect::Delimited(separator) => push_delimited(&mut table, separator, budget)?,
         dialect => {
             for (line, content) in contents(text) {
-                let (bare, _) = scan::without_comment(content.trim(), true);
-                match at_colon(bare).filter(|_| dialect == Dialect::Colon) {
+                let bare = (dialect == Dialect::Colon)
+                    .then(|| scan::without_comment(content.trim(), true).0);
+                match bare.and_then(at_colon) {
                     Some(list) => push_list(&mut table, line, list, budget)?,
-                    None if dialect == Dialect::Colon && ["{", "}"].contains(&bare) => {}
+                    None if matches!(bare, Some("{" | "}")) => {}
                     None => push_spaced(&mut table, line, content, budget)?,
                 }
             }
@@ -198,6 +201,14 @@ fn push_spaced(
     content: &str,
     budget: &mut Builder,
 ) -> Result<(), ReadError> {
+    // Nearly every line of a large file is this plain.
+    if content.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" ._".contains(&byte)) {
+        return table.push(
+            (line, Joint::None, Tail::None),
+            content.split_ascii_whitespace(),
+            budget,
+        );
+    }
     let (content, comment) = scan::without_comment(content.trim(), false);
     let content = content.trim_end_matches([',', ';']).trim_end();
     let content = scan::inside(content).map_or((content, false), |inside| (inside, true));

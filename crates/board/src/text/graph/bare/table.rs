@@ -57,6 +57,9 @@ pub(super) struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
+    /// A row is in a list that grows by doubling, and in a reader's copy of it.
+    pub(super) const LEAST_ROW_BYTES: usize = 3 * size_of::<Row>();
+
     pub(super) fn new(text: &'a str) -> Table<'a> {
         let words = IndexSet::from(["".into()]);
         Table { text, rows: Vec::new(), cells: Vec::new(), words, numbers: vec![None] }
@@ -93,7 +96,7 @@ impl<'a> Table<'a> {
             return Ok(());
         }
         check_listed(self.rows.len().saturating_sub(MoveGraph::MAX_SQUARES), Some(line))?;
-        budget.spend(3 * size_of::<Row>())?;
+        budget.spend(Table::LEAST_ROW_BYTES)?;
         let width = (self.cells.len() - start) as u32;
         self.rows.push(Row { line, joint, tail, start: start as u32, width, filled });
         Ok(())
