@@ -3,6 +3,7 @@
 mod by_edge;
 mod completions;
 mod count;
+mod crossing;
 mod layer;
 mod meeting;
 mod pull;

@@ -1,8 +1,7 @@
 //! Exactly uniform cycles.
 //!
-//! Draw a state of each half in proportion to its count, and keep the two if they form one loop: each
-//! cycle is then as likely as any other. From there, walk back through the layers, each time to a
-//! source in proportion to its count.
+//! Draw a number below the count of cycles, and find the states in which that cycle crosses the cut.
+//! From there, walk back through the layers, each time to a source in proportion to its count.
 //!
 //! A seed must mean the same cycles however the units are sliced. So a cycle first draws its *lot*, in
 //! proportion to the cycles there, and the rest happens within that lot. A lot is one unit or, for a
@@ -18,18 +17,19 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use crate::counts::join::Joiner;
-use crate::counts::pairing::{form_one_loop, unrank};
-use crate::counts::vector::Vector;
 use crate::patterns::step::{Star, Step};
 use crate::plan::whole::Slice;
+use crate::run::crossing::{Crossing, Entry, Sought};
 use crate::run::layer::Layer;
-use crate::run::meeting::{Meeting, meetings, renumbering};
+use crate::run::meeting::{Meeting, meetings};
 use crate::run::retrace::{Keeping, Retrace};
 use crate::run::workers;
 use crate::{Error, Limits, Plan};
 
 /// What the table of meetings takes for each pattern of the cut.
 const MEETING_BYTES: f64 = 48.0;
+/// Meetings are counted in runs of this many. Only a run that a cycle falls in is looked into.
+const RUN: usize = 128;
 /// A sweep whose kept layers take no more than this is one lot.
 const ONE_LOT_BYTES: f64 = 32e6;
 
@@ -45,13 +45,6 @@ struct Drawing<'a> {
     counts_only: bool,
     limits: Limits,
     watcher: &'a dyn Watcher,
-}
-
-/// A [`Meeting`] without its counts.
-struct Entry {
-    lot: u64,
-    patterns: [u64; 2],
-    weight: u8,
 }
 
 /// One cycle in the making, with its own stream of random numbers.
@@ -192,44 +185,34 @@ impl Plan {
         if by_unit {
             entries.par_sort_unstable_by_key(|entry| (entry.lot, entry.patterns));
         }
-        let meeting = |&Entry { patterns, weight, .. }: &Entry| {
-            let vector =
-                |side: usize| layers[side].vector(patterns[side]).expect("a meeting has counts");
-            Meeting { patterns, vectors: [vector(0), vector(1)], weight }
-        };
-        let lots = Vec::from_iter(entries.chunk_by(|a, b| a.lot == b.lot));
+        let crossing = Crossing { layers, units: &self.units };
+        let lots = entries.chunk_by(|a, b| a.lot == b.lot);
+        let runs = Vec::from_iter(lots.flat_map(|lot| lot.chunks(RUN)));
         let mut joiners: Vec<Joiner> = workers::spaces(slice.cost.room(limits.memory).workers);
-        let counts = workers::run_in_order(lots.clone(), &mut joiners, |joiner, lot| {
+        let counts = workers::run_in_order(runs.clone(), &mut joiners, |joiner, run| {
             watcher.check()?;
-            lot.iter().for_each(|entry| meeting(entry).add_to(joiner, &self.units));
-            Ok((lot[0].lot, joiner.finish()))
+            Ok(crossing.cycles(run, joiner))
         })?;
-        let mut walkers = enter(counts);
-        walkers.sort_unstable_by_key(|walker| walker.lot);
-        for alike in walkers.chunk_by_mut(|a, b| a.lot == b.lot) {
-            let lot = lots[lots.partition_point(|lot| lot[0].lot < alike[0].lot)];
-            let masses = lot.par_iter().map(meeting).map(|Meeting { vectors, weight, .. }| {
-                total(vectors[0]) * total(vectors[1]) * weight
-            });
-            let masses = running_sums(masses.collect());
-            alike.par_iter_mut().try_for_each(|walker| {
-                loop {
-                    watcher.check()?;
-                    let Meeting { patterns, vectors, .. } =
-                        meeting(&lot[place_among(&masses, &mut walker.random)]);
-                    let ranks = vectors.map(|vector| draw_rank(vector, &mut walker.random));
-                    let ends = renumbering(&self.units, patterns);
-                    if form_one_loop(
-                        ends.pairs,
-                        &unrank(ends.pairs, ranks[0]),
-                        &ends.mates(ranks[1]),
-                    ) {
-                        walker.states = [(patterns[0], ranks[0]), (patterns[1], ranks[1])];
-                        return Ok::<_, Error>(());
-                    }
-                }
-            })?;
-        }
+        // The number of each run's first cycle, and last the number of all.
+        let starts = running_sums([BigUint::ZERO].into_iter().chain(counts).collect());
+        let start = |lot: u64| &starts[runs.partition_point(|run| run[0].lot < lot)];
+        let cycles = |lot: u64| start(lot + 1) - start(lot);
+        let lots = runs.chunk_by(|a, b| a[0].lot == b[0].lot).map(|runs| runs[0][0].lot);
+        let mut walkers = enter(lots.map(|lot| (lot, cycles(lot))).collect());
+
+        let numbered = walkers.par_iter_mut().map(|Walker { random, lot, states, .. }| {
+            (start(*lot) + below(&cycles(*lot), random), states)
+        });
+        let mut sought: Vec<Sought> = numbered.collect();
+        sought.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let run_of = |sought: &Sought| starts.partition_point(|start| *start <= sought.0) - 1;
+        let by_run = sought.chunk_by_mut(|a, b| run_of(a) == run_of(b)).collect();
+        workers::run_in_order(by_run, &mut joiners, |joiner, sought: &mut [Sought]| {
+            let at = run_of(&sought[0]);
+            sought.iter_mut().for_each(|(number, _)| *number -= &starts[at]);
+            crossing.find(runs[at], sought, joiner);
+            Ok(watcher.check()?)
+        })?;
         Ok(walkers)
     }
 
@@ -294,25 +277,6 @@ fn keeping(slice: &Slice) -> Keeping<'_> {
         goes_back: true,
         is_sparing: false,
     }
-}
-
-fn total(vector: Vector) -> BigUint {
-    let column = |limb: usize| {
-        vector.counts[limb..].iter().step_by(vector.limbs).map(|&n| u64::from(n)).sum::<u64>()
-    };
-    (0..vector.limbs).rev().fold(BigUint::ZERO, |high, limb| (high << 32) + column(limb))
-}
-
-fn draw_rank(vector: Vector, random: &mut ChaCha8Rng) -> u64 {
-    let (mut left, mut count) = (below(&total(vector), random), BigUint::ZERO);
-    for (rank, limbs) in vector.entries() {
-        count.assign_from_slice(limbs);
-        if left < count {
-            return rank;
-        }
-        left -= &count;
-    }
-    unreachable!("the draw is below the total")
 }
 
 /// A place among `counts`, in proportion to them. They are not all zero.
