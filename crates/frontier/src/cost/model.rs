@@ -27,7 +27,7 @@ const OVERLAP: f64 = 0.5;
 /// From this many states on, a pattern pass and a full prediction take seconds.
 pub(crate) const DEAR_STATES: f64 = 1e12;
 /// The time for each state of an order's rough cost, with packing and files.
-const ROUGH_SECONDS: f64 = 5e-9;
+pub(crate) const ROUGH_SECONDS: f64 = 5e-9;
 
 /// Spares a sweep of roughly so many states a slow prediction that could only end in a refusal.
 pub(crate) fn refuse_if_far_too_slow(states: f64, allowance: Allowance) -> Result<(), Error> {

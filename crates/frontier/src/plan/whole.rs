@@ -9,7 +9,7 @@ use knights_board::Watcher;
 use serde::Serialize;
 
 use crate::cost::growth::rough_mass_bits;
-use crate::cost::model::{Cost, DEAR_STATES, refuse_if_far_too_slow};
+use crate::cost::model::{Cost, DEAR_STATES, ROUGH_SECONDS, refuse_if_far_too_slow};
 use crate::cost::size::{self, Size, Tallies};
 use crate::cost::weights::Weights;
 use crate::patterns::pass::{Pass, Route};
@@ -137,7 +137,10 @@ impl Plan {
         {
             return Err(refusal);
         }
-        Plan::best_of(problem, proposals, allowance, watcher)
+        let plan = Plan::best_of(problem, proposals, allowance, watcher)?;
+        // The rough cost knows nothing of long counts, and a long strip takes seconds to lay out.
+        let seconds = plan.whole_cost().map_or(0.0, |cost| cost.seconds);
+        refuse_if_far_too_slow(seconds / ROUGH_SECONDS, allowance).map(|()| plan)
     }
 
     /// Whether a cheap pattern pass finds a proposal quick enough, whatever its rough cost. That cost
