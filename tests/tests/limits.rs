@@ -83,6 +83,38 @@ fn work_that_could_not_even_be_planned_in_the_budget_is_refused() {
     }
 }
 
+/// In GP(n, 2) with n = 3 (mod 6) there are three cycles, and nearly all states close too early.
+#[test]
+fn a_tour_is_drawn_however_few_of_the_states_at_the_cut_meet() {
+    let n = 297;
+    let edges = |at| format!("u{at} u{}\nu{at} v{at}\nv{at} v{}\n", (at + 1) % n, (at + 2) % n);
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("petersen.txt");
+    std::fs::write(&file, String::from_iter((0..n).map(edges))).unwrap();
+    let run = knights(&format!("sample --closed -n 60 --graph {}", file.display()));
+    let tours = std::collections::BTreeSet::from_iter(run.stdout.lines());
+    assert_eq!((run.code, tours.len()), (0, 3), "{}", run.stderr);
+}
+
+#[test]
+fn the_holes_of_a_part_column_take_no_memory() {
+    let line = "table --rows 10000000 --cells 1..5 --piece wazir --memory 50MiB --format json";
+    let table = knights(line).json();
+    assert_eq!(table["rows"][4]["count"], "2");
+    assert!(table["peak_memory"].as_u64().unwrap() <= 50 << 20, "{table}");
+    let folder = tempfile::tempdir().unwrap();
+    let saving = format!("{line} --checkpoint {}", folder.path().display());
+    assert_eq!(knights(&saving).code, 3);
+}
+
+#[test]
+fn an_answer_by_move_is_priced_by_the_digits_that_it_will_have() {
+    let line = "count 2x10000 --piece wazir --closed --by-move --memory 150MiB --format json";
+    let ladder = knights(line).json();
+    assert_eq!(ladder["count"], "1");
+    assert!(ladder["peak_memory"].as_u64().unwrap() <= 150 << 20, "{}", ladder["peak_memory"]);
+}
+
 #[test]
 fn a_wide_board_is_planned_within_the_budget_or_not_at_all() {
     for line in ["count 8x8", "count 8x8 --dry-run", "sample 8x8", "count 8x8 --shard 0/2"] {
@@ -106,6 +138,11 @@ fn a_table_far_past_the_limit_on_time_is_refused_on_a_rough_estimate() {
     assert_refused("table --rows 8 --columns 1..500 --memory 1GiB", 3, "very roughly");
     // Few states, but counts of thousands of digits.
     assert_refused("table --rows 8 --columns 1..4000 --closed --memory 1GiB", 3, "very roughly");
+}
+
+#[test]
+fn a_strip_whose_counts_are_too_long_is_refused_before_it_is_laid_out() {
+    assert_refused("count 7x2000 --memory 4GiB", 3, "very roughly");
 }
 
 /// Forced moves make this count a thousand times quicker than its rough estimate.

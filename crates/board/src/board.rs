@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::holes::Holes;
 use crate::{BoardError, Piece, Position, Square};
 
 /// Which edges of a board touch.
@@ -21,8 +22,7 @@ pub enum Wrap {
 pub struct Board {
     sides: [u32; 3],
     wrap: Wrap,
-    /// Sorted, so that a board without holes costs nothing at any size.
-    holes: Vec<Square>,
+    holes: Holes,
 }
 
 impl Board {
@@ -36,7 +36,11 @@ impl Board {
 
     /// A box without holes. One layer makes a flat board.
     pub fn cuboid(rows: u32, columns: u32, layers: u32) -> Result<Board, BoardError> {
-        let board = Board { sides: [rows, columns, layers], wrap: Wrap::None, holes: Vec::new() };
+        let board = Board {
+            sides: [rows, columns, layers],
+            wrap: Wrap::None,
+            holes: Holes::Listed(Vec::new()),
+        };
         match board.sides.iter().map(|&side| u128::from(side)).product::<u128>() {
             0 => Err(BoardError::Size(board.to_string())),
             cells if cells > Board::MAX_CELLS.into() => {
@@ -51,8 +55,9 @@ impl Board {
     pub fn strip_prefix(rows: u32, cells: u32) -> Result<Board, BoardError> {
         let columns = cells.div_ceil(rows.max(1));
         let board = Board::rectangle(rows, columns)?;
-        let missing = cells - rows * (columns - 1)..rows;
-        board.with_holes(missing.map(|row| Square::new((row + 1) * columns - 1)))
+        let (step, len) = (columns as usize, board.cell_count() - cells as usize);
+        let first = (board.cell_count() - 1).saturating_sub(len.saturating_sub(1) * step);
+        Ok(Board { holes: Holes::Spaced { first, step, len, list: Default::default() }, ..board })
     }
 
     /// This board with other edges touching.
@@ -62,15 +67,19 @@ impl Board {
     }
 
     /// This board with more holes. Cells outside it are ignored; one square must remain.
-    pub fn with_holes(
-        mut self,
-        holes: impl IntoIterator<Item = Square>,
-    ) -> Result<Board, BoardError> {
+    pub fn with_holes(self, holes: impl IntoIterator<Item = Square>) -> Result<Board, BoardError> {
         let cells = self.cell_count();
-        self.holes.extend(holes.into_iter().filter(|hole| hole.index() < cells));
-        self.holes.sort_unstable();
-        self.holes.dedup();
-        if self.holes.len() == cells { Err(BoardError::Empty) } else { Ok(self) }
+        let mut all = Vec::from_iter(holes.into_iter().filter(|hole| hole.index() < cells));
+        if all.is_empty() {
+            return Ok(self);
+        }
+        all.extend(self.holes.iter());
+        all.sort_unstable();
+        all.dedup();
+        if all.len() == cells {
+            return Err(BoardError::Empty);
+        }
+        Ok(Board { holes: Holes::Listed(all), ..self })
     }
 
     /// The number of rows.
@@ -98,12 +107,27 @@ impl Board {
 
     /// The holes, in reading order.
     pub fn holes(&self) -> &[Square] {
-        &self.holes
+        self.holes.as_slice()
+    }
+
+    /// The holes, in reading order, without making a list of them.
+    pub fn each_hole(&self) -> impl Iterator<Item = Square> {
+        self.holes.iter()
+    }
+
+    /// The number of holes.
+    pub fn hole_count(&self) -> usize {
+        self.holes.len()
+    }
+
+    #[inline]
+    pub(crate) fn holes_before(&self, cell: Square) -> usize {
+        self.holes.before(cell)
     }
 
     /// Whether the board is flat, unwrapped and without holes.
     pub fn is_rectangle(&self) -> bool {
-        self.layers() == 1 && self.wrap == Wrap::None && self.holes.is_empty()
+        self.layers() == 1 && self.wrap == Wrap::None && self.hole_count() == 0
     }
 
     /// The number of cells, holes included.
@@ -120,12 +144,13 @@ impl Board {
     /// Whether this cell is on the board and no hole.
     #[inline]
     pub fn contains(&self, square: Square) -> bool {
-        square.index() < self.cell_count() && self.holes.binary_search(&square).is_err()
+        square.index() < self.cell_count() && !self.holes.contains(square)
     }
 
     /// The squares, in reading order.
     pub fn squares(&self) -> impl Iterator<Item = Square> + '_ {
-        (0..self.cell_count() as u32).map(Square::new).filter(|&square| self.contains(square))
+        let end = self.holes.end_of_squares(self.cell_count());
+        (0..end as u32).map(Square::new).filter(|&square| self.contains(square))
     }
 
     /// The square at a position, unless that is a hole or off the board.

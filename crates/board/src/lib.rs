@@ -26,6 +26,7 @@ mod bare_orders;
 mod board;
 mod error;
 mod graph;
+mod holes;
 mod move_graph;
 mod notation;
 mod order;

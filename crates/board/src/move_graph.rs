@@ -93,5 +93,5 @@ impl MoveGraph {
 }
 
 fn vertex_of(board: &Board, square: Square) -> usize {
-    square.index() - board.holes().partition_point(|&hole| hole < square)
+    square.index() - board.holes_before(square)
 }

@@ -161,7 +161,7 @@ impl Board {
         let (origin, extent) = self.bounds();
         let shifts = |axis: usize| 0..if with_shifts && wraps[axis] { extent[axis] } else { 1 };
         // Without holes, a symmetry is known by what it does to a corner and the cells beside it.
-        let witnesses: Vec<Square> = if self.holes().is_empty() {
+        let witnesses: Vec<Square> = if self.hole_count() == 0 {
             let corner = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]];
             corner.into_iter().filter_map(|at| self.square_at(Position::from_axes(at))).collect()
         } else {
@@ -191,7 +191,7 @@ impl Board {
     /// The first cell and the sides of the smallest box around the squares; a wrapped axis is whole.
     fn bounds(&self) -> ([u32; 3], [u32; 3]) {
         let (mut origin, mut extent) = ([0; 3], self.sides());
-        for axis in (0..3).filter(|&axis| !self.holes().is_empty() && !self.wrapped_axes()[axis]) {
+        for axis in (0..3).filter(|&axis| self.hole_count() > 0 && !self.wrapped_axes()[axis]) {
             let along = || self.squares().map(|square| self.position(square).axes()[axis]);
             origin[axis] = along().min().unwrap_or(0);
             extent[axis] = along().max().unwrap_or(0) + 1 - origin[axis];

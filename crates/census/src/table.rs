@@ -4,8 +4,12 @@ use knights_board::Stopped;
 use num_bigint::BigUint;
 
 use crate::machine::Meter;
-use crate::store::Owner;
-use crate::{Census, Error, PartReport, Prediction, Question, Receipt, StagePart};
+use crate::model::budget::PROGRAM_BYTES;
+use crate::store::{Owner, Storage};
+use crate::{Cause, Census, Error, PartReport, Prediction, Question, Receipt, StagePart};
+
+/// A checkpoint knows a question by the names of its holes, and holds a few copies of them.
+const BYTES_A_STORED_HOLE: u64 = 200;
 
 impl Census<'_> {
     /// Counts each question, and hands `row` its index and count as soon as that is known, in order.
@@ -19,7 +23,7 @@ impl Census<'_> {
     ) -> Result<Receipt, Error> {
         let meter = Meter::start();
         validate(questions)?;
-        let storage = self.open_storage(|| Owner::table(questions), None)?;
+        let storage = self.table_storage(questions, None)?;
         let scheduler = self.scheduler(None, Some(&storage));
         let mut receipt = scheduler.table(questions, &mut |index, count| Ok(row(index, count)?))?;
         scheduler.book_parts(&mut receipt);
@@ -31,7 +35,7 @@ impl Census<'_> {
     pub fn table_part(&self, questions: &[Question], part: StagePart) -> Result<PartReport, Error> {
         let meter = Meter::start();
         validate(questions)?;
-        let storage = self.open_storage(|| Owner::table(questions), Some(part))?;
+        let storage = self.table_storage(questions, Some(part))?;
         self.scheduler(None, Some(&storage)).table_part(questions, part, meter)
     }
 
@@ -39,6 +43,15 @@ impl Census<'_> {
     pub fn predict_table(&self, questions: &[Question]) -> Result<Prediction, Error> {
         validate(questions)?;
         self.scheduler(None, None).predict_table(questions)
+    }
+
+    fn table_storage(&self, rows: &[Question], part: Option<StagePart>) -> Result<Storage, Error> {
+        let holes = rows.iter().map(|row| row.board.hole_count() as u64).max().unwrap_or(0);
+        let (needed, budget) = (PROGRAM_BYTES + holes * BYTES_A_STORED_HOLE, self.memory);
+        if self.options.checkpoint.is_some() && needed > budget.max(2 * PROGRAM_BYTES) {
+            return Err(Cause::Memory { needed, budget, cpu_seconds: None }.into());
+        }
+        self.open_storage(|| Owner::table(rows), part)
     }
 }
 

@@ -19,6 +19,7 @@ fn plain_length(
     piece: &Piece,
     metric: Metric,
 ) -> Option<usize> {
+    #[allow(clippy::mutable_key_type, reason = "listing a board's holes never changes its hash")]
     let mut settled = HashMap::new();
     let mut waiting = VecDeque::from([(start.clone(), None::<Square>, 0)]);
     while let Some((position, last, length)) = waiting.pop_front() {

@@ -16,9 +16,13 @@ pub(crate) fn graph_bytes(vertices: usize, edges: usize) -> u64 {
     56 * vertices as u64 + 80 * edges as u64
 }
 
-/// The memory of a count of tours on so many squares, at two bits a square.
-pub(crate) fn count_bytes(squares: usize) -> u64 {
-    48 + squares as u64 / 4
+/// A guess at the bits of a count of tours on so many squares.
+pub(crate) fn guessed_bits(squares: usize) -> u64 {
+    2 * squares as u64
+}
+
+pub(crate) fn count_bytes(bits: u64) -> u64 {
+    48 + bits / 8
 }
 
 /// The predicted cost of some work.

@@ -139,11 +139,11 @@ impl Reduction {
         Ok(jobs as u64 * (graph_bytes(self.squares(), edges) + HINT_BYTES * self.squares() as u64))
     }
 
-    /// About the memory that the answer takes beside its jobs: a long count for each square, and
-    /// the group of symmetries.
-    pub(crate) fn answer_bytes(&self) -> u64 {
+    /// About the memory that the answer takes beside its jobs: a count of so many bits for each
+    /// square or pair, and the group of symmetries.
+    pub(crate) fn answer_bytes(&self, bits: u64) -> u64 {
         let squares = self.squares() as u64;
-        let counts = if self.by_start { 2 * count_bytes(self.squares()) } else { 0 };
+        let counts = if self.by_start { 2 * count_bytes(bits) } else { 0 };
         let images =
             if self.question.distinct { 8 * self.question.source.most_symmetries() } else { 0 };
         let pairs = match self.question.breakdown {
@@ -152,7 +152,7 @@ impl Reduction {
             Some(Breakdown::Ends) if self.question.fixed_ends().is_empty() => squares * squares / 2,
             Some(Breakdown::Ends) => squares,
         };
-        squares * (counts + images) + pairs * COPIES_OF_A_PAIR * count_bytes(self.squares())
+        squares * (counts + images) + pairs * COPIES_OF_A_PAIR * count_bytes(bits)
     }
 
     /// Puts together the results of [`Reduction::jobs`].

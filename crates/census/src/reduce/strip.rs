@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 
 use super::Job;
 use super::cycles::{less_closable, residue};
-use crate::model::budget::count_bytes;
+use crate::model::budget::{count_bytes, guessed_bits};
 use crate::{Error, GraphQuestion, Kind, Question};
 
 pub(crate) struct StripReduction {
@@ -48,7 +48,7 @@ impl StripReduction {
 
     /// About the memory of a list of all the rows' counts.
     pub(crate) fn row_bytes(&self) -> u64 {
-        self.sizes.iter().map(|&squares| count_bytes(squares)).sum()
+        self.sizes.iter().map(|&squares| count_bytes(guessed_bits(squares))).sum()
     }
 
     /// The main job, after that of the closed tours if those have to be subtracted.

@@ -76,7 +76,7 @@ impl Scheduler<'_> {
         reduction: &Reduction,
         purpose: Purpose,
     ) -> Result<(Schedule, Option<Burnside>), Error> {
-        let held = reduction.answer_bytes();
+        let held = self.answer_bytes(reduction)?;
         let jobs = |engine| {
             self.budget.admit(held + reduction.job_bytes(engine)?, reduction.squares())?;
             reduction.jobs(engine)

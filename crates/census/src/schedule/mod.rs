@@ -1,6 +1,7 @@
 //! The one way in which counting work is done: choose an engine, predict, refuse or run, save, and
 //! check. Counts, symmetry terms, tables and samples differ only in their jobs.
 
+mod answer;
 mod chooser;
 mod counting;
 mod parts;

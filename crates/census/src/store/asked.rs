@@ -62,7 +62,7 @@ impl Asked {
         Asked {
             board: board.to_string(),
             wrap: name_of(&WRAPS, board.wrap()),
-            holes: board.holes().iter().map(|&hole| board.name(hole)).collect(),
+            holes: board.each_hole().map(|hole| board.name(hole)).collect(),
             piece: format!("{:#}", question.piece),
             ..Asked::stating(question.statement(), question.by_start)
         }

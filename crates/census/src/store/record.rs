@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::Asked;
-use super::sums::{Decimal, checksum, is_checksum};
+use super::sums::{Decimal, checksum, checksum_of_list, is_checksum};
 use crate::{Question, Shard};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -74,9 +74,9 @@ impl Owner {
     }
 
     pub(crate) fn table(rows: &[Question]) -> Owner {
-        let all: Vec<Asked> = rows.iter().map(Asked::new).collect();
-        let table = Some((rows.len(), rows[rows.len() - 1].board.to_string(), checksum(&all)));
-        Owner { table, ..Owner::count(all[0].clone(), None) }
+        let all = checksum_of_list(rows.iter().map(Asked::new));
+        let table = Some((rows.len(), rows[rows.len() - 1].board.to_string(), all));
+        Owner { table, ..Owner::count(Asked::new(&rows[0]), None) }
     }
 
     pub(crate) fn summary(&self) -> String {

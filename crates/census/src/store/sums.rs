@@ -48,3 +48,15 @@ pub(crate) fn checksum(value: &impl Serialize) -> String {
     let json = serde_json::to_vec(value).expect("stored types are plain data");
     format!("{:08x}", crc32fast::hash(&json))
 }
+
+/// The [`checksum`] of a list that is too long to hold.
+pub(super) fn checksum_of_list(values: impl Iterator<Item = impl Serialize>) -> String {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(b"[");
+    for (at, value) in values.enumerate() {
+        hasher.update(if at == 0 { b"" } else { b"," });
+        hasher.update(&serde_json::to_vec(&value).expect("stored types are plain data"));
+    }
+    hasher.update(b"]");
+    format!("{:08x}", hasher.finalize())
+}

@@ -105,7 +105,7 @@ impl Subject {
     /// Questions that differ from `first` only in their `boards`.
     pub(super) fn of_table(first: &Question, boards: String, statement: Statement) -> Subject {
         Subject {
-            board: Some(BoardFields::new(&first.board, &first.piece).without_size()),
+            board: Some(BoardFields::without_size(&first.board, &first.piece)),
             convention: Some(statement.to_string()),
             ..Subject::stating(with_piece(boards, &first.piece), statement)
         }

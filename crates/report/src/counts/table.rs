@@ -191,7 +191,7 @@ impl Table<'_> {
     /// `5x4`, or `5x3+2` for three columns and two cells of a fourth.
     fn label(&self, at: usize) -> String {
         let board = &self.questions[at].board;
-        match board.holes().len() as u32 {
+        match board.hole_count() as u32 {
             0 => board.to_string(),
             holes => format!("{}x{}+{}", board.rows(), board.columns() - 1, board.rows() - holes),
         }

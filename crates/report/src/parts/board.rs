@@ -19,15 +19,15 @@ impl BoardFields {
     pub fn new(board: &Board, piece: &Piece) -> BoardFields {
         BoardFields {
             board: Some(board.to_string()),
-            piece: piece.to_string(),
             holes: board.holes().iter().map(|&hole| board.name(hole)).collect(),
-            wrap: wrap_name(board.wrap()),
+            ..BoardFields::without_size(board, piece)
         }
     }
 
     /// What boards of many sizes have in common.
-    pub(crate) fn without_size(self) -> BoardFields {
-        BoardFields { board: None, holes: Vec::new(), ..self }
+    pub(crate) fn without_size(board: &Board, piece: &Piece) -> BoardFields {
+        let wrap = wrap_name(board.wrap());
+        BoardFields { board: None, piece: piece.to_string(), holes: Vec::new(), wrap }
     }
 }
 
