@@ -2,8 +2,8 @@
 
 use knights_board::{Stopped, Watcher};
 use knights_tour::{Question, Request, Tour, Verdict};
-use rand::SeedableRng;
 use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::search::{Query, search};
@@ -13,6 +13,10 @@ use super::{Difficulty, Puzzle, TooLarge};
 const ATTEMPTS: usize = 24;
 /// The nodes first spent on asking whether one clue can go.
 const FIRST_EFFORT: u64 = 200;
+/// Up to this many squares, a hard puzzle comes quickly from any order.
+const FEW_SQUARES: usize = 64;
+/// On a larger board, the first order is given up after this many nodes.
+const FIRST_PATIENCE: u64 = 25_000;
 
 /// Why no puzzle was made.
 #[derive(Debug, thiserror::Error)]
@@ -97,7 +101,7 @@ impl Made {
         for _ in 0..ATTEMPTS {
             order.shuffle(&mut random);
             puzzle = match difficulty {
-                Difficulty::Hard => full.thinned_by_search(&vertices, &order, watcher)?,
+                Difficulty::Hard => full.minimal(&vertices, &mut order, &mut random, watcher)?,
                 level => full.thinned_by_rules(level, &order, watcher)?,
             };
             if puzzle.rating() == difficulty {
@@ -132,7 +136,46 @@ impl Puzzle {
         Ok(puzzle)
     }
 
-    /// Drops clues until each one left has been shown to shut out another solution.
+    /// A puzzle with no clue to spare.
+    ///
+    /// On a large board the clues go from the middle outwards. The middle has the most moves, so
+    /// other solutions soon turn up close by, and nearly every clue is quick to judge. The odd slow
+    /// one can take minutes, so it is cheaper to begin again round another middle.
+    fn minimal(
+        &self,
+        solution: &[usize],
+        order: &mut [usize],
+        random: &mut impl Rng,
+        watcher: &dyn Watcher,
+    ) -> Result<Puzzle, Stopped> {
+        let is_large = self.size() > FEW_SQUARES;
+        let mut patience = if is_large { FIRST_PATIENCE } else { u64::MAX };
+        loop {
+            if is_large {
+                let distance = self.distance_from_middle(random);
+                order.sort_by_key(|&step| distance(solution[step]));
+            }
+            if let Some(puzzle) = self.thinned_by_search(solution, order, patience, watcher)? {
+                return Ok(puzzle);
+            }
+            patience = patience.saturating_add(patience / 8);
+        }
+    }
+
+    /// A vertex's squared distance, in eighths of a square, from a point near the board's centre.
+    fn distance_from_middle<R: Rng>(&self, random: &mut R) -> impl Fn(usize) -> i64 + use<'_, R> {
+        let board = self.board();
+        let middle = [board.rows(), board.columns(), board.layers()]
+            .map(|side| 4 * i64::from(side - 1) + random.random_range(-16..=16));
+        move |vertex| {
+            let at = board.position(self.moves.square(vertex));
+            let axes = [at.row, at.column, at.layer].into_iter().zip(middle);
+            axes.map(|(place, middle)| (8 * i64::from(place) - middle).pow(2)).sum()
+        }
+    }
+
+    /// Drops clues until each one left has been shown to shut out another solution. `None` if
+    /// that takes more than `patience` nodes.
     ///
     /// A clue that is slow to judge waits its turn: once quicker ones have gone it is mostly
     /// needed, and another solution is far easier to find than to rule out.
@@ -140,23 +183,38 @@ impl Puzzle {
         &self,
         solution: &[usize],
         order: &[usize],
+        mut patience: u64,
         watcher: &dyn Watcher,
-    ) -> Result<Puzzle, Stopped> {
+    ) -> Result<Option<Puzzle>, Stopped> {
         let (mut puzzle, mut undecided, mut effort) = (self.clone(), order.to_vec(), FIRST_EFFORT);
+        let mut judged = 0;
         while !undecided.is_empty() {
             for step in std::mem::take(&mut undecided) {
                 watcher.check()?;
                 let fewer = puzzle.without(step);
-                let query = Query { wanted: 1, effort, unlike: Some((solution, step)) };
-                let tally = search(&fewer, query, watcher);
+                let unlike = Some((solution, step));
+                let tally = search(
+                    &fewer,
+                    Query { wanted: 1, effort: effort.min(patience), unlike },
+                    watcher,
+                );
+                patience -= tally.nodes;
+                if patience == 0 {
+                    return Ok(None);
+                }
                 if tally.cut_short {
                     undecided.push(step);
-                } else if tally.count == 0 {
+                    continue;
+                }
+                if tally.count == 0 {
                     puzzle = fewer;
                 }
+                judged += 1;
+                // The last clues take by far the longest.
+                watcher.progress((f64::from(judged) / order.len() as f64).powi(8));
             }
             effort = effort.saturating_mul(4);
         }
-        Ok(puzzle)
+        Ok(Some(puzzle))
     }
 }

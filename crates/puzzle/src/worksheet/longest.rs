@@ -17,7 +17,7 @@ const TRIAL_EFFORT: u64 = 20_000;
 
 /// The longest path found with the question's ends, and whether it is proven that none is longer.
 /// `None` if not even one move meets them. The board must have no whole tour with those ends.
-pub(super) fn longest_path(
+pub fn longest_path(
     question: &Question,
     watcher: &dyn Watcher,
 ) -> Result<Option<(Tour, bool)>, MakeError> {

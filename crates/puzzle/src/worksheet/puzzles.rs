@@ -7,6 +7,7 @@ use knights_board::words::plural;
 use knights_tour::Question;
 use rayon::prelude::*;
 
+use super::shares::Shares;
 use super::sheet::{Activity, Exercise, Worksheet};
 use super::variety::{Likeness, different_tours, seeds};
 use crate::clues::{Difficulty, Made, MakeError};
@@ -48,8 +49,11 @@ impl Worksheet {
             *pick = other;
         }
 
+        let shares = Shares::new(count, watcher);
         let make = |at: usize, seed| {
-            Made::from_tour(tours[picks[at]].clone(), level_of(at), seed, watcher)
+            let share = shares.of(at);
+            Made::from_tour(tours[picks[at]].clone(), level_of(at), seed, &share)
+                .inspect(|_| share.progress(1.0))
         };
         let mut seeds = seeds(!seed);
         let first_seeds: Vec<u64> = seeds.by_ref().take(count).collect();
