@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 /// Each square is a button, and more than this a side make a browser crawl.
 const MAX_SIDE: u32 = 50;
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(crate) struct BoardSpec {
     size: String,
     holes: Vec<String>,

@@ -2,14 +2,15 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use knights_board::Watcher;
 use knights_census::BigUint;
-use knights_draw::{Format, Paper, Picture, check_text};
+use knights_draw::{Diagram, DrawError, Format, Paper, Picture, check_text};
 use knights_puzzle::clues::Difficulty;
 use knights_puzzle::print::{Handout, Style, check_fit};
 use knights_puzzle::swap::Metric;
 use knights_puzzle::worksheet::Worksheet;
+use knights_tour::Tour;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -35,10 +36,26 @@ pub(crate) struct FileSpec {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 enum Content {
-    Tour(GameSpec),
+    Tour { game: GameSpec, shown: Shown },
     Puzzle(GridSpec),
     HeatMap { board: BoardSpec, counts: HashMap<String, String> },
     Worksheet(SheetSpec),
+}
+
+/// The parts of a tour that the player has left turned on.
+#[derive(Deserialize)]
+struct Shown {
+    numbers: bool,
+    path: bool,
+    colours: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Pages {
+    Exercises,
+    Key,
+    Both,
 }
 
 #[derive(Deserialize)]
@@ -47,7 +64,7 @@ struct SheetSpec {
     activity: Activity,
     us_letter: bool,
     chequered: bool,
-    key: bool,
+    pages: Pages,
     seed: u64,
 }
 
@@ -64,17 +81,14 @@ impl FileSpec {
     pub(crate) fn make(&self, watcher: &dyn Watcher) -> Result<Answer> {
         let format = Format::from_ending(&self.format).context("that is no kind of picture")?;
         let title = self.title.split_whitespace().collect::<Vec<_>>().join(" ");
-        if format != Format::Svg {
-            check_text(&title)?;
+        if let Some(fault) = title_fault(&title).filter(|_| format != Format::Svg) {
+            bail!(fault);
         }
         let title = Some(title.as_str()).filter(|title| !title.is_empty());
         let mut notes = Vec::new();
         let mut picture = match &self.content {
-            Content::Tour(game) => Picture::tour(game.resolve()?.tour(), title)?,
-            Content::Puzzle(grid) => {
-                let puzzle = grid.puzzle()?;
-                puzzle.picture(title, puzzle.solve(1, watcher).is_unique(), None)
-            }
+            Content::Tour { game, shown } => shown.picture(game.resolve()?.tour(), title)?,
+            Content::Puzzle(grid) => grid.picture(title, watcher)?,
             Content::HeatMap { board, counts } => {
                 let board = board.resolve()?;
                 let mut by_square = HashMap::<_, BigUint>::new();
@@ -88,7 +102,11 @@ impl FileSpec {
             Content::Worksheet(sheet) => {
                 let handout = sheet.handout(title, watcher)?;
                 notes.clone_from(&handout.notes);
-                if sheet.key { handout.with_key(format) } else { handout.exercises }
+                match sheet.pages {
+                    Pages::Exercises => handout.exercises,
+                    Pages::Key => handout.key,
+                    Pages::Both => handout.with_key(format),
+                }
             }
         };
         let json = json!({ "pages": picture.pages.len(), "notes": notes });
@@ -99,13 +117,35 @@ impl FileSpec {
     }
 }
 
+/// Why a title cannot be printed, if it cannot.
+pub(crate) fn title_fault(title: &str) -> Option<String> {
+    let Err(DrawError::MissingCharacter { character, .. }) = check_text(title) else { return None };
+    Some(format!(
+        "I cannot print “{character}” in a PDF or a picture. Please keep to Latin, Greek or \
+         Cyrillic letters in the title"
+    ))
+}
+
+impl Shown {
+    fn picture(&self, tour: &Tour, title: Option<&str>) -> Result<Picture> {
+        let whole = Picture::tour(tour, title)?;
+        let diagram = Diagram::new(tour.board()).tour(tour);
+        let diagram = match self {
+            Shown { numbers: true, path: true, colours: true } => return Ok(whole),
+            Shown { numbers: false, .. } => diagram.path_only(),
+            Shown { path: false, .. } => diagram.path(&[], false),
+            _ => diagram,
+        };
+        Ok(Picture { pages: vec![diagram.chequered(self.colours).page(&whole.title, "")], ..whole })
+    }
+}
+
 impl SheetSpec {
     fn handout(&self, title: Option<&str>, watcher: &dyn Watcher) -> Result<Handout> {
         let style = Style {
             title: title.map(str::to_owned),
             paper: if self.us_letter { Paper::Letter } else { Paper::A4 },
             chequered: self.chequered,
-            shows_seed: false,
             ..Style::default()
         };
         let fitting = |board: &BoardSpec, count| {

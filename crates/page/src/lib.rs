@@ -17,7 +17,7 @@ mod tours;
 use anyhow::Result;
 use knights_board::Watcher;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", content = "about", rename_all = "camelCase")]
@@ -29,10 +29,12 @@ enum Request {
     ToursLeft(tours::GameSpec),
     NewPuzzle(clues::RecipeSpec),
     Grid(clues::GridSpec),
+    Answers(clues::GridSpec),
     Advice(clues::GridSpec),
     Swap(swap::SwapSpec),
     SwapHint(swap::SwapSpec),
     Count(count::CountSpec),
+    Title(String),
     File(files::FileSpec),
 }
 
@@ -53,12 +55,14 @@ pub fn answer(request: &str, watcher: &dyn Watcher) -> Result<Answer> {
         Request::Position(game) => game.position()?,
         Request::Outlook(game) => game.outlook()?,
         Request::ToursLeft(game) => game.tours_left()?,
-        Request::NewPuzzle(recipe) => recipe.make()?,
+        Request::NewPuzzle(recipe) => recipe.make(watcher)?,
         Request::Grid(grid) => grid.state()?,
+        Request::Answers(grid) => grid.answers()?,
         Request::Advice(grid) => grid.advice()?,
         Request::Swap(swap) => swap.state()?,
         Request::SwapHint(swap) => swap.hint()?,
         Request::Count(count) => count.run(watcher)?,
+        Request::Title(title) => json!({ "fault": files::title_fault(&title) }),
         Request::File(file) => return file.make(watcher),
     };
     Ok(Answer { json, file: Vec::new() })

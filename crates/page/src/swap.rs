@@ -1,7 +1,7 @@
 //! The four knights, and their family.
 
 use anyhow::{Result, bail, ensure};
-use knights_board::{Piece, Square, Watcher};
+use knights_board::{Piece, Watcher};
 use knights_census::default_memory;
 use knights_puzzle::swap::{Arrangement, Metric, Side, Swap, Verdict};
 use serde::Deserialize;
@@ -40,14 +40,13 @@ impl SwapSpec {
             let side = |at| Some((board.name(at), Side::name(of.knight(at)?).into()));
             board.squares().filter_map(side).collect()
         };
-        let onward = |from: Square| {
-            (board.name(from), names(board, &swap.start().moves(swap.piece(), from)).into())
-        };
+        let jumps =
+            |from| (board.name(from), names(board, &board.moves(swap.piece(), from)).into());
         Ok(json!({
             "layout": layout(board),
             "knights": sides(swap.start()),
             "goal": sides(swap.goal()),
-            "moves": Map::from_iter(board.squares().map(onward)),
+            "jumps": Map::from_iter(board.squares().map(jumps)),
             "ring": swap.ring().map(|ring| names(board, ring)),
             "solved": swap.start() == swap.goal(),
         }))
@@ -58,10 +57,11 @@ impl SwapSpec {
         let board = swap.start().board();
         Ok(match solve(&swap, &Patience::new(SEARCH_SECONDS))? {
             Verdict::Found(solution) => json!({
+                "verdict": "possible",
                 "left": solution.length(),
                 "next": solution.moves().next().map(|(from, to)| names(board, &[from, to])),
             }),
-            Verdict::Impossible(reason) => bail!("these knights cannot be swapped: {reason}"),
+            Verdict::Impossible(reason) => json!({ "verdict": "impossible", "reason": reason }),
         })
     }
 }

@@ -27,7 +27,49 @@ fn a_position_gives_its_moves_and_the_way_back() {
     let whole = "a1 c2 a3 b1 d2 b3 c1 d3 b2 d1 c3 a2";
     assert_eq!(ask("position", game("3x4", false, whole)).unwrap()["stage"], "finished");
     assert_eq!(ask("position", game("3x4", true, whole)).unwrap()["stage"], "unclosed");
-    assert_eq!(ask("outlook", game("3x4", true, whole)).unwrap()["hopeless"], 0);
+    assert_eq!(ask("outlook", game("3x4", true, whole)).unwrap()["verdict"], "noTour");
+}
+
+#[test]
+fn a_board_without_a_tour_gives_its_own_reason_and_its_longest_path() {
+    let cases = [
+        (game("4x4", false, "a1 b3 d4 c2 b4 d3 c1 a2 c3 a4 b2 c4 d2 b1 a3"), "too small", 15),
+        (game("3x3", false, "b2"), "the centre", 8),
+        (game("5x5", true, "b3 d4 c2 a1"), "changes colour", 24),
+    ];
+    for (game, reason, squares) in cases {
+        let outlook = ask("outlook", game).unwrap();
+        assert!(outlook["reason"].as_str().unwrap().contains(reason), "{outlook}");
+        assert_eq!(outlook["longest"], json!({ "squares": squares, "isProven": true }));
+    }
+}
+
+fn grid(size: &str, clues: &str, entries: &str) -> Value {
+    let written = |text: &str| -> Value {
+        let pairs = text.split_whitespace().filter_map(|it| it.split_once('-'));
+        pairs.map(|(number, square)| json!([number.parse::<u32>().unwrap(), square])).collect()
+    };
+    json!({ "board": board(size, false), "clues": written(clues), "entries": written(entries) })
+}
+
+const CLUES: &str = "8-b5 14-d5 22-c4 24-b3 13-c3 25-a1 10-b1 16-d1 1-e1";
+
+#[test]
+fn a_wrong_number_is_explained_by_what_is_written_even_after_it() {
+    let reason =
+        |entries| ask("advice", grid("5x5", CLUES, entries)).unwrap()["reason"].to_string();
+    assert!(reason("2-d3").starts_with("\"20 needs d3"), "{}", reason("2-d3"));
+    assert!(reason("2-a2").contains("1 on e1 and 2 on a2 must be 1 move apart"));
+    assert!(reason("2-d3 3-b4 4-a2 19-c5 21-e5").contains("from 19 on c5"));
+}
+
+#[test]
+fn entries_stay_in_order_and_clues_are_checked_for_answers() {
+    let written = grid("5x5", CLUES, "2-c2 23-a5 19-c5");
+    assert_eq!(ask("grid", written.clone()).unwrap()["entries"], written["entries"]);
+    for (clues, verdict) in [(CLUES, "one"), ("1-a1", "many"), ("1-b1", "none")] {
+        assert_eq!(ask("answers", grid("5x5", clues, "")).unwrap()["verdict"], verdict);
+    }
 }
 
 #[test]

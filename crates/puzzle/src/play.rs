@@ -36,6 +36,7 @@ pub struct Game {
     awaited: Vec<Square>,
     report: Report,
     moves: Vec<(Square, usize)>,
+    by_the_rule: usize,
 }
 
 impl Game {
@@ -49,7 +50,14 @@ impl Game {
             return Err(GameError::Fault(fault.to_string()));
         }
         let awaited: Vec<_> = route.iter().copied().filter(|it| !path.contains(it)).collect();
-        let mut moves = match Warnsdorff::new(board, piece)?.candidates(path).last() {
+        let mut candidates: Vec<_> = Warnsdorff::new(board, piece)?.candidates(path).collect();
+        let takes_fewest = |(next, choices): &(&Square, &Vec<(Square, usize)>)| {
+            let fewest = choices.iter().map(|&(_, exits)| exits).min();
+            fewest.is_some_and(|fewest| choices.contains(&(**next, fewest)))
+        };
+        let obedient = path.iter().skip(1).zip(&candidates).take_while(takes_fewest).count();
+        let by_the_rule = path.len().min(1 + obedient);
+        let mut moves = match candidates.pop() {
             Some(candidates) => candidates,
             None => board
                 .squares()
@@ -58,12 +66,17 @@ impl Game {
                 .collect(),
         };
         moves.retain(|(square, _)| !awaited.iter().skip(1).any(|later| later == square));
-        Ok(Game { so_far, awaited, report, moves })
+        Ok(Game { so_far, awaited, report, moves, by_the_rule })
     }
 
     /// The squares that may come next, each with its exits: the unvisited squares a move further.
     pub fn moves(&self) -> &[(Square, usize)] {
         &self.moves
+    }
+
+    /// How many of its first steps follow Warnsdorff's rule, by taking a move with the fewest exits.
+    pub fn steps_by_the_rule(&self) -> usize {
+        self.by_the_rule
     }
 
     /// The steps made. A whole tour is closed if it can be, whether or not it had to be.

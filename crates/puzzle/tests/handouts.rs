@@ -166,7 +166,9 @@ fn what_the_ladder_key_claims_is_true() {
     let key =
         words(&Worksheet::ladder(1, &Unwatched).unwrap().handout(&Style::default()).unwrap().key);
     assert!(
-        ["In a corner.", "must be 36", "64 goes on b3 or c2"].iter().all(|it| key.contains(it))
+        ["must end in a corner.", "must be 36", "64 goes on b3 or c2"]
+            .iter()
+            .all(|it| key.contains(it))
     );
 }
 
@@ -217,6 +219,15 @@ fn every_board_is_set_once_and_within_the_margins() {
         }
     }
     assert_well_set(&Worksheet::ladder(1, &Unwatched).unwrap().handout(&styles[1]).unwrap());
+}
+
+#[test]
+fn a_sheet_of_closed_tours_has_a_closed_example() {
+    for (size, closed) in [("6x6", true), ("5x6", true), ("6x6", false)] {
+        let sheet = blank(&question(size).closed(closed), 1);
+        let text = words(&sheet.handout(&Style::default()).unwrap().exercises);
+        assert_eq!(text.contains("and end one"), closed, "{text}");
+    }
 }
 
 #[test]

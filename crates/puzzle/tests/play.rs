@@ -46,6 +46,17 @@ fn the_tours_behind_each_move_are_those_that_a_search_finds() {
 }
 
 #[test]
+fn a_game_knows_where_it_left_the_rule_of_fewest_exits() {
+    let board: Board = "8x8".parse().unwrap();
+    // From b3, a5 and c1 have 3 exits, and d4 has 7.
+    for (path, by_the_rule) in [("", 0), ("a1", 1), ("a1 b3 a5", 3), ("a1 b3 d4 c2", 2)] {
+        let path: Vec<_> =
+            path.split_whitespace().map(|it| board.parse_square(it).unwrap()).collect();
+        assert_eq!(game(&board, &path, false).steps_by_the_rule(), by_the_rule);
+    }
+}
+
+#[test]
 fn a_waypoint_is_no_move_before_its_turn_and_nothing_is_counted_until_then() {
     let board: Board = "5x5".parse().unwrap();
     let squares = |names: &str| -> Vec<Square> {

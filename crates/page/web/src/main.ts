@@ -1,73 +1,85 @@
 // Opens the screen that the address names.
 
 import { cancelLongWork } from "./engine/lane";
-import { openClues } from "./screens/clues";
-import { openCount } from "./screens/count";
+import type { Opener } from "./screens/activity";
+import { CLUES } from "./screens/clues";
+import { COUNT } from "./screens/count";
 import { openLadder } from "./screens/ladder";
-import { openPrint } from "./screens/print";
-import { openSwap } from "./screens/swap";
-import { openTour } from "./screens/tour";
-import { Link, showInAddress } from "./state/link";
-import { recall } from "./state/store";
-import { inTurn, reasonOf, showTrouble } from "./ui/actions";
+import { PRINT } from "./screens/print";
+import { SWAP } from "./screens/swap";
+import { TOUR } from "./screens/tour";
+import { leaveAddress } from "./state/address";
+import { Link } from "./state/link";
+import { Work } from "./state/work";
+import { inTurn, reasonOf } from "./ui/actions";
 import { fill, html } from "./ui/dom";
 import { knight } from "./ui/knight";
+import { ignoreSecondTaps } from "./ui/taps";
+import { say } from "./ui/voice";
 
-interface Screen {
+interface Tab {
   name: string;
   label: string;
-  /** Throws if the link is damaged. A bare link gives a fresh start. */
-  open: (link: Link) => Promise<HTMLElement>;
+  /** The first tab has no work of its own. */
+  opener?: Opener;
 }
 
-const HOME: Screen = { name: "learn", label: "Learn", open: openLadder };
-const SCREENS: Screen[] = [
+const HOME: Tab = { name: "learn", label: "Learn" };
+const TABS: Tab[] = [
   HOME,
-  { name: "tour", label: "Play", open: openTour },
-  { name: "clues", label: "Puzzles", open: openClues },
-  { name: "swap", label: "Swap", open: openSwap },
-  { name: "count", label: "Count", open: openCount },
-  { name: "print", label: "Print", open: openPrint },
+  { name: "tour", label: "Play", opener: TOUR },
+  { name: "clues", label: "Puzzles", opener: CLUES },
+  { name: "swap", label: "Swap", opener: SWAP },
+  { name: "count", label: "Count", opener: COUNT },
+  { name: "print", label: "Print", opener: PRINT },
 ];
 
-const tabs = SCREENS.map(({ name, label }) => html("a", { href: `#${name}` }, label));
+const anchors = TABS.map(({ name, label }) => {
+  const anchor = html("a", { href: `#${name}` }, label);
+  // A second entry for the same screen would make Back seem to do nothing.
+  anchor.addEventListener("click", (event) => {
+    const { screen, tab } = new Link(location.hash.slice(1));
+    if (screen === name && tab === name) event.preventDefault();
+  });
+  return anchor;
+});
 
-function openAt(screen: Screen, text: string): Promise<HTMLElement> {
-  showInAddress(text);
-  return screen.open(new Link(text));
+/** The player's own work on a tab, or failing that a fresh start. */
+async function resume(main: HTMLElement, { name, opener }: Tab): Promise<void> {
+  if (opener === undefined) return openLadder(main);
+  const make = async (link: Link): ReturnType<Opener["make"]> =>
+    opener.make(Work.resumed(await opener.complete(link)));
+  const screen = await make(Work.lastOn(name)).catch(() => make(new Link(name)));
+  screen.open(main, true);
 }
 
-/** The player's own work on a screen, or failing that a fresh start. */
-function resume(screen: Screen): Promise<HTMLElement> {
-  return openAt(screen, recall(screen.name) ?? screen.name).catch(() =>
-    openAt(screen, screen.name),
-  );
+/** `entry` is what the browser's history holds beside the address. */
+async function follow(main: HTMLElement, tab: Tab, link: Link, entry: unknown): Promise<void> {
+  if (tab.opener === undefined || link.isBare) return resume(main, tab);
+  const own = Work.revisited(link, entry);
+  const screen = await tab.opener.make(own ?? Work.linked(await tab.opener.complete(link)));
+  screen.open(main, own !== undefined);
 }
 
-async function route(main: HTMLElement, address: string, takesFocus: boolean): Promise<void> {
+async function route(main: HTMLElement, address: string, entry: unknown): Promise<void> {
+  leaveAddress();
   cancelLongWork();
-  showTrouble();
   main.inert = true;
-  const text = new URL(address).hash.slice(1) || HOME.name;
-  const link = new Link(text);
-  const named = SCREENS.find(({ name }) => name === link.screen);
-  const screen = named ?? HOME;
+  const link = new Link(new URL(address).hash.slice(1) || HOME.name);
+  const named = TABS.find(({ name }) => name === link.screen);
+  let shown = TABS.find(({ name }) => name === link.tab) ?? HOME;
   try {
     if (named === undefined) throw new Error("it names no part of this page");
-    main.replaceChildren(await (link.isBare ? resume(screen) : openAt(screen, text)));
+    await follow(main, named, link, entry);
   } catch (error) {
     if (named !== undefined && link.isBare) throw error;
-    showTrouble(`That link is damaged, so I could not open it. ${reasonOf(error)}`);
-    main.replaceChildren(await resume(screen));
+    await resume(main, (shown = named ?? HOME));
+    say("bad", `That link is damaged, so I could not open it. ${reasonOf(error)}`);
   } finally {
     main.inert = false;
   }
-  tabs.forEach((tab, at) => tab.setAttribute("aria-current", String(SCREENS[at] === screen)));
-  document.title = `${screen.label} · Knight’s tours`;
-  if (takesFocus) {
-    main.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
+  anchors.forEach((anchor, at) => anchor.setAttribute("aria-current", String(TABS[at] === shown)));
+  document.title = `${shown.label} · Knight’s tours`;
 }
 
 function pressShortcut(event: KeyboardEvent): void {
@@ -84,10 +96,18 @@ function pressShortcut(event: KeyboardEvent): void {
 function start(header: HTMLElement | null, main: HTMLElement | null): void {
   if (header === null || main === null) return;
   const brand = html("a", { class: "brand", href: "#learn" }, knight("black"), "Knight’s tours");
-  fill(header, brand, html("nav", { "aria-label": "Activities" }, ...tabs));
+  fill(header, brand, html("nav", { "aria-label": "Activities" }, ...anchors));
+  Work.adoptOld();
+  ignoreSecondTaps();
   addEventListener("keydown", pressShortcut);
-  addEventListener("hashchange", ({ newURL }) => inTurn(() => route(main, newURL, true)));
-  inTurn(() => route(main, location.href, false));
+  addEventListener("hashchange", ({ newURL }) => {
+    const entry: unknown = history.state;
+    inTurn(async () => {
+      await route(main, newURL, entry);
+      main.focus({ preventScroll: true });
+    });
+  });
+  inTurn(() => route(main, location.href, history.state));
 }
 
 start(document.querySelector("header"), document.querySelector("main"));

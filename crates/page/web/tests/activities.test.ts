@@ -67,6 +67,7 @@ test("a long count can be stopped, and a hopeless one is refused", async ({ play
   await player.open("count?size=8x8&closed=yes");
   await player.button("Count the tours").click();
   await player.button("Stop").click();
+  await player.isTold("Stopped");
   await page.getByLabel("Rows", { exact: true }).selectOption("3");
   await page.getByLabel("Columns", { exact: true }).selectOption("10");
   await player.button("Count the tours").click();
@@ -89,7 +90,7 @@ test("every kind of worksheet is downloaded as a PDF", async ({ player, page }) 
     await page.getByLabel("What to print").selectOption(kind);
     await expect(page.getByRole("img", { name: "The first page" })).toBeVisible();
     expect((await player.save("Save the PDF")).toString("latin1")).toMatch(/^%PDF.*%%EOF\s*$/s);
-    await player.sees(/Saved worksheet.pdf, with \d+ pages/);
+    await player.sees(/Saved worksheet-\d+.pdf, with \d+ pages/);
   }
   await page.getByLabel("What to print").selectOption("puzzles");
   await page.getByLabel("Closed tour").check();

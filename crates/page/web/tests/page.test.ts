@@ -27,7 +27,7 @@ test("work survives a reload, and a link holds it", async ({ player, page }) => 
   expect(await page.getByRole("grid").ariaSnapshot()).toBe(puzzle);
 });
 
-test("a damaged link gets a message, and loses no work", async ({ player, page }) => {
+test("a damaged link gets a message, and loses no work", async ({ player }) => {
   await player.open("tour?size=5x5");
   await player.tap("c3");
   await player.sees("Number 1 is on c3");
@@ -47,8 +47,8 @@ test("a damaged link gets a message, and loses no work", async ({ player, page }
   };
   for (const [link, cause] of Object.entries(causes)) {
     await player.open(link);
-    await expect(page.getByRole("alert")).toContainText("That link is damaged");
-    await expect(page.getByRole("alert")).toContainText(cause);
+    await player.isTold("That link is damaged");
+    await player.isTold(cause);
   }
   await player.open("tour");
   await player.sees("Number 1 is on c3");
@@ -64,12 +64,20 @@ test("a title stays text, on the page and in a picture", async ({ player, page }
 
 test("every screen fits a phone and passes the accessibility checks", async ({ player, page }) => {
   await page.setViewportSize({ width: 360, height: 740 });
-  const links = ["learn", "tour?step=5&path=a1,b3", "clues", "swap", "count?size=5x5", "print"];
+  const links = [
+    "learn",
+    "tour?step=5&path=a1,b3",
+    "clues",
+    "clues?size=12x12&clues=1-a1",
+    "swap",
+    "count?size=5x5",
+    "print",
+  ];
   for (const link of links) {
     await player.open(link);
     for (const summary of await page.locator("summary").all()) await summary.click();
     const spills = (): string[] =>
-      [...document.querySelectorAll("html, .board-room")]
+      [...document.querySelectorAll("html, .scroll, .board-room")]
         .filter((element) => element.scrollWidth > element.clientWidth)
         .map((element) => element.tagName);
     expect(await page.evaluate(spills), link).toEqual([]);

@@ -6,6 +6,10 @@ import { type Locator, type Page, test as base, expect } from "@playwright/test"
 
 export const FILE = new URL("../../../../dist/knights.html", import.meta.url);
 
+/** A puzzle of 5x5 with one solution. */
+export const PUZZLE = "clues?size=5x5&clues=8-b5,14-d5,22-c4,24-b3,13-c3,25-a1,10-b1,16-d1,1-e1";
+export const TOUR_OF_3X4 = "a1 c2 a3 b1 d2 b3 c1 d3 b2 d1 c3 a2";
+
 export class Player {
   constructor(readonly page: Page) {}
 
@@ -13,6 +17,44 @@ export class Player {
     await this.page.goto("about:blank");
     await this.page.goto(`${FILE.href}#${link}`);
     await expect(this.page.locator("h1")).toBeVisible();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await expect(this.page.locator("h1")).toBeVisible();
+  }
+
+  async visit(tab: string): Promise<void> {
+    const link = this.page.getByRole("navigation").getByRole("link", { name: tab });
+    await link.click();
+    await expect(link).toHaveAttribute("aria-current", "true");
+  }
+
+  get voice(): Locator {
+    return this.page.getByRole("status");
+  }
+
+  /** The page says these words, and they and their buttons lie wholly inside the window. */
+  async isTold(words: string | RegExp): Promise<void> {
+    await expect(this.voice).toContainText(words);
+    await expect(this.voice).toBeInViewport({ ratio: 0.99 });
+    const fits = (voice: Element): boolean =>
+      [voice, ...voice.children].every((part) => part.scrollHeight <= part.clientHeight + 1);
+    await expect.poll(() => this.voice.evaluate(fits)).toBe(true);
+  }
+
+  /** Puts each number of `2-c2 3-b4` on its square. */
+  async write(entries: string): Promise<void> {
+    for (const entry of entries.split(" ")) {
+      const [number = "", square = ""] = entry.split("-");
+      await this.page.getByRole("radio", { name: number, exact: true }).check();
+      await this.tap(square);
+      await this.hears(square, new RegExp(`number ${number}\\b`));
+    }
+  }
+
+  choose(label: string, value: string): Promise<unknown> {
+    return this.page.getByLabel(label, { exact: true }).selectOption(value);
   }
 
   square(name: string): Locator {

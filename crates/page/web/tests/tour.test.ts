@@ -37,8 +37,8 @@ test("a player gets stuck on 5x5, and goes back to where a tour was left", async
   // The move that was made from here is one with no tour behind it.
   await expect(page.locator(".pill.none").first()).toBeVisible();
   await expect(page.locator(".pill:not(.none)").first()).toBeVisible();
-  await player.button("Redo").click();
-  await player.sees("Stuck on a5");
+  await player.button("Undo").click();
+  await player.hears("a5", /number 15, the knight is here/);
 });
 
 test("each move shows its exits and the exact tours behind it", async ({ player, page }) => {

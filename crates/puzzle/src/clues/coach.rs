@@ -2,6 +2,8 @@
 
 use knights_board::{Square, Stopped, Watcher};
 
+use super::rules::{Finding, Rule};
+use super::search::{Query, search};
 use super::{Contradiction, Hint, Puzzle};
 
 /// The most useful thing to say next.
@@ -13,8 +15,8 @@ pub enum Advice {
     Mistake {
         /// Its place among the entries.
         entry: usize,
-        /// Why none was.
-        contradiction: Contradiction,
+        /// Why none was, in a few words that go on from "7 cannot be on c3:".
+        reason: String,
     },
     /// All is right so far, and this is forced.
     Next(Hint),
@@ -37,29 +39,91 @@ impl Puzzle {
         entries: &[(usize, Square)],
         watcher: &dyn Watcher,
     ) -> Result<Advice, Stopped> {
-        let solve = |puzzle: &Puzzle| {
-            let found = puzzle.solve(1, watcher);
-            match (found.examples.into_iter().next(), found.contradiction) {
-                (Some(solution), _) => Ok(Ok(solution)),
-                (None, contradiction) => contradiction.map(Err).ok_or(Stopped),
-            }
+        let found = self.solve(1, watcher);
+        let Some(example) = found.examples.first() else {
+            return found.contradiction.map(Advice::Unsolvable).ok_or(Stopped);
         };
-        let mut solution = match solve(self)? {
-            Ok(solution) => solution,
-            Err(contradiction) => return Ok(Advice::Unsolvable(contradiction)),
-        };
-        let mut grid = self.clone();
+        let (mut grid, mut solution) = (self.clone(), self.vertices_of(example));
         for (entry, &(step, square)) in entries.iter().enumerate() {
-            let outcome = match grid.add_clue(step, square) {
-                Ok(()) if solution.squares()[step] == square => continue,
-                Ok(()) => solve(&grid)?,
-                Err(contradiction) => Err(contradiction),
-            };
-            match outcome {
-                Ok(other) => solution = other,
-                Err(contradiction) => return Ok(Advice::Mistake { entry, contradiction }),
+            let mut next = grid.clone();
+            if let Err(Contradiction { reason, .. }) = next.add_clue(step, square) {
+                return Ok(Advice::Mistake { entry, reason });
+            }
+            let vertex = next.vertices[step].expect("it was just written");
+            if solution[step] != vertex {
+                let Some(other) = next.first_solution(Query::up_to(1), watcher)? else {
+                    grid.keep_right_entries(&entries[entry + 1..], &solution);
+                    let reason = grid.objection(step, vertex, &solution, watcher)?;
+                    return Ok(Advice::Mistake { entry, reason });
+                };
+                solution = other;
+            }
+            grid = next;
+        }
+        Ok(grid.hint(&self.tour(&solution), watcher)?.map_or(Advice::Nothing, Advice::Next))
+    }
+
+    fn first_solution(
+        &self,
+        query: Query<'_>,
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Vec<usize>>, Stopped> {
+        let tally = search(self, query, watcher);
+        if tally.cut_short { Err(Stopped) } else { Ok(tally.solutions.into_iter().next()) }
+    }
+
+    fn keep_right_entries(&mut self, entries: &[(usize, Square)], solution: &[usize]) {
+        for &(step, square) in entries {
+            if let Some(&vertex) = solution.get(step)
+                && self.moves.square(vertex) == square
+            {
+                self.write(step, vertex);
             }
         }
-        Ok(grid.hint(&solution, watcher)?.map_or(Advice::Nothing, Advice::Next))
+    }
+
+    /// The shortest reason against a step on a vertex, where no solution has it.
+    fn objection(
+        &self,
+        step: usize,
+        vertex: usize,
+        solution: &[usize],
+        watcher: &dyn Watcher,
+    ) -> Result<String, Stopped> {
+        if let Some(reason) = self.plain_objection(step, vertex) {
+            return Ok(reason);
+        }
+        let owner = solution.iter().position(|&at| at == vertex).expect("a tour has every square");
+        let elsewhere = Query { unlike: Some((solution, owner)), ..Query::up_to(1) };
+        Ok(match self.first_solution(elsewhere, watcher)? {
+            None => format!(
+                "{} needs {}, as you will see when more numbers are in",
+                self.number(owner),
+                self.name(vertex)
+            ),
+            Some(_) => "every way of going on from there gets stuck".to_owned(),
+        })
+    }
+
+    /// A reason against a step on a vertex that takes one look at the grid, if there is one.
+    pub(super) fn plain_objection(&self, step: usize, vertex: usize) -> Option<String> {
+        let mut tried = self.clone();
+        tried.write(step, vertex);
+        let needed = |finding: Finding| {
+            let (other, at) = finding.placement()?;
+            let (number, name, why) = (self.number(other), self.name(at), self.reason(&finding));
+            match (other == step, at == vertex) {
+                (false, true) => Some(format!("{number} needs {name}, because {why}")),
+                (true, false) => Some(why),
+                _ => None,
+            }
+        };
+        let by_rule = |rule| {
+            self.findings(rule).find_map(needed).or_else(|| {
+                let dead_end = tried.findings(rule).find(|it| it.placement().is_none())?;
+                Some(format!("then {}", tried.reason(&dead_end)))
+            })
+        };
+        tried.clash(|ends| ends.contains(&step)).or_else(|| Rule::ALL.into_iter().find_map(by_rule))
     }
 }

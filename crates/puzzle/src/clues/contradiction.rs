@@ -54,19 +54,21 @@ impl Puzzle {
 
     /// A contradiction that a person could find.
     pub(super) fn evident_contradiction(&self, watcher: &dyn Watcher) -> Option<Contradiction> {
-        let plain = self.clash().or_else(|| self.no_tour_at_all(watcher));
+        let plain = self.clash(|_| true).or_else(|| self.no_tour_at_all(watcher));
         plain.map(Contradiction::plain).or_else(|| self.dead_end())
     }
 
-    /// The plainest pair of clues that no route can join in the moves between them.
+    /// Of the pairs of clues whose steps `counts` accepts, the plainest that no route can join in the
+    /// moves between them.
     ///
     /// A misplaced number also blocks the routes between right ones. So a pair that would be wrong on
     /// an empty board comes before one that is only blocked, and a short gap before a long one.
-    fn clash(&self) -> Option<String> {
+    pub(super) fn clash(&self, counts: impl Fn([usize; 2]) -> bool) -> Option<String> {
         let given: Vec<(usize, usize)> = self.given().collect();
         let round = given.last().zip(given.first()).filter(|_| self.closed && given.len() > 1);
         let colours = self.graph().two_colouring();
         let pairs = given.iter().zip(given.iter().skip(1)).chain(round);
+        let pairs = pairs.filter(|(a, b)| counts([a.0, b.0]));
         let faults = pairs.filter_map(|(&(a, from), &(b, to))| {
             let moves = (b + self.size() - a) % self.size();
             let shortest = |open: &dyn Fn(usize) -> bool| distances(self.graph(), [from], open)[to];
@@ -159,7 +161,7 @@ impl Puzzle {
             forced.push(reason);
             let beside = sheet.steps_beside(step).filter_map(|other| sheet.vertices[other]);
             if beside.into_iter().any(|other| sheet.graph().edge_between(vertex, other).is_none()) {
-                return Some(Contradiction { forced, reason: sheet.clash()? });
+                return Some(Contradiction { forced, reason: sheet.clash(|_| true)? });
             }
         }
         None

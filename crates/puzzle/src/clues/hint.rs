@@ -64,16 +64,20 @@ impl Puzzle {
 
     fn trial(&self, step: usize, vertex: usize) -> String {
         let (number, right) = (self.number(step), self.name(vertex));
-        match self.choices(step) {
-            Some((beside, choices)) => format!(
-                "no rule applies; {number} must be 1 move from {}, so on {}, and a full search \
-                 meets only dead ends unless it is on {right}",
-                self.clue(beside),
-                listed(choices.iter().map(|&choice| self.name(choice)), "or")
-            ),
-            None => format!(
-                "no rule applies; a full search meets only dead ends unless {number} is on {right}"
-            ),
-        }
+        let Some((beside, choices)) = self.choices(step) else {
+            return format!(
+                "no rule helps here, but with {number} anywhere except {right} you get stuck later"
+            );
+        };
+        let names = |vertices: &[usize]| listed(vertices.iter().map(|&at| self.name(at)), "or");
+        let wrong: Vec<usize> = choices.iter().copied().filter(|&at| at != vertex).collect();
+        let plain = if let [only] = wrong[..] { self.plain_objection(step, only) } else { None };
+        format!(
+            "{number} must be 1 move from {}, so on {}. On {} {}, which leaves {right}",
+            self.clue(beside),
+            names(&choices),
+            names(&wrong),
+            plain.map_or("you get stuck later".to_owned(), |why| format!("it fails ({why})"))
+        )
     }
 }

@@ -108,7 +108,12 @@ impl Puzzle {
 
     /// A finding by the simplest rule that has one.
     pub(super) fn next_finding(&self) -> Option<Finding> {
-        Rule::ALL.into_iter().find_map(|rule| (0..self.size()).find_map(|at| self.apply(rule, at)))
+        Rule::ALL.into_iter().find_map(|rule| self.findings(rule).next())
+    }
+
+    /// Everything that one rule says.
+    pub(super) fn findings(&self, rule: Rule) -> impl Iterator<Item = Finding> {
+        (0..self.size()).filter_map(move |at| self.apply(rule, at))
     }
 
     /// Whether the rules up to `level` fill in enough to satisfy `done`.

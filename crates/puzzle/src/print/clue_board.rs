@@ -24,6 +24,16 @@ impl Puzzle {
         diagram.tour(answer).emphasis(|square| self.number_on(square).is_some())
     }
 
+    /// The puzzle with a solver's numbers, which are in `filled`, and their path if it is a tour.
+    pub fn picture_of_work(&self, title: &str, filled: &Puzzle, tour: Option<&Tour>) -> Picture {
+        let diagram = match tour {
+            Some(tour) => self.answer_diagram(tour),
+            None => filled.diagram().emphasis(|square| self.number_on(square).is_some()),
+        };
+        let page = diagram.page(title, "The given numbers are in bold.");
+        Picture { title: title.to_owned(), pages: vec![page] }
+    }
+
     /// The puzzle on a page cut to fit, and a solution on a second if one is given.
     ///
     /// An empty title leaves the boards alone, for a book that has words of its own. The level, and

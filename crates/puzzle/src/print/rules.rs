@@ -14,6 +14,8 @@ const FIGURE_HEIGHT: f32 = 75.0;
 const LONGEST_DRAWN_LEAP: u32 = 10;
 /// The steps of the example for a piece that has no small tour.
 const EXAMPLE_STEPS: usize = 4;
+/// How many ever larger boards are tried for an example of a closed tour.
+const CLOSED_EXAMPLE_BOARDS: usize = 4;
 
 impl Worksheet {
     /// The levels of its puzzles, each once, the easiest first.
@@ -23,13 +25,17 @@ impl Worksheet {
         Difficulty::ALL.into_iter().filter(occurs).collect()
     }
 
+    fn is_closed(&self) -> bool {
+        self.exercises().iter().all(|it| it.puzzle.is_closed())
+    }
+
     pub(super) fn draw_rules(&self, flow: &mut Flow) {
         flow.paragraph("The rules", SECTION);
         self.rules().iter().for_each(|rule| flow.paragraph(rule, BODY));
         let hardest = self.levels().pop();
         let piece = self.exercises()[0].puzzle.piece();
         match self.example(piece) {
-            Some(tour) => draw_examples(flow, &tour, hardest.is_some()),
+            Some(tour) => draw_examples(flow, &tour, hardest.is_some(), self.is_closed()),
             None => move_figure(flow, Some(piece), &[], FIGURE_HEIGHT),
         }
         if let Some(level) = hardest {
@@ -37,7 +43,8 @@ impl Worksheet {
         }
     }
 
-    /// A tour of a small board or, if it has none, a few steps. It gives no exercise away.
+    /// A tour of a small board, closed if the exercises are, or failing that a few steps. It gives
+    /// no exercise away.
     fn example(&self, piece: &Piece) -> Option<Tour> {
         let (_, long) = longest_leap(piece)?;
         let is_set = |rows: u32| {
@@ -46,11 +53,17 @@ impl Worksheet {
                 [it.rows().min(it.columns()), it.rows().max(it.columns())] == [rows, rows + 1]
             })
         };
-        let rows = (long + 1..).find(|&rows| !is_set(rows))?;
-        let board = Board::rectangle(rows, rows + 1).ok()?;
-        let corner = board.square_at(Position::new(rows - 1, 0))?;
-        let tour =
-            Request::new(&board, piece).from(corner).effort(10_000).find(&Unwatched).into_tour();
+        let closed = self.is_closed();
+        let boards = (long + 1..).filter(|&rows| !is_set(rows)).map_while(|rows| {
+            let board = Board::rectangle(rows, rows + 1).ok()?;
+            board.square_at(Position::new(rows - 1, 0)).map(|corner| (board, corner))
+        });
+        let boards: Vec<_> = boards.take(if closed { CLOSED_EXAMPLE_BOARDS } else { 1 }).collect();
+        let tour = boards.iter().find_map(|(board, corner)| {
+            let request = Request::new(board, piece).from(*corner).closed(closed);
+            request.effort(10_000).find(&Unwatched).into_tour()
+        });
+        let (board, corner) = boards.into_iter().next()?;
         let mut steps = vec![corner];
         while let Some(next) = board
             .moves(piece, steps[steps.len() - 1])
@@ -151,7 +164,7 @@ fn longest_leap(piece: &Piece) -> Option<(u32, u32)> {
 }
 
 /// The move, a first step worked out, and where it leads.
-fn draw_examples(flow: &mut Flow, tour: &Tour, with_clues: bool) {
+fn draw_examples(flow: &mut Flow, tour: &Tour, with_clues: bool, closed: bool) {
     let piece = tour.piece();
     let board = tour.board();
     let plain = || Diagram::new(board).black_and_white().chequered(false).without_coordinates();
@@ -171,6 +184,7 @@ fn draw_examples(flow: &mut Flow, tour: &Tour, with_clues: bool) {
         false => (plain().tour(&opening), "Write 1 where you start, 2 a move away, and then 3."),
     };
     let last_words = match tour.squares().len() {
+        _ if closed && tour.is_closed() => "Go on like that, and end one move from 1.",
         length if length == board.square_count() => "Go on like that, and you have a whole tour.",
         _ => "Go on like that, and never use a square twice.",
     };

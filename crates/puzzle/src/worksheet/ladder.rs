@@ -66,8 +66,9 @@ pub const RUNGS: [Rung; 7] = [
         via: &[],
         heading: "5×5 from the centre",
         task: "Visit all 25 squares. Where must your tour end?",
-        remark: "In a corner. The corners’ eight moves form a ring, which a tour cannot leave \
-                 if it uses all of them. So one corner is an end, and the start is taken.",
+        remark: "It must end in a corner. The corners’ eight moves form a ring, which a tour \
+                 cannot leave if it uses all of them. So one corner is an end, and the start is \
+                 taken.",
     },
     Rung {
         board: "6x6",
@@ -86,9 +87,7 @@ pub const RUNGS: [Rung; 7] = [
         via: &[],
         heading: "8×8 by Warnsdorff's rule",
         task: "Always move to the empty square that has the fewest moves on to other empty \
-               squares; in a tie, choose. The table gives the moves from each square of the empty \
-               board: take one off for each visited square that is a move away. An unlucky choice \
-               in a tie can still leave you stuck.",
+               squares; in a tie, choose. An unlucky choice in a tie can still leave you stuck.",
         remark: "Each step here goes to a square with the fewest moves on. Other choices in the \
                  ties give other tours.",
     },
@@ -113,6 +112,10 @@ pub const RUNGS: [Rung; 7] = [
                  neighbours must come just before and just after it.",
     },
 ];
+
+/// What a sheet adds to the task by Warnsdorff's rule, beside which it prints a table.
+const ABOUT_THE_TABLE: &str = " The table gives the moves from each square of the empty board: \
+                               take one off for each visited square that is a move away.";
 
 impl Worksheet {
     /// The practice course. The seed chooses only the tours of the answer key.
@@ -141,14 +144,15 @@ impl Rung {
             RungKind::Warnsdorff => by_warnsdorff(&board, from, seed),
             _ => found(request.find(watcher), watcher)?,
         };
+        let with_move_table = self.kind == RungKind::Warnsdorff;
         Ok(Exercise {
             heading: format!("{number}. {}", self.heading),
-            task: self.task.to_owned(),
+            task: [self.task, if with_move_table { ABOUT_THE_TABLE } else { "" }].concat(),
             puzzle: Puzzle::from_tour(&answer, |step| step == 0)?,
             level: None,
             remark: self.remark.to_owned(),
             via,
-            with_move_table: self.kind == RungKind::Warnsdorff,
+            with_move_table,
             answer,
         })
     }

@@ -3,7 +3,7 @@
 mod oracle;
 
 use knights_board::{Board, Square, Stopped, Unwatched, Watcher, Wrap};
-use knights_puzzle::clues::{Difficulty, Made, MakeError, Puzzle, Recipe, Rule};
+use knights_puzzle::clues::{Advice, Difficulty, Made, MakeError, Puzzle, Recipe, Rule};
 use knights_tour::Question;
 use oracle::clues_of;
 use rand::seq::SliceRandom;
@@ -100,6 +100,45 @@ fn a_hard_puzzle_has_no_clue_to_spare() {
         for spare in 0..clues.len() {
             let fewer = [&clues[..spare], &clues[spare + 1..]].concat();
             assert_eq!(oracle::count(&puzzle, &fewer, 2), 2, "{recipe:?} {seed} {spare}");
+        }
+    }
+}
+
+#[test]
+fn a_large_hard_puzzle_has_one_solution_and_no_clue_to_spare() {
+    let make = |size, closed| {
+        let made = recipe(board(size), "knight", closed, Difficulty::Hard).make(1, &Unwatched);
+        let Made { puzzle, solution } = made.unwrap();
+        assert_eq!(puzzle.rating(), Difficulty::Hard);
+        assert!(puzzle.solve(1, &Unwatched).is_unique());
+        (clues_of(&puzzle), solution)
+    };
+    make("12x12", true);
+    let (clues, solution) = make("9x9", false);
+    for spare in &clues {
+        let is_kept = |step| clues.iter().any(|clue| clue.0 == step && clue != spare);
+        let fewer = Puzzle::from_tour(&solution, is_kept).unwrap();
+        assert!(fewer.solve(1, &Unwatched).capped, "{spare:?}");
+    }
+}
+
+#[test]
+fn every_wrong_entry_gets_a_short_reason_that_is_true() {
+    for (difficulty, closed) in LEVELS.into_iter().zip([false, true, false]) {
+        let recipe = recipe(board("5x6"), "knight", closed, difficulty);
+        let Made { puzzle, solution } = recipe.make(5, &Unwatched).unwrap();
+        let squares = solution.squares();
+        let open = || (0..squares.len()).filter(|&step| puzzle.number_on(squares[step]).is_none());
+        for (step, owner) in open().flat_map(|a| open().map(move |b| (a, b))) {
+            let advice = puzzle.advise(&[(step, squares[owner])], &Unwatched).unwrap();
+            assert_eq!(matches!(advice, Advice::Next(_)), step == owner);
+            let Advice::Mistake { reason, .. } = advice else { continue };
+            assert!(reason.split(' ').count() <= 40, "{reason}");
+            if let [number, "needs", ..] = reason.split(' ').collect::<Vec<_>>()[..]
+                && let Ok(number) = number.parse::<usize>()
+            {
+                assert_eq!(number, owner + 1, "{reason}");
+            }
         }
     }
 }

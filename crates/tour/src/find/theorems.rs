@@ -72,11 +72,11 @@ fn size_obstacle(sorted_sides: [u32; 3], closed: bool) -> Option<String> {
              but they have both"
         }
         [1, 3, 6 | 8] if closed => {
-            "3x6 and 3x8 are too small for a closed tour (exceptions in Schwenk's theorem)"
+            "this board is too small for a closed tour (an exception in Schwenk's theorem)"
         }
         [2, 3, 3] => "no move reaches the centre of either 3x3 face",
         [1, 3, 5 | 6] | [1, 4, 4] => {
-            "3x5, 3x6 and 4x4 are too small for a tour, as trying every path shows"
+            "this board is too small for a tour, as trying every path shows"
         }
         _ => return None,
     };

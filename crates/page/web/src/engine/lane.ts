@@ -82,13 +82,17 @@ class LatestLane extends Lane {
 export const rules = new Lane();
 /** For searches: hints, new puzzles and whether a tour can be finished. */
 export const searches = new LatestLane();
+/** For whether an activity can be done at all, which no move changes. */
+export const checks = new LatestLane();
 export const counts = new LatestLane();
-export const files = new LatestLane();
+/** For files to save. Each one arrives, wherever the player has gone meanwhile. */
+export const files = new Lane();
 
 export function cancelLongWork(): void {
-  for (const lane of [searches, counts, files]) lane.cancel();
+  for (const lane of [searches, checks, counts]) lane.cancel();
 }
 
+/** Short enough to copy from a printed sheet. */
 export function randomSeed(): number {
-  return Math.floor(Math.random() * 2 ** 32);
+  return Math.floor(Math.random() * 1_000_000);
 }

@@ -45,12 +45,23 @@ export interface Position {
   layout: Layout;
   path: Square[];
   moves: { square: Square; exits: number }[];
+  /** Whether the last square is a move from the first. */
   closes: boolean;
+  /** How many of the first steps follow Warnsdorff's rule. */
+  byTheRule: number;
   stage: "playing" | "stuck" | "unclosed" | "finished";
+}
+
+export interface NoTour {
+  verdict: "noTour";
+  reason: string;
+  /** The longest path found, which is a loop if the tour was to be closed. */
+  longest: { squares: number; isProven: boolean } | null;
 }
 
 export type Outlook =
   | { verdict: "possible" | "unknown" }
+  | NoTour
   /** The first `keep` steps lead to a tour, and the first `hopeless` to none. */
   | { verdict: "impossible"; reason: string; keep: number | null; hopeless: number };
 
@@ -71,8 +82,10 @@ export interface GridState {
   solved: boolean;
 }
 
+export type Answers = { verdict: "one" | "many" | "unknown" } | { verdict: "none"; reason: string };
+
 export type Advice =
-  | { kind: "mistake"; number: number; square: Square; forced: string[]; reason: string }
+  | { kind: "mistake"; number: number; square: Square; reason: string }
   | { kind: "next"; number: number; square: Square; rule: string | null; reason: string }
   | { kind: "nothing" };
 
@@ -89,10 +102,15 @@ export interface SwapState {
   layout: Layout;
   knights: BySquare<Side>;
   goal: BySquare<Side>;
-  moves: BySquare<Square[]>;
+  /** The squares a move away, whether or not they are taken. */
+  jumps: BySquare<Square[]>;
   ring: Square[] | null;
   solved: boolean;
 }
+
+export type SwapHint =
+  | { verdict: "possible"; left: number; next: [Square, Square] | null }
+  | { verdict: "impossible"; reason: string };
 
 export interface Counted {
   kind: "counted";
@@ -112,7 +130,7 @@ export interface Worksheet {
   activity: Activity;
   usLetter: boolean;
   chequered: boolean;
-  key: boolean;
+  pages: "exercises" | "key" | "both";
   seed: number;
 }
 
@@ -120,7 +138,7 @@ export interface FileRequest {
   format: "svg" | "png" | "pdf";
   title: string;
   content:
-    | { tour: Game }
+    | { tour: { game: Game; shown: Record<"numbers" | "path" | "colours", boolean> } }
     | { puzzle: Grid }
     | { heatMap: { board: Board; counts: Record<Square, Count> } }
     | { worksheet: Worksheet };
@@ -136,10 +154,12 @@ export interface Questions {
   toursLeft: [Game, BySquare<Count>];
   newPuzzle: [{ board: Board; level: string; seed: number }, Written];
   grid: [Grid, GridState];
+  answers: [Grid, Answers];
   advice: [Grid, Advice];
   swap: [Swap, SwapState];
-  swapHint: [Swap, { left: number; next: [Square, Square] | null }];
+  swapHint: [Swap, SwapHint];
   count: [{ board: Board }, Counted | { kind: "refused"; hopeless: boolean }];
+  title: [string, { fault: string | null }];
   file: [FileRequest, { pages: number; notes: string[]; file: Uint8Array<ArrayBuffer> }];
 }
 

@@ -2,20 +2,28 @@
 
 import { rules } from "../engine/lane";
 import type { Layout, Position, Rung } from "../engine/protocol";
+import { Link } from "../state/link";
 import { bestOf } from "../state/scores";
-import { recall } from "../state/store";
+import { Work } from "../state/work";
+import { note } from "../ui/controls";
 import { type Child, classes, html, svg } from "../ui/dom";
+import { sheet } from "../ui/frame";
 import { knight } from "../ui/knight";
+import { voice } from "../ui/voice";
 
-export async function openLadder(): Promise<HTMLElement> {
+export async function openLadder(place: HTMLElement): Promise<void> {
   const rungs = await rules.ask("ladder", undefined);
   const layouts = await Promise.all(rungs.map((rung) => rules.ask("layout", rung.board)));
   const board = { size: "5x5", holes: [], closed: false };
   const example = await rules.ask("position", { board, route: [], path: ["c3"] });
-  const next = Math.max(
-    0,
-    rungs.findIndex((rung) => !bestOf(rung).finished),
-  );
+  const next = rungs.findIndex((rung) => !bestOf(rung).finished);
+  const [href, label] =
+    next < 0
+      ? ["#tour", "All done! Now choose your own board"]
+      : [
+          stepLink(next + 1),
+          next === 0 ? "Start with a small board" : `Go on with step ${next + 1}`,
+        ];
   const words = html(
     "div",
     {},
@@ -26,25 +34,23 @@ export async function openLadder(): Promise<HTMLElement> {
       "A knight jumps in an L: two squares one way, then one to the side. " +
         "Land on every square just once, and you have made a knight’s tour.",
     ),
-    html(
-      "a",
-      { class: "button main", href: stepLink(next + 1) },
-      next === 0 ? "Start with a small board" : `Go on with step ${next + 1}`,
-    ),
+    html("a", { class: "button main", href }, label),
   );
   const cards = layouts.map((layout, at) => rungs[at] && card(rungs[at], layout, at + 1));
-  return html(
-    "div",
-    { class: "home" },
+  const home = sheet(
+    "home",
     html("div", { class: "hero" }, words, jumps(example)),
     html("h2", {}, "The practice ladder"),
     html("ol", { class: "ladder" }, ...cards),
+    note("Everything happens on this device. Nothing is sent anywhere."),
   );
+  voice.replaceChildren();
+  place.replaceChildren(home);
 }
 
 /** Each step remembers its own path. */
 export function stepLink(step: number): string {
-  return `#${recall(`step ${step}`) ?? `tour?step=${step}`}`;
+  return `#${Work.resumed(new Link(`tour?step=${step}`)).link.toString()}`;
 }
 
 function card(rung: Rung, layout: Layout, step: number): HTMLElement {

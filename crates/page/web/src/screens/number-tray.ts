@@ -17,7 +17,10 @@ export class NumberTray {
   #missing: number[] = [];
   #typed = { digits: "", at: 0 };
 
-  constructor(private readonly onChoose: () => void) {}
+  constructor(
+    /** Told of the number asked for, which is not taken up if it is placed or does not exist. */
+    private readonly onChoose: (number: number) => void,
+  ) {}
 
   show(total: number, written: Written, near = this.chosen ?? 0): void {
     const used = new Set(written.map(([number]) => number));
@@ -34,14 +37,28 @@ export class NumberTray {
   /** Takes up this number or, if it is placed, a missing one beside it or after it. */
   chooseNear(number: number): void {
     const missing = this.#missing;
-    this.chosen =
+    this.#choose(
       [number, number + 1, number - 1].find((near) => missing.includes(near)) ??
-      missing.find((later) => later > number) ??
-      missing[0];
+        missing.find((later) => later > number) ??
+        missing[0],
+    );
+  }
+
+  #choose(number: number | undefined): void {
+    this.chosen = number;
     for (const input of this.element.querySelectorAll("input")) {
       input.checked = Number(input.value) === this.chosen;
       const chip = input.parentElement;
-      if (input.checked && chip) this.element.scrollLeft = chip.offsetLeft - 3 * chip.offsetWidth;
+      if (input.checked && chip) this.#bringIntoView(chip);
+    }
+  }
+
+  /** A chip that is in view stays where it is, under the finger. */
+  #bringIntoView({ offsetLeft: x, offsetTop: y, offsetWidth: side }: HTMLElement): void {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.element;
+    const isOutside = (at: number, length: number): boolean => at < 0 || at + side > length;
+    if (isOutside(x - scrollLeft, clientWidth) || isOutside(y - scrollTop, clientHeight)) {
+      this.element.scrollTo(x - 2 * side, y - side);
     }
   }
 
@@ -55,9 +72,8 @@ export class NumberTray {
 
   #pick(number: number): void {
     inTurn(() => {
-      if (!this.#missing.includes(number)) return;
-      this.chooseNear(number);
-      this.onChoose();
+      this.#choose(this.#missing.find((missing) => missing === number));
+      this.onChoose(number);
     });
   }
 }

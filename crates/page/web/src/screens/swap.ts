@@ -1,26 +1,19 @@
 // The four knights: white and black change places.
 
-import { rules, searches } from "../engine/lane";
-import type { Cell, Square, Swap, SwapState } from "../engine/protocol";
-import { History } from "../state/history";
-import { type Link, linkText, save } from "../state/link";
+import { checks, rules, searches } from "../engine/lane";
+import type { Cell, Square, Swap, SwapHint, SwapState } from "../engine/protocol";
+import type { Link } from "../state/link";
 import { keep, recallNumber } from "../state/store";
 import { meanwhile } from "../ui/actions";
 import { BoardView, type Look } from "../ui/board";
-import {
-  HistoryButtons,
-  Message,
-  button,
-  enable,
-  foldedPanel,
-  panel,
-  select,
-} from "../ui/controls";
+import { button, enable, foldedPanel, panel, select, tally } from "../ui/controls";
 import { fill, html } from "../ui/dom";
 import { frame } from "../ui/frame";
 import { knight } from "../ui/knight";
-import { sharePanel } from "../ui/share";
-import { plural } from "../ui/words";
+import { type Message, say } from "../ui/voice";
+import { waitFor } from "../ui/waiting";
+import { plural, sentence } from "../ui/words";
+import { Activity, type Opener } from "./activity";
 import { drawRing } from "./swap-ring";
 
 export const FOUR_KNIGHTS = "B.B/.../W.W";
@@ -28,147 +21,169 @@ const STARTS = [
   [FOUR_KNIGHTS, "The four knights"],
   ["BBB/.../.../WWW", "The six knights"],
 ] as const;
+const TASK =
+  "Swap the white and black knights, in as few moves as you can. " +
+  "Any knight may jump next, to an empty square. The dots show their goals.";
 
-export async function openSwap(link: Link): Promise<HTMLElement> {
-  link.allowOnly(["start", "moves"]);
-  const swap = {
-    start: link.isBare ? FOUR_KNIGHTS : link.text("start"),
-    moves: link.list("moves"),
-  };
-  return new SwapScreen(swap, await rules.ask("swap", swap)).element;
+export const SWAP: Opener = {
+  complete: (link) => (link.isBare ? link.with({ start: FOUR_KNIGHTS }) : link),
+  make: async (work) => new SwapScreen(work, await read(work.link), read),
+};
+
+function swapOf(link: Link): Swap {
+  return { start: link.text("start"), moves: link.moves };
 }
 
-class SwapScreen {
-  readonly element: HTMLElement;
+async function read(link: Link): Promise<SwapState> {
+  link.allowOnly(["start", "moves", "title"]);
+  return rules.ask("swap", swapOf(link));
+}
+
+function nameOf(link: Link): string {
+  return STARTS.find(([own]) => own === link.text("start"))?.[1] ?? "Swap the knights";
+}
+
+class SwapScreen extends Activity<SwapState> {
   readonly #heading = html("h1");
   readonly #score = html("p", { class: "tally" });
-  readonly #message = new Message();
   readonly #view = new BoardView(({ name }) => this.#choose(name));
   readonly #ring = html("div");
   readonly #ringPanel = foldedPanel("The secret ring", this.#ring);
-  readonly #hintButton = button("Hint", () => this.#askHint(), "main");
-  readonly #buttons: HistoryButtons;
-  #start: string;
-  #moves: History<string>;
+  readonly #hintButton = button("Hint", () => meanwhile(() => this.#hint()), "main");
+  readonly #chooser = select<string>(
+    "Puzzle",
+    STARTS,
+    (start) => this.switchTo({ start, moves: [], title: "" }),
+    () => "From your link",
+  );
+  /** The shortest way from the start, once it is known. */
+  #shortest: SwapHint | undefined;
   #held: Square | undefined;
   #hinted: Square | undefined;
 
-  constructor(
-    { start, moves }: Swap,
-    private state: SwapState,
-  ) {
-    this.#start = start;
-    this.#moves = new History(moves);
-    this.#buttons = new HistoryButtons(
-      () => this.#moves,
-      () => this.#update(),
-      this.#hintButton,
-    );
-    const isOwn = STARTS.some(([own]) => own === start);
-    const starts = isOwn ? STARTS : [...STARTS, [start, "From your link"] as const];
-    const chooser = select("Puzzle", starts, start, (chosen) => {
-      this.#start = chosen;
-      this.#moves = new History([]);
-      return this.#update();
-    });
-    const task =
-      "Make the white and black knights change places, in as few moves as you can. " +
-      "Any knight may jump next, to an empty square. The dots show where they must end.";
-    this.element = frame(
-      [this.#heading, html("p", {}, task)],
-      [this.#score, this.#view.element, this.#buttons.element, this.#message.element],
+  protected build(): HTMLElement {
+    return frame(
+      "swap",
+      [this.#heading, html("p", {}, TASK)],
+      [this.#score, this.#view.element, this.historyButtons(this.#hintButton)],
       [
         this.#ringPanel,
-        panel("More knights", chooser),
-        sharePanel(() => linkText("swap", { ...this.#swap })),
+        panel("More knights", this.#chooser.element),
+        this.sharePanel(this.title.element),
+        this.myWorkPanel,
       ],
     );
-    this.#show();
   }
 
-  get #swap(): Swap {
-    return { start: this.#start, moves: this.#moves.now };
+  protected begin(): void {
+    const { start } = swapOf(this.link);
+    this.#chooser.set(start);
+    this.#shortest = undefined;
+    meanwhile(async () => {
+      // A swap that is too large to search can still be played.
+      this.#shortest = await checks.ask("swapHint", { start, moves: [] }).catch(() => undefined);
+      if (this.#isHopeless) enable(this.#hintButton, false);
+      if (this.#shortest && (this.#isHopeless || this.state.solved)) this.update(...this.#standing);
+    });
+  }
+
+  protected show(): void {
+    searches.cancel();
+    this.#held = undefined;
+    this.#hinted = undefined;
+    this.#heading.textContent = this.link.title.trim() || nameOf(this.link);
+    enable(this.#hintButton, !this.state.solved && !this.#isHopeless);
+    this.#showScore();
+    this.#draw();
+    this.report(...this.#standing);
+  }
+
+  protected describe(link: Link): string | false {
+    return link.isBegun && `${nameOf(link)}, ${plural(link.moves.length, "move")}`;
+  }
+
+  get #isHopeless(): boolean {
+    return this.#shortest?.verdict === "impossible";
+  }
+
+  get #jumps(): Square[] {
+    return this.state.jumps[this.#held ?? ""] ?? [];
   }
 
   get #targets(): Square[] {
-    return this.state.moves[this.#held ?? ""] ?? [];
+    return this.#jumps.filter((square) => this.state.knights[square] === undefined);
+  }
+
+  get #bestKey(): string {
+    return `fewest ${this.link.text("start")}`;
+  }
+
+  get #standing(): Message {
+    const { moves } = this.link;
+    const shortest = this.#shortest;
+    if (shortest?.verdict === "impossible") {
+      return ["bad", `Nobody can swap these knights. ${sentence(shortest.reason)}`];
+    }
+    if (!this.state.solved) {
+      const last = moves.at(-1)?.replace(/(.*)-(.*)/, "You jumped from $1 to $2. ") ?? "";
+      return ["plain", `${last}Tap a knight, then the square to jump to.`];
+    }
+    const words = `Swapped in ${plural(moves.length, "move")}!`;
+    if (shortest === undefined) return ["good", words];
+    const { left } = shortest;
+    const more = left < moves.length ? `Can you do it in ${left}?` : "Nobody can do it in fewer.";
+    return ["good", `${words} ${more}`];
   }
 
   async #choose(square: Square): Promise<void> {
     const held = this.#held;
     if (this.state.solved) return;
-    if (held !== undefined && this.#targets.includes(square)) {
-      this.#moves.set([...this.#moves.now, `${held}-${square}`]);
-      await this.#update(true);
-    } else if (this.state.knights[square] !== undefined) {
-      this.#held = square;
-      const targets = this.#targets.join(" or ");
-      if (targets === "") this.#message.say("bad", `The knight on ${square} has nowhere to jump.`);
-      else this.#message.say("plain", `The knight on ${square} can jump to ${targets}.`);
-      this.#draw();
-    } else {
-      const why = held === undefined ? "Tap a knight first." : `It cannot jump to ${square}.`;
-      this.#message.say("bad", why);
-    }
+    if (this.state.knights[square] !== undefined) this.#pickUp(square);
+    else if (held === undefined) say("bad", "Tap a knight first.");
+    else if (this.#targets.includes(square)) await this.#jump(held, square);
+    else say("bad", `The knight on ${held} cannot jump to ${square}.`);
   }
 
-  async #update(scores = false): Promise<void> {
-    this.state = await rules.ask("swap", this.#swap);
-    const { length } = this.#moves.now;
-    if (scores && this.state.solved && length < (this.#best ?? Infinity)) {
-      keep(`fewest ${this.#start}`, String(length));
-    }
-    save("swap", { ...this.#swap });
-    this.#show();
-  }
-
-  get #best(): number | undefined {
-    return recallNumber(`fewest ${this.#start}`);
-  }
-
-  #askHint(): void {
-    this.#message.say("plain", "Thinking…");
-    meanwhile(async () => {
-      const { left, next } = await searches.ask("swapHint", this.#swap);
-      if (next === null) return;
-      [this.#held, this.#hinted] = next;
-      const words = `The shortest way from here takes ${plural(left, "move")}.`;
-      this.#message.say("plain", `${words} Jump from ${next[0]} to ${next[1]}.`);
-      this.#draw();
-    });
-  }
-
-  #show(): void {
-    const made = this.#moves.now;
-    const best = this.#best;
-    searches.cancel();
-    this.#held = undefined;
-    this.#hinted = undefined;
-    this.#heading.textContent =
-      STARTS.find(([own]) => own === this.#start)?.[1] ?? "Swap the knights";
-    fill(
-      this.#score,
-      html("span", {}, html("b", {}, String(made.length)), made.length === 1 ? " move" : " moves"),
-      best !== undefined && html("span", {}, `My best: ${best}`),
+  #pickUp(square: Square): void {
+    const isInTheWay = this.#jumps.includes(square);
+    const taken = isInTheWay ? `${square} is taken, so no knight can land there. ` : "";
+    this.#held = square;
+    const targets = this.#targets.join(" or ");
+    const choice = targets === "" ? "has nowhere to jump" : `can jump to ${targets}`;
+    say(
+      isInTheWay || targets === "" ? "bad" : "plain",
+      `${taken}The knight on ${square} ${choice}.`,
     );
-    this.#buttons.refresh();
-    enable(this.#hintButton, !this.state.solved);
     this.#draw();
-    if (this.state.solved) this.#praise(made.length);
-    else {
-      const last = made.at(-1)?.replace(/(.*)-(.*)/, "You jumped from $1 to $2. ") ?? "";
-      this.#message.say("plain", `${last}Tap a knight, then the square to jump to.`);
+  }
+
+  async #jump(from: Square, to: Square): Promise<void> {
+    await this.move([...this.link.moves, `${from}-${to}`]);
+    const { length } = this.link.moves;
+    if (this.state.solved && length < (recallNumber(this.#bestKey) ?? Infinity)) {
+      keep(this.#bestKey, String(length));
+      this.#showScore();
     }
   }
 
-  #praise(made: number): void {
-    const words = `Swapped in ${plural(made, "move")}!`;
-    this.#message.say("good", words);
-    meanwhile(async () => {
-      const { left } = await searches.ask("swapHint", { start: this.#start, moves: [] });
-      const more = left < made ? `Can you do it in ${left}?` : "Nobody can do it in fewer.";
-      this.#message.say("good", `${words} ${more}`);
-    });
+  async #hint(): Promise<void> {
+    const ask = (): Promise<SwapHint> => searches.ask("swapHint", swapOf(this.link));
+    const hint = await waitFor("Thinking…", searches, ask);
+    if (hint.verdict === "impossible") {
+      this.#shortest = hint;
+      this.show();
+    } else if (hint.next !== null) {
+      [this.#held, this.#hinted] = hint.next;
+      const words = `The shortest way from here takes ${plural(hint.left, "move")}.`;
+      say("plain", `${words} Jump from ${this.#held} to ${this.#hinted}.`);
+      this.#draw();
+    }
+  }
+
+  #showScore(): void {
+    const { length } = this.link.moves;
+    const best = recallNumber(this.#bestKey);
+    tally(this.#score, length, length === 1 ? "move" : "moves", best !== undefined && String(best));
   }
 
   #draw(): void {

@@ -1,6 +1,6 @@
 // A tour in play, drawn on a board.
 
-import type { BySquare, Cell, Count, Position, Square } from "../engine/protocol";
+import type { BySquare, Cell, Count, Game, Position, Square } from "../engine/protocol";
 import type { BoardView, Line, Look } from "../ui/board";
 import { html } from "../ui/dom";
 import { knight } from "../ui/knight";
@@ -18,11 +18,16 @@ export interface Shown {
   tours: BySquare<Count>;
 }
 
-export function drawTour(view: BoardView, position: Position, route: Square[], shown: Shown): void {
-  const { layout, path, moves, closes } = position;
+export function drawTour(view: BoardView, game: Game, position: Position, shown: Shown): void {
+  const { route, board } = game;
+  const { layout, path, moves, stage } = position;
+  const closes = position.closes && (stage === "finished" || (board.closed && stage === "stuck"));
   const steps = new Map(path.map((square, at) => [square, at + 1]));
   const exitsOf = new Map(moves.map(({ square, exits }) => [square, exits]));
   const fewest = Math.min(...exitsOf.values());
+
+  const letterOf = (square: Square): string | false =>
+    route.includes(square) && String.fromCharCode(65 + route.indexOf(square));
 
   const visited = (step: number): Look => {
     const isHere = step === path.length;
@@ -41,17 +46,15 @@ export function drawTour(view: BoardView, position: Position, route: Square[], s
     const tours = shown.tours[name];
     const isMove = exits !== undefined && shown.moves && path.length > 0;
     const hasExits = exits !== undefined && shown.exits;
-    const letter = route.includes(name) && String.fromCharCode(65 + route.indexOf(name));
     return {
       says: [
-        letter ? `letter ${letter}` : "empty",
+        "empty",
         isMove && "you can jump here",
         hasExits && plural(exits, "exit"),
         tours && plural(tours, "tour"),
       ],
       marks: { fewest: hasExits && exits === fewest, counted: tours !== undefined },
       content: [
-        letter && html("span", { class: "corner" }, letter),
         (isMove || hasExits) && html("span", { class: "target" }, hasExits && String(exits)),
         tours &&
           html(
@@ -66,7 +69,14 @@ export function drawTour(view: BoardView, position: Position, route: Square[], s
   const look = (cell: Cell): Look => {
     const step = steps.get(cell.name);
     const look = step === undefined ? free(cell) : visited(step);
-    return { ...look, says: [...look.says, shown.colours && (cell.dark ? "dark" : "light")] };
+    // A start alone needs no letter.
+    const letter = route.length > 1 && letterOf(cell.name);
+    const colour = shown.colours && (cell.dark ? "dark" : "light");
+    return {
+      ...look,
+      says: [...look.says, letter && `letter ${letter}`, colour],
+      content: [...(look.content ?? []), letter && html("span", { class: "letter" }, letter)],
+    };
   };
 
   const lines = path.flatMap((from, at): Line[] => {

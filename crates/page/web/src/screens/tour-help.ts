@@ -1,12 +1,11 @@
 // The help with a tour. Whatever was worked out for one position is dropped as the next is shown.
 
-import { counts, searches } from "../engine/lane";
-import type { BySquare, Count, Game, Outlook, Position, Square } from "../engine/protocol";
+import { counts } from "../engine/lane";
+import type { BySquare, Count, Game, Position, Square } from "../engine/protocol";
 import { keep, recall } from "../state/store";
 import { meanwhile } from "../ui/actions";
-import { Message, button, panel, toggle } from "../ui/controls";
+import { button, note, panel, toggle } from "../ui/controls";
 import { fill, html } from "../ui/dom";
-import { sentence } from "../ui/words";
 import { LONGEST_ON_A_SQUARE, type Shown } from "./tour-board";
 
 const HELPS = {
@@ -27,16 +26,15 @@ type Help = keyof typeof HELPS;
 interface Player {
   redraw: () => void;
   jumpTo: (square: Square) => Promise<void>;
-  backTo: (length: number) => Promise<void>;
+  /** Some help was turned on or off. */
+  reconsider: () => void;
 }
 
 export class TourHelp {
   readonly element: HTMLElement;
-  readonly outlook = new Message();
   readonly #table = html("div", { class: "choices" });
-  readonly #colours = html("p", { class: "note" });
+  readonly #colours = note("");
   readonly #on = new Set<Help>();
-  #now: [Game, Position] | undefined;
   /** Undefined while they are being counted. */
   #tours: BySquare<Count> | undefined;
 
@@ -52,9 +50,11 @@ export class TourHelp {
         if (isOn) this.#on.add(help);
         else this.#on.delete(help);
         keep(`help ${help}`, String(isOn));
-        if (this.#now) this.consider(...this.#now);
+        player.reconsider();
       };
-      return toggle(label, this.#on.has(help), change, detail);
+      const { element, set } = toggle(label, change, detail);
+      set(this.#on.has(help));
+      return element;
     };
     this.element = panel(
       "Help",
@@ -77,58 +77,20 @@ export class TourHelp {
     };
   }
 
+  get looksAhead(): boolean {
+    return this.#on.has("outlook");
+  }
+
   consider(game: Game, position: Position): void {
-    this.#now = [game, position];
     this.#tours = undefined;
     counts.cancel();
-    searches.cancel();
-    this.outlook.clear();
-    const { stage } = position;
-    if (stage !== "finished" && this.#on.has("outlook")) this.#lookAhead(game);
-    else if (stage === "stuck" || stage === "unclosed") {
-      const ask = button(
-        "Where did it go wrong?",
-        () => this.#now && this.#lookAhead(this.#now[0]),
-      );
-      this.outlook.say("plain", "Undo a few moves, or ask me.", ask);
-    }
-    if (stage === "playing" && this.#on.has("tours")) {
+    if (position.stage === "playing" && this.#on.has("tours")) {
       meanwhile(async () => {
         this.#tours = await counts.ask("toursLeft", game);
         this.#show(game, position);
       });
     }
     this.#show(game, position);
-  }
-
-  #lookAhead(game: Game): void {
-    this.outlook.say("plain", "Looking ahead…");
-    meanwhile(async () => this.#tell(await searches.ask("outlook", game), game));
-  }
-
-  #tell(outlook: Outlook, { path }: Game): void {
-    if (outlook.verdict !== "impossible") {
-      const yes = path.length === 0 ? "This board has a tour." : "You can still finish.";
-      if (outlook.verdict === "possible") this.outlook.say("good", yes);
-      else this.outlook.say("plain", "I cannot tell quickly whether you can still finish.");
-      return;
-    }
-    const { reason, keep, hopeless } = outlook;
-    if (hopeless === 0) {
-      this.outlook.say("bad", `Nobody can finish this board. ${sentence(reason)}`);
-      return;
-    }
-    const length = keep ?? hopeless - 1;
-    const square = path[length - 1];
-    const label =
-      square === undefined ? "Choose another start" : `Go back to ${length}, on ${square}`;
-    const promise =
-      keep === null ? "You must go back at least" : "There is a way again if you go back";
-    this.outlook.say(
-      "bad",
-      `You cannot finish from here. ${sentence(reason)} ${promise} this far:`,
-      button(label, () => this.player.backTo(length), "main"),
-    );
   }
 
   #show(game: Game, position: Position): void {
@@ -149,7 +111,6 @@ export class TourHelp {
       fill(this.#table);
       return;
     }
-    const note = (words: string): HTMLElement => html("p", { class: "note" }, words);
     const counted = Object.values(tours ?? {});
     if (tours !== undefined && counted.length === 0) {
       const isOrdered = route.filter((square) => !path.includes(square)).length > 1;

@@ -2,12 +2,16 @@
 // is also what is stored. Only its form is checked here; the engine judges squares and moves.
 
 import type { Board, Written } from "../engine/protocol";
-import { keep } from "./store";
 
 export const MAX_TITLE_LENGTH = 80;
 
 type Value = string | number | boolean | string[] | undefined;
 export type Fields = Record<string, Value>;
+
+/** The field that holds a player's moves, on each screen that has any. */
+const MOVES: Partial<Record<string, string>> = { tour: "path", clues: "entries", swap: "moves" };
+/** The fields that change how an activity looks, and not which one it is. */
+const LOOKS = ["title", "counted", "paper", "chequered", "key"];
 
 /** The fields of a link. A missing or ill-formed one throws. */
 export class Link {
@@ -24,6 +28,62 @@ export class Link {
     return this.#fields.toString() === "";
   }
 
+  /** What there is to do. Links that differ only in their moves or their looks share it. */
+  get activity(): string {
+    const task = [...this.#fields]
+      .filter(([name]) => name !== MOVES[this.screen] && !LOOKS.includes(name))
+      .filter(([, value]) => value !== "" && value !== "no")
+      .map(([name, value]) =>
+        ["size", "holes", "clues"].includes(name)
+          ? `${name}=${value.toLowerCase().split(",").sort().join()}`
+          : `${name}=${value}`,
+      );
+    return `${this.screen}?${task.sort().join("&")}`;
+  }
+
+  /** The tab that leads here. */
+  get tab(): string {
+    return this.has("step") ? "learn" : this.screen;
+  }
+
+  get takesMoves(): boolean {
+    return this.screen in MOVES;
+  }
+
+  get moves(): string[] {
+    return this.list(MOVES[this.screen] ?? "");
+  }
+
+  /** How many of the first moves are not the player's: a step of the ladder has its start. */
+  get given(): number {
+    return this.has("step") ? 1 : 0;
+  }
+
+  get isBegun(): boolean {
+    return this.moves.length > this.given;
+  }
+
+  withMoves(moves: string[]): Link {
+    const name = MOVES[this.screen];
+    return name === undefined ? this : this.with({ [name]: moves });
+  }
+
+  /** This link with some fields changed. One that is empty or false is left out. */
+  with(fields: Fields): Link {
+    const query = new URLSearchParams(this.#fields);
+    for (const [name, value] of Object.entries(fields)) {
+      const text = value === true ? "yes" : String(value === false ? "" : (value ?? ""));
+      if (text === "") query.delete(name);
+      else query.set(name, text);
+    }
+    return new Link(`${this.screen}?${query.toString()}`);
+  }
+
+  toString(): string {
+    const query = this.#fields.toString().replaceAll("%2C", ",").replaceAll("%2F", "/");
+    return this.isBare ? this.screen : `${this.screen}?${query}`;
+  }
+
   has(name: string): boolean {
     return this.#fields.has(name);
   }
@@ -34,14 +94,15 @@ export class Link {
     return text;
   }
 
+  /** The first choice, if the field is missing. */
   choice<T extends string>(name: string, choices: readonly T[]): T {
-    const choice = choices.find((choice) => choice === this.text(name));
+    const choice = choices.find((choice) => !this.has(name) || choice === this.text(name));
     if (choice === undefined) throw new Error(`its “${name}” makes no sense`);
     return choice;
   }
 
   flag(name: string): boolean {
-    return this.has(name) && this.choice(name, ["yes", "no"]) === "yes";
+    return this.choice(name, ["no", "yes"]) === "yes";
   }
 
   number(name: string): number {
@@ -84,28 +145,4 @@ function wholeNumber(text: string, name: string): number {
 
 export function writtenField(written: Written): string[] {
   return written.map(([number, square]) => `${number}-${square}`);
-}
-
-export function linkText(screen: string, fields: Fields): string {
-  const query = new URLSearchParams();
-  for (const [name, value] of Object.entries(fields)) {
-    const text = value === true ? "yes" : String(value === false ? "" : (value ?? ""));
-    if (text !== "") query.set(name, text);
-  }
-  return `${screen}?${query.toString().replaceAll("%2C", ",").replaceAll("%2F", "/")}`;
-}
-
-/** Puts a screen's state in the address, and keeps it for the next visit. */
-export function save(screen: string, fields: Fields): void {
-  const text = linkText(screen, fields);
-  keep(screen, text);
-  showInAddress(text);
-}
-
-export function showInAddress(text: string): void {
-  try {
-    history.replaceState(null, "", `#${text}`);
-  } catch {
-    // Safari refuses very frequent changes. The next one catches up.
-  }
 }

@@ -1,6 +1,6 @@
 // The best that the player has done at each tour.
 
-import type { Game, Position } from "../engine/protocol";
+import type { Game } from "../engine/protocol";
 import { keep, recall, recallNumber } from "./store";
 
 type Task = Omit<Game, "path">;
@@ -14,7 +14,7 @@ export function bestOf(task: Task): { squares: number; finished: boolean } {
   return { squares, finished: recall(`finished ${key(task)}`) !== undefined };
 }
 
-export function recordScore(task: Task, { path, stage }: Position): void {
-  if (path.length > bestOf(task).squares) keep(`best ${key(task)}`, String(path.length));
-  if (stage === "finished") keep(`finished ${key(task)}`, "yes");
+export function recordScore(task: Task, squares: number, isFinished: boolean): void {
+  if (squares > bestOf(task).squares) keep(`best ${key(task)}`, String(squares));
+  if (isFinished) keep(`finished ${key(task)}`, "yes");
 }

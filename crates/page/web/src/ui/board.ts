@@ -18,9 +18,12 @@ export interface Line {
   kind?: "closing" | "broken";
 }
 
+/** The most squares that a knight goes in one direction. */
+const JUMP = 2;
+
 export class BoardView {
   readonly element = html("div", { class: "board-room" });
-  readonly #grid = html("div", { class: "grid", role: "grid" });
+  readonly #grid = html("div", { class: "grid", role: "grid", tabindex: -1 });
   readonly #lines = svg("svg", { class: "lines", "aria-hidden": "true" });
   #layout: Layout | undefined;
   #cells: HTMLElement[] = [];
@@ -58,10 +61,30 @@ export class BoardView {
     this.#lines.replaceChildren(...lines.map(draw));
   }
 
-  /** Makes a square the one that the keyboard starts from. */
+  /** The square that the keyboard is on. */
+  get cursor(): Cell | undefined {
+    return this.#layout?.cells[this.#cursor];
+  }
+
+  /** Makes a square the one that the keyboard starts from, and brings its surroundings into view. */
   pointAt(square: Square | undefined): void {
     const at = this.#layout?.cells.findIndex((cell) => cell.name === square) ?? -1;
-    if (at >= 0 && !this.#grid.contains(document.activeElement)) this.#moveCursor(at);
+    const cell = this.#cells[at];
+    if (cell === undefined) return;
+    if (!this.#cells.some((it) => it === document.activeElement)) this.#moveCursor(at);
+    // A screen that is being opened has no size yet.
+    requestAnimationFrame(() => this.#scrollTo(cell));
+  }
+
+  #scrollTo(cell: HTMLElement): void {
+    const [room, box] = [this.element.getBoundingClientRect(), cell.getBoundingClientRect()];
+    const reach = (JUMP + 1) * box.width;
+    const shift = (from: number, length: number): number =>
+      from < reach || from > length - reach ? from - length / 2 : 0;
+    this.element.scrollBy(
+      shift(box.x + box.width / 2 - room.x, room.width),
+      shift(box.y + box.height / 2 - room.y, room.height),
+    );
   }
 
   #build({ rows, columns, files }: Layout): void {
@@ -116,7 +139,8 @@ export class BoardView {
       if (this.#cursor + step in this.#cells) this.#moveCursor(this.#cursor + step);
       this.#cells[this.#cursor]?.focus();
     } else if (event.key === "Enter" || event.key === " ") {
-      this.#choose(this.#cursor);
+      if (event.target === this.#grid) this.#cells[this.#cursor]?.focus();
+      else if (!event.repeat) this.#choose(this.#cursor);
     } else {
       return;
     }

@@ -1,10 +1,16 @@
 // Buttons, fields and panels.
 
-import type { History } from "../state/history";
 import { inTurn } from "./actions";
 import { type Child, fill, html } from "./dom";
 
 type Action<Arguments extends unknown[] = []> = (...values: Arguments) => void | Promise<void>;
+export type Choices<T> = readonly (readonly [value: T, label: string])[];
+
+/** A field, which shows whatever the screen last set. */
+export interface Control<T> {
+  element: HTMLElement;
+  set: (value: T) => void;
+}
 
 export function button(label: string, action: Action, style?: string): HTMLButtonElement {
   const element = html("button", { type: "button", class: style }, label);
@@ -19,41 +25,69 @@ export function enable(element: HTMLElement, isOn: boolean): void {
   element.setAttribute("aria-disabled", String(!isOn));
 }
 
-export function toggle(
-  label: string,
-  isOn: boolean,
-  action: Action<[boolean]>,
-  detail?: string,
-): HTMLElement {
-  const input = html("input", { type: "checkbox", checked: isOn });
-  input.addEventListener("change", () => inTurn(() => action(input.checked)));
-  const words = html("span", {}, label, detail && html("small", {}, detail));
-  return html("label", { class: "toggle" }, input, words);
+/** Takes the value at once, since a change that is ahead in the queue may set the field again. */
+function onChange<T>(
+  input: HTMLElement,
+  read: () => T,
+  action: Action<[T]>,
+  event = "change",
+): void {
+  input.addEventListener(event, () => {
+    const value = read();
+    inTurn(() => action(value));
+  });
 }
 
+export function toggle(label: string, action: Action<[boolean]>, detail = ""): Control<boolean> {
+  const input = html("input", { type: "checkbox" });
+  onChange(input, () => input.checked, action);
+  const words = html("span", {}, label, detail && html("small", {}, detail));
+  const element = html("label", { class: "toggle" }, input, words);
+  return { element, set: (isOn) => (input.checked = isOn) };
+}
+
+/** A value that is none of the choices is added to them, under the name that `nameOf` gives. */
 export function select<T extends string>(
   label: string,
-  choices: readonly (readonly [value: T, label: string])[],
-  chosen: string,
+  choices: Choices<T>,
   action: Action<[T]>,
-): HTMLElement {
-  const options = choices.map(([value, text]) =>
-    html("option", { value, selected: value === chosen }, text),
-  );
-  const input = html("select", {}, ...options);
-  input.addEventListener("change", () => inTurn(() => action(input.value as T)));
-  return field(label, input);
+  nameOf: (value: T) => string = String,
+): Control<T> {
+  const option = ([value, text]: Choices<T>[number]): Node => html("option", { value }, text);
+  const input = html("select", {}, ...choices.map(option));
+  onChange(input, () => input.value as T, action);
+  const set = (value: T): void => {
+    const isKnown = Array.from(input.options).some((known) => known.value === value);
+    if (!isKnown) input.append(option([value, nameOf(value)]));
+    input.value = value;
+  };
+  return { element: field(label, input), set };
 }
 
 export function numberSelect(
   label: string,
   most: number,
-  chosen: number,
   action: Action<[number]>,
-): HTMLElement {
-  const numbers = Array.from({ length: Math.max(most, chosen) }, (_, at) => String(at + 1));
-  const choices = numbers.map((number) => [number, number] as const);
-  return select(label, choices, String(chosen), (value) => action(Number(value)));
+): Control<number> {
+  const choices = Array.from({ length: most }, (_, at) => [`${at + 1}`, `${at + 1}`] as const);
+  const { element, set } = select<string>(label, choices, (value) => action(Number(value)));
+  return { element, set: (number) => set(String(number)) };
+}
+
+/** `action` follows each key, or with the event `change` only the finished text. */
+export function textField(
+  label: string,
+  maxlength: number,
+  action: Action<[string]>,
+  event: "input" | "change" = "input",
+): Control<string> {
+  const input = html("input", { type: "text", maxlength });
+  onChange(input, () => input.value, action, event);
+  const set = (text: string): void => {
+    // The screen lags behind somebody who types quickly.
+    if (document.activeElement !== input) input.value = text;
+  };
+  return { element: field(label, input), set };
 }
 
 export function field(label: string, input: HTMLElement): HTMLElement {
@@ -65,65 +99,26 @@ export function row(...children: Child[]): HTMLElement {
   return html("div", { class: "row" }, ...children);
 }
 
+export function note(words: string): HTMLElement {
+  return html("p", { class: "note" }, words);
+}
+
 export function panel(heading: string, ...children: Child[]): HTMLElement {
   return html("section", { class: "panel" }, html("h2", {}, heading), ...children);
 }
 
-export function foldedPanel(heading: string, ...children: Child[]): HTMLElement {
+export function foldedPanel(heading: string, ...children: Child[]): HTMLDetailsElement {
   const summary = html("summary", {}, html("h2", {}, heading));
   return html("details", { class: "panel" }, summary, html("div", {}, ...children));
 }
 
-/** A line that a screen reader reads out whenever it changes. */
-export class Message {
-  readonly element = html("div", { class: "message", role: "status" });
-
-  say(tone: "plain" | "good" | "bad", words: string, ...buttons: Child[]): void {
-    this.element.dataset.tone = tone;
-    fill(this.element, html("p", {}, words), ...buttons);
-  }
-
-  clear(): void {
-    fill(this.element);
-  }
-}
-
-/** Undo, redo and a fresh start. `data-key` is a button's letter, pressed with Ctrl. */
-export class HistoryButtons {
-  readonly #undo: HTMLElement;
-  readonly #redo: HTMLElement;
-  readonly #restart: HTMLElement;
-  readonly element: HTMLElement;
-
-  constructor(
-    readonly history: () => History<unknown>,
-    changed: Action,
-    ...more: Child[]
-  ) {
-    const step = (label: string, change: () => void): HTMLElement =>
-      button(label, () => {
-        change();
-        return changed();
-      });
-    this.#undo = step("Undo", () => history().undo());
-    this.#redo = step("Redo", () => history().redo());
-    this.#restart = step("Start again", () => history().backTo(0));
-    this.#undo.dataset.key = "z";
-    this.#redo.dataset.key = "y";
-    this.element = html(
-      "div",
-      { class: "buttons" },
-      this.#undo,
-      this.#redo,
-      this.#restart,
-      ...more,
-    );
-  }
-
-  refresh(): void {
-    const history = this.history();
-    enable(this.#undo, history.canUndo);
-    enable(this.#redo, history.canRedo);
-    enable(this.#restart, history.now.length > history.fixed);
-  }
+/** Puts a count in large type before its words, with the player's best beside it. */
+export function tally(
+  place: HTMLElement,
+  count: number,
+  words: string,
+  best: string | false,
+): void {
+  const own = html("span", {}, html("b", {}, String(count)), ` ${words}`);
+  fill(place, own, best && html("span", {}, `My best: ${best}`));
 }

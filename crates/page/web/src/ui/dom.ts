@@ -24,12 +24,15 @@ function dress<E extends Element>(element: E, attributes: Attributes, children: 
   return element;
 }
 
-/** Replaces an element's content. If that removes the focus, the screen's board takes it. */
+/**
+ * Replaces an element's content. If that removes the focus, the screen's board takes it: the whole
+ * board, so that a second Enter taps no square.
+ */
 export function fill(element: Element, ...children: Child[]): void {
   const hadFocus = element !== document.activeElement && element.contains(document.activeElement);
   element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
   if (hadFocus && !element.contains(document.activeElement)) {
-    document.querySelector<HTMLElement>(".cell[tabindex='0']")?.focus({ preventScroll: true });
+    document.querySelector<HTMLElement>(".grid")?.focus({ preventScroll: true });
   }
 }
 
