@@ -19,7 +19,8 @@ export class Session {
   constructor(private readonly url: string) {}
 
   async send(path: string, body?: object, method = "POST"): Promise<unknown> {
-    const response = await fetch(this.url + path, { method, body: JSON.stringify(body) });
+    const headers = { "Content-Type": "application/json" };
+    const response = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
     const { value } = (await response.json()) as { value: unknown };
     if (!response.ok) throw new Error(`${path}: ${JSON.stringify(value)}`);
     return value;
