@@ -46,7 +46,7 @@ pub use notation::{column_index, column_name};
 pub use piece::Piece;
 pub use square::{Position, Square};
 pub use symmetry::{Motion, Symmetry};
-pub use watcher::{Stopped, Unwatched, Watcher};
+pub use watcher::{Schedule, Stopped, Unwatched, Watcher};
 /// The clock of every knights library: that of `std`, except in a browser, where that one panics.
 pub use web_time::Instant;
 pub use words::printable;

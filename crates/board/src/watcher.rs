@@ -6,6 +6,10 @@ pub trait Watcher: Sync {
     /// Something that the user should know, though the work goes on.
     fn warn(&self, _message: &str) {}
 
+    /// How a sweep shares out its work, for a benchmark to replay on more threads than it has.
+    #[doc(hidden)]
+    fn schedule(&self, _event: Schedule) {}
+
     /// Whether to give up now.
     fn should_stop(&self) -> bool {
         false
@@ -15,6 +19,15 @@ pub trait Watcher: Sync {
     fn check(&self) -> Result<(), Stopped> {
         if self.should_stop() { Err(Stopped) } else { Ok(()) }
     }
+}
+
+/// An event in a sweep's work. Its threads take the tasks of a batch in order, and wait for the last.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub enum Schedule {
+    Batch { threads: usize },
+    Begun,
+    Ended { task: usize },
 }
 
 /// A watcher that ignores everything and never stops the work.

@@ -5,13 +5,13 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 use signal_hook::consts::SIGABRT;
 
 use crate::args::{General, words};
 use crate::commands::Command;
 use crate::failure::{Ending, Failure, Outcome};
-use crate::io::{allocator, messages, output, overlap};
+use crate::io::{messages, output, overlap};
 
 /// A section for each command. The end-to-end tests run them.
 const EXAMPLES: &str = include_str!("args/examples.txt");
@@ -70,17 +70,11 @@ fn execute() -> Outcome {
     }
     matches.subcommand().map_or(Ok(()), |(_, command)| overlap::check(command))?;
     output::check(cli.general.output.as_deref(), cli.command.can_draw())?;
-    allocator::fit_to(stated_memory(&matches).unwrap_or_else(knights_census::default_memory));
     rayon::ThreadPoolBuilder::new()
         .num_threads(cli.general.threads.unwrap_or(0))
         .build_global()
         .map_err(|error| Failure::Unsettled(format!("cannot start the threads: {error}")))?;
     cli.command.run(&cli.general, command)
-}
-
-/// The value of `--memory`, whichever command has it.
-fn stated_memory(matches: &ArgMatches) -> Option<u64> {
-    matches.subcommand()?.1.try_get_one("memory").ok()?.copied()
 }
 
 /// Clap's message and its suggestions, without the usage that it prints beneath them.

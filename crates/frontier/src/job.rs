@@ -100,6 +100,9 @@ pub enum PartFault {
     /// Parts that began together chose different stages.
     #[error("the first parts had different budgets, and so chose different stages; start afresh")]
     OtherLayout,
+    /// A run without parts has changed the stages.
+    #[error("this count was begun without parts and has split its stages; finish it without parts")]
+    Rearranged,
 }
 
 fn named_parts(parts: &[u64], of: u64) -> String {
@@ -145,22 +148,22 @@ impl Allowance {
 }
 
 /// What a count may use.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     /// Bytes for the whole process.
     pub memory: u64,
-    /// Slices should take no longer than this, where that costs little.
-    pub slice_seconds: Option<f64>,
+    /// Passes should take no longer than this, where that costs little.
+    pub pass_seconds: Option<f64>,
     /// Bytes for the files on the journal's [`Shelf`].
     pub disk: u64,
-    /// Whether those files are the checkpoint, and so hold every layer between stages.
+    /// Whether those files should be a checkpoint.
     pub durable: bool,
 }
 
 impl Limits {
     /// This much memory, and no files.
     pub const fn memory(memory: u64) -> Limits {
-        Limits { memory, slice_seconds: None, disk: 0, durable: false }
+        Limits { memory, pass_seconds: None, disk: 0, durable: false }
     }
 
     /// These limits, but with no files unless there is a shelf for them.
@@ -221,8 +224,9 @@ pub trait Shelf: Send + Sync {
     /// Writes a file, in place of any of that name. It is then whole or, on failure, unchanged.
     fn put(&self, name: &str, parts: &[&[u8]]) -> io::Result<()>;
 
-    /// Appends up to `len` bytes of a file, from `offset` on. A missing file is `NotFound`.
-    fn read(&self, name: &str, offset: u64, len: u64, into: &mut Vec<u8>) -> io::Result<()>;
+    /// Fills `into` from `offset` on, as far as the file goes, and gives the number of bytes. A missing
+    /// file is `NotFound`.
+    fn read(&self, name: &str, offset: u64, into: &mut [u8]) -> io::Result<usize>;
 
     /// Removes a file, if it is there.
     fn remove(&self, name: &str);
@@ -230,8 +234,8 @@ pub trait Shelf: Send + Sync {
 
 /// Where a count saves its progress. By default nothing is saved.
 pub trait Journal {
-    /// A slice is finished, and any saved layer is obsolete.
-    fn slice_done(&mut self, _units: Range<u64>, _count: &BigUint) -> Result<(), Stopped> {
+    /// A pass is finished, and any saved layer is obsolete.
+    fn pass_done(&mut self, _units: Range<u64>, _count: &BigUint) -> Result<(), Stopped> {
         Ok(())
     }
 

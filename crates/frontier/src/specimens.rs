@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::plan::cut::Cut;
 use crate::plan::order::Judge;
-use crate::{Allowance, Plan, Problem, count_plainly};
+use crate::{Allowance, Plan, Problem, Scheme, count_plainly};
 
 /// A grid of `rows` by 3 with random short edges, alike from top to bottom and from left to right.
 pub(crate) fn mirrored_problem(rows: usize, random: &mut ChaCha8Rng) -> Problem {
@@ -50,15 +50,13 @@ pub(crate) fn random_plans(random: &mut ChaCha8Rng) -> (Vec<Plan>, BigUint) {
     let cut = Cut::between(&problem, &mut judge, [near, far]);
     let symmetries =
         Vec::from_iter(problem.symmetries.iter().filter(|images| problem.has_involution(images)));
-    let plan = |group| {
-        Plan::from_scheme(
-            &problem,
-            &cut.propose(&mut judge, "", group).scheme,
-            Allowance::AMPLE,
-            &Unwatched,
-        )
-        .unwrap()
-    };
-    let plans = cut.groups(&symmetries).map(plan).collect();
+    let mut schemes = Vec::from_iter(
+        cut.groups(&symmetries).map(|group| cut.propose(&mut judge, "", group).scheme),
+    );
+    // Stored schemes may have a swap and no early vertices.
+    let unordered = schemes.iter().filter(|scheme| !scheme.early.is_empty()).take(1);
+    schemes.extend(Vec::from_iter(unordered.map(|it| Scheme { early: Vec::new(), ..it.clone() })));
+    let plan = |scheme| Plan::from_scheme(&problem, scheme, Allowance::AMPLE, &Unwatched).unwrap();
+    let plans = schemes.iter().map(plan).collect();
     (plans, count_plainly(&problem, usize::MAX, &Unwatched).unwrap().count)
 }

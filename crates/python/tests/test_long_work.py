@@ -102,3 +102,21 @@ if os.fork() == 0:
 print(os.wait()[1], len(list(rows)))
 """
     assert run(script).stdout == "0 598\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+def test_a_small_budget_holds_with_the_default_allocator():
+    script = """
+import re, knights
+def kib(name):
+    return int(re.search(name + r":\\s*(\\d+)", open("/proc/self/status").read())[1])
+before = kib("VmRSS")
+report = knights.count("8x8", closed=True, memory="100MiB", threads=4)
+print(report.count, report.receipt.slices, kib("VmHWM") - before)
+"""
+    plain = {name: value for name, value in os.environ.items() if not name.startswith("MALLOC")}
+    printed = subprocess.check_output([sys.executable, "-c", script], env=plain)
+    count, slices, kib = map(int, printed.split())
+    assert count == 13267364410532
+    assert slices > 1
+    assert kib <= 100 << 10

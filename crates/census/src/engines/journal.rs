@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use knights_board::{Instant, Stopped, Watcher};
+use knights_board::{Instant, Schedule, Stopped, Watcher};
 use knights_dfs::Tally;
 use knights_frontier as frontier;
 use num_bigint::BigUint;
@@ -45,6 +45,10 @@ impl Watcher for Lingering<'_> {
 
     fn warn(&self, message: &str) {
         self.watcher.warn(message);
+    }
+
+    fn schedule(&self, event: Schedule) {
+        self.watcher.schedule(event);
     }
 
     fn should_stop(&self) -> bool {
@@ -141,7 +145,7 @@ impl<'a> Journal<'a> {
         self.save(Content::Rows { rows, cpu_seconds })
     }
 
-    pub(super) fn save_slice(&self, units: Range<u64>, sums: Vec<BigUint>) -> Result<(), Stopped> {
+    pub(super) fn save_pass(&self, units: Range<u64>, sums: Vec<BigUint>) -> Result<(), Stopped> {
         if self.work.folder.is_none() {
             return Ok(());
         }
@@ -168,8 +172,8 @@ impl<'a> Journal<'a> {
 }
 
 impl frontier::Journal for &Journal<'_> {
-    fn slice_done(&mut self, units: Range<u64>, count: &BigUint) -> Result<(), Stopped> {
-        self.save_slice(units, vec![count.clone()])?;
+    fn pass_done(&mut self, units: Range<u64>, count: &BigUint) -> Result<(), Stopped> {
+        self.save_pass(units, vec![count.clone()])?;
         self.folder().drop_layer(self.work.split);
         self.lingering.has_layer.store(false, Relaxed);
         self.last_saved.set(Instant::now());
@@ -239,8 +243,8 @@ impl frontier::Shelf for StageFiles {
         self.put(name, parts)
     }
 
-    fn read(&self, name: &str, offset: u64, len: u64, into: &mut Vec<u8>) -> io::Result<()> {
-        self.read(name, offset, len, into)
+    fn read(&self, name: &str, offset: u64, into: &mut [u8]) -> io::Result<usize> {
+        self.read(name, offset, into)
     }
 
     fn remove(&self, name: &str) {

@@ -68,7 +68,7 @@ impl Plan for OnePiece {
                 }
                 OnePiece::Labelled(sweep) => sweep.count(work.budget.room(), watcher)?,
             };
-            journal.slice_done(0..1, &tally.count)?;
+            journal.pass_done(0..1, &tally.count)?;
             Ok(tally)
         })?;
         Ok(sweep::book(tally, receipt))

@@ -159,7 +159,7 @@ impl Budget {
     pub(super) fn limits(&self) -> frontier::Limits {
         frontier::Limits {
             memory: self.room(),
-            slice_seconds: self.slice_seconds,
+            pass_seconds: self.pass_seconds,
             disk: self.disk,
             durable: self.saves,
         }

@@ -66,7 +66,7 @@ impl Sweep {
         let mut all = Vec::new();
         let mut done = |units, sums: Vec<BigUint>| {
             add_sums(&mut all, &sums);
-            journal.save_slice(units, sums)
+            journal.save_pass(units, sums)
         };
         let limits = work.budget.limits();
         let tally = journal.attend(receipt, |_, watcher| {

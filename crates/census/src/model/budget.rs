@@ -59,7 +59,7 @@ pub(crate) struct Budget {
     pub(crate) durable: bool,
     /// Whether there is, or would be, a checkpoint folder.
     pub(crate) saves: bool,
-    pub(crate) slice_seconds: Option<f64>,
+    pub(crate) pass_seconds: Option<f64>,
 }
 
 impl Budget {
@@ -71,7 +71,7 @@ impl Budget {
         saves: false,
         cpu_seconds: f64::INFINITY,
         durable: true,
-        slice_seconds: None,
+        pass_seconds: None,
     };
 
     /// The memory that is left to an engine.

@@ -1,4 +1,4 @@
-use knights_board::Watcher;
+use knights_board::{Schedule, Watcher};
 
 /// A watcher for a portion of the work, which reports its progress as that of the whole.
 pub(crate) struct Portion<'a> {
@@ -30,6 +30,10 @@ impl Watcher for Portion<'_> {
 
     fn warn(&self, message: &str) {
         self.whole.warn(message);
+    }
+
+    fn schedule(&self, event: Schedule) {
+        self.whole.schedule(event);
     }
 
     fn should_stop(&self) -> bool {

@@ -22,8 +22,8 @@ const MAX_UNSAVED_SECONDS: f64 = 6.0 * HOUR;
 /// The allowance for error in a sweep's first rough estimate.
 const ROUGHNESS: f64 = 2.0;
 /// With a checkpoint, a count is cut into about this many slices, each between these seconds.
-const SAVED_SLICES: f64 = 16.0;
-const SLICE_SECONDS: (f64, f64) = (5.0, 600.0);
+const SAVED_PASSES: f64 = 16.0;
+const PASS_SECONDS: (f64, f64) = (5.0, 600.0);
 
 /// The circumstances of some work.
 #[derive(Clone)]
@@ -66,7 +66,7 @@ impl<'a> Scheduler<'a> {
             held: 0,
             cpu_seconds: options.max_cpu_seconds.unwrap_or(longest),
             durable,
-            slice_seconds: None,
+            pass_seconds: None,
         };
         let &Options { engine, check, cheap_by_start, .. } = options;
         let scope = String::new();
@@ -166,14 +166,14 @@ impl<'a> Scheduler<'a> {
         if self.budget.durable {
             let whole = schedule.cost().cpu_seconds;
             let share = whole / self.shard.map_or(1, Shard::of) as f64;
-            let slice = (share / SAVED_SLICES).clamp(SLICE_SECONDS.0, SLICE_SECONDS.1);
+            let slice = (share / SAVED_PASSES).clamp(PASS_SECONDS.0, PASS_SECONDS.1);
             schedule.tasks_mut().for_each(|task| task.restrict(self.shard, self.folder()));
             if self.shard.is_some() {
                 // A shard is weighed against the whole under the budget that the whole was given.
                 schedule.predict(self.choosing_budget(purpose), self.watcher)?;
             }
             self.warn_of_waste(&schedule, whole);
-            schedule.budget.slice_seconds = self.budget.saves.then_some(slice);
+            schedule.budget.pass_seconds = self.budget.saves.then_some(slice);
         }
         if self.budget.durable || purpose == Purpose::Sample {
             schedule.predict(schedule.budget, self.watcher)?;

@@ -98,22 +98,16 @@ impl StageFiles {
             .map_err(|error| located(folder, &error))
     }
 
-    pub(crate) fn read(
-        &self,
-        name: &str,
-        offset: u64,
-        len: u64,
-        into: &mut Vec<u8>,
-    ) -> io::Result<()> {
-        let before = into.len();
+    pub(crate) fn read(&self, name: &str, offset: u64, into: &mut [u8]) -> io::Result<usize> {
         for folder in [self.folder(name)].into_iter().chain(&self.places.folders) {
             let read = if_there(|| {
                 let mut file = File::open(self.path(folder, name))?;
+                let len = file.metadata()?.len().saturating_sub(offset).min(into.len() as u64);
                 file.seek(SeekFrom::Start(offset))?;
-                file.take(len).read_to_end(into).inspect_err(|_| into.truncate(before))
+                file.read_exact(&mut into[..len as usize]).map(|()| len as usize)
             });
-            if read?.is_some() {
-                return Ok(());
+            if let Some(len) = read? {
+                return Ok(len);
             }
         }
         Err(io::ErrorKind::NotFound.into())

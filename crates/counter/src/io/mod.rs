@@ -1,6 +1,5 @@
-//! Files, the terminal, signals and the allocator.
+//! Files, the terminal and signals.
 
-pub(crate) mod allocator;
 mod destination;
 pub(crate) mod input;
 pub(crate) mod messages;

@@ -123,7 +123,8 @@ impl Class {
             seconds: PATTERN_SECONDS + words * word_seconds,
             join_seconds: JOIN_PATTERN_SECONDS + joined * JOIN_CELL_SECONDS,
             packed_bytes,
-            scratch_bytes: limbs * 12.0 * PAIRINGS[pairs.min(MAX_DENSE_PAIRS)] as f64,
+            scratch_bytes: limbs
+                * if pairs > MAX_DENSE_PAIRS { 4.0 * ranks + 8.0 * states } else { 12.0 * ranks },
         }
     }
 }

@@ -6,7 +6,7 @@
 use std::hint::select_unpredictable;
 
 use crate::counts::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS, in_rest, offset_at_front};
-use crate::counts::vector::Vector;
+use crate::counts::vector::{ONE_WORD_PAIRS, Vector};
 
 /// With this many cells to spare, no 16-bit rank is out of bounds, so none is checked.
 pub(crate) const WINDOW: usize = 1 << 16;
@@ -31,14 +31,26 @@ impl Cell<u32> for u32 {
 }
 
 impl<Limb: Copy + Into<u64>> Vector<'_, Limb> {
-    /// Adds each count to the cells of its rank under `op`, which has at most nine pairs.
+    /// Adds each count to the cells of its rank under `op`, which has at most ten pairs.
     #[inline(always)]
     pub(crate) fn add_to(&self, op: Op, cells: &mut Cells<impl Cell<Limb>, impl Marks>) {
         if self.pairs <= TABLED_PAIRS {
             self.add_tabled(op, 0, cells)
-        } else {
+        } else if self.pairs <= ONE_WORD_PAIRS {
             self.add_by_blocks(op, 0, cells)
+        } else {
+            self.add_one_by_one(op, 0, cells)
         }
+    }
+
+    fn add_one_by_one(
+        &self,
+        op: Op,
+        offset: usize,
+        cells: &mut Cells<impl Cell<Limb>, impl Marks>,
+    ) {
+        let image = |at| op.image(self.pairs, self.rank(at)).unwrap_or(LOOP.into()) as usize;
+        cells.add(offset, (0..self.len).map(image), self);
     }
 
     fn add_by_blocks(&self, op: Op, offset: usize, cells: &mut Cells<impl Cell<Limb>, impl Marks>) {
@@ -58,11 +70,7 @@ impl<Limb: Copy + Into<u64>> Vector<'_, Limb> {
             (Op::Move(from, 0), _) if self.pairs == TABLED_PAIRS + 1 => self
                 .blocks()
                 .for_each(|(mate, block)| block.add_at_front(from, mate, offset, cells)),
-            (Op::Move(_, 0), _) => {
-                let image =
-                    |at| op.image(self.pairs, self.rank(at)).unwrap_or(LOOP.into()) as usize;
-                cells.add(offset, (0..self.len).map(image), self);
-            }
+            (Op::Move(_, 0), _) => self.add_one_by_one(op, offset, cells),
             _ => {
                 for (mate, block) in self.blocks() {
                     if let Some((shift, op)) = op.on_block(self.pairs, mate) {

@@ -11,11 +11,12 @@ use multiversion::multiversion;
 use num_bigint::BigUint;
 
 use crate::counts::cells::{Cells, WINDOW};
+use crate::counts::list::List;
 use crate::counts::pairing::{
     LOOP, MAX_PAIRS, Mates, Op, PAIRINGS, TABLED_PAIRS, form_one_loop, unrank,
 };
 use crate::counts::sums::sort_and_add;
-use crate::counts::vector::{MAX_DENSE_PAIRS, Vector};
+use crate::counts::vector::{ONE_WORD_PAIRS, Vector};
 
 const LANES: usize = 8;
 
@@ -144,7 +145,7 @@ pub(crate) struct Joiner {
     partners: Vec<Lanes>,
     linked: Vec<Lanes>,
     /// By pairs, where a longer far vector is linked.
-    cells: [Vec<u64>; MAX_PAIRS + 1],
+    cells: [List<u64>; MAX_PAIRS + 1],
     /// A renumbering only exchanges neighbours, so a few hundred occur.
     renumbered: HashMap<Renumbering, Arc<[u16]>>,
     total: Total,
@@ -171,13 +172,13 @@ impl Joiner {
         let size = PAIRINGS[pairs - 1] as usize;
         for (mate, block) in near.blocks() {
             let (link, rest) = (Op::link(ends.far(0), ends.far(mate)), ends.without(0, mate));
-            if pairs > MAX_DENSE_PAIRS || far.len * 32 < size {
-                let (mut ranks, mut sums) = (Vec::new(), Vec::new());
+            if pairs > ONE_WORD_PAIRS || far.len * 32 < size {
+                let (mut ranks, mut sums) = (List::default(), List::default());
                 sort_and_add(&[(link, far)], pairs - 1, far.limbs, &mut ranks, &mut sums);
                 self.join(block, Vector::sparse(pairs - 1, &ranks, &sums), &rest, weight);
             } else {
-                sums.resize(((size + 1) * far.limbs + WINDOW).max(sums.len()), 0);
-                sums[..(size + 1) * far.limbs].fill(0);
+                sums.first_zeroed((size + 1) * far.limbs + WINDOW)[..(size + 1) * far.limbs]
+                    .fill(0);
                 far.add_to(
                     link,
                     &mut Cells { sums: &mut sums, limbs: far.limbs, spare: size, marks: () },

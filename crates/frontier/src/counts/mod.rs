@@ -3,6 +3,7 @@
 mod cells;
 mod compress;
 pub(crate) mod join;
+pub(crate) mod list;
 pub(crate) mod number;
 pub(crate) mod one_limb;
 pub(crate) mod packing;

@@ -4,8 +4,9 @@ use std::hint::select_unpredictable;
 
 use crate::counts::cells::{Cells, WINDOW};
 use crate::counts::compress::compress;
+use crate::counts::list::List;
 use crate::counts::pairing::{Op, PAIRINGS, TABLED_PAIRS};
-use crate::counts::vector::{Packed, Vector, is_sparse};
+use crate::counts::vector::{MAX_DENSE_PAIRS, Packed, Vector, is_sparse};
 
 /// With fewer counts than one to so many ranks, noting each beats looking at every rank.
 const RANKS_PER_NOTED_COUNT: usize = 32;
@@ -21,12 +22,16 @@ pub(crate) fn most_added(op: Op, pairs: usize, bound: u32) -> u64 {
 /// One thread's working space. `cells` is all zero between patterns.
 #[derive(Default)]
 pub(crate) struct OneLimbSums {
-    cells: Vec<u32>,
-    ranks: Vec<u32>,
-    counts: Vec<u32>,
+    cells: List<u32>,
+    ranks: List<u32>,
+    counts: List<u32>,
 }
 
 impl OneLimbSums {
+    pub(crate) fn bytes(&self) -> u64 {
+        self.cells.bytes() + self.ranks.bytes() + self.counts.bytes()
+    }
+
     /// Appends the stored form of the sum, unless a few counts of many pairs need to be kept in order.
     #[inline(always)]
     pub(crate) fn pack(
@@ -34,7 +39,7 @@ impl OneLimbSums {
         sources: &[(Op, Vector)],
         incoming: usize,
         pairs: usize,
-        words: &mut Vec<u32>,
+        words: &mut List<u32>,
     ) -> Option<Packed> {
         let size = PAIRINGS[pairs] as usize;
         let tabled =
@@ -45,7 +50,7 @@ impl OneLimbSums {
         if incoming * RANKS_PER_MARKED_COUNT < size {
             return None;
         }
-        let sums = room(&mut self.cells, size + WINDOW);
+        let sums = self.cells.first_zeroed(size + WINDOW);
         let mut cells = Cells { sums, limbs: 1, spare: size, marks: () };
         for (op, source) in sources {
             source.add_to(*op, &mut cells);
@@ -63,8 +68,10 @@ impl OneLimbSums {
                 return Some(Packed { len: size, states: states as usize, bound });
             }
         }
-        let most = incoming.min(size) + 8;
-        let (ranks, counts) = (room(&mut self.ranks, most), room(&mut self.counts, most));
+        // Room for a sum at every rank of so many pairs would take gigabytes.
+        let states = || sums.iter().filter(|&&sum| sum != 0).count();
+        let most = 8 + if pairs > MAX_DENSE_PAIRS { states() } else { incoming.min(size) };
+        let (ranks, counts) = (self.ranks.first_zeroed(most), self.counts.first_zeroed(most));
         let len = compress(sums, ranks, counts);
         words.extend_from_slice(&ranks[..len]);
         words.extend_from_slice(&counts[..len]);
@@ -79,9 +86,10 @@ impl OneLimbSums {
         sources: &[(Op, Vector)],
         incoming: usize,
         size: usize,
-        words: &mut Vec<u32>,
+        words: &mut List<u32>,
     ) -> Packed {
-        let (cells, ranks) = (room(&mut self.cells, size + 1), room(&mut self.ranks, incoming + 1));
+        let (cells, ranks) =
+            (self.cells.first_zeroed(size + 1), self.ranks.first_zeroed(incoming + 1));
         let mut found = 0;
         let mut add = |image: u32, count: u32| {
             let rank = select_unpredictable((image as usize) < size, image as usize, size);
@@ -106,14 +114,6 @@ impl OneLimbSums {
         words.extend_from_slice(&ranks[..found]);
         Packed { len: found, states: found, bound }
     }
-}
-
-#[inline(always)]
-fn room(space: &mut Vec<u32>, len: usize) -> &mut [u32] {
-    if space.len() < len {
-        space.resize(len, 0);
-    }
-    &mut space[..len]
 }
 
 #[inline(always)]

@@ -9,6 +9,7 @@
 
 use bitpacking::{BitPacker, BitPacker4x};
 
+use crate::counts::list::List;
 use crate::counts::pairing::PAIRINGS;
 use crate::counts::vector::{Packed, Vector, rank_words};
 
@@ -17,13 +18,13 @@ const BLOCK: usize = BitPacker4x::BLOCK_LEN;
 /// One thread's working space.
 pub(crate) struct Packer {
     blocks: BitPacker4x,
-    column: Vec<u32>,
+    column: List<u32>,
     bytes: [u8; 4 * BLOCK],
 }
 
 impl Default for Packer {
     fn default() -> Packer {
-        Packer { blocks: BitPacker4x::new(), column: Vec::new(), bytes: [0; 4 * BLOCK] }
+        Packer { blocks: BitPacker4x::new(), column: List::default(), bytes: [0; 4 * BLOCK] }
     }
 }
 
@@ -61,15 +62,13 @@ impl Packer {
         &mut self,
         mut bytes: &[u8],
         pairs: usize,
-        words: &mut Vec<u32>,
+        words: &mut List<u32>,
     ) -> Packed {
         let len = take_varint(&mut bytes);
         let form = take_varint(&mut bytes);
         let (limbs, by_gaps) = (form / 2, form % 2 == 1);
         let ranks = if len as u64 == PAIRINGS[pairs] { 0 } else { len * rank_words(pairs) };
-        let start = words.len();
-        words.resize(start + ranks + len * limbs, 0);
-        let (ranks, counts) = words[start..].split_at_mut(ranks);
+        let (ranks, counts) = words.lengthen(ranks + len * limbs).split_at_mut(ranks);
         self.unpack_column(&mut bytes, ranks);
         if by_gaps {
             let mut next = 0;
@@ -82,12 +81,13 @@ impl Packer {
             return Packed { len, states: 0, bound: self.unpack_column(&mut bytes, counts) };
         }
         let mut column = std::mem::take(&mut self.column);
-        column.resize(len, 0);
+        column.clear();
+        column.lengthen(len);
         for limb in 0..limbs {
             self.unpack_column(&mut bytes, &mut column);
             counts
                 .chunks_exact_mut(limbs)
-                .zip(&column)
+                .zip(&*column)
                 .for_each(|(count, &word)| count[limb] = word);
         }
         self.column = column;
@@ -183,10 +183,10 @@ mod tests {
                 words[..len].reverse();
             }
             let vector = Vector::stored(pairs, len, &words);
-            let (mut bytes, mut again) = (Vec::new(), Vec::new());
+            let (mut bytes, mut again) = (Vec::new(), List::default());
             packer.pack(vector, &mut bytes);
             let packed = packer.unpack(&bytes, pairs, &mut again);
-            assert_eq!((packed.len, &again), (len, &words));
+            assert_eq!((packed.len, &*again), (len, &*words));
             assert!(vector.counts.iter().all(|&count| count <= packed.bound));
             assert!(vector.limbs == 1 || packed.bound == u32::MAX);
         }

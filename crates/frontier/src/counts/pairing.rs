@@ -190,17 +190,23 @@ impl Op {
     }
 
     /// The same in 16 bits, if the images fit them, with the first unused rank for a loop.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn short_table(self, pairs: usize) -> Option<&'static [u16]> {
-        let build = || {
-            let spare = PAIRINGS[pairs.saturating_sub(1)] as u16;
-            self.build_table(pairs).iter().map(|&image| image.try_into().unwrap_or(spare)).collect()
-        };
-        let fits = pairs < TABLED_PAIRS || !matches!(self, Op::Start(..));
-        fits.then(|| &**self.tables(pairs).1.get_or_init(build))
+        match self.tables(pairs).1.get() {
+            Some(table) => Some(table),
+            None if pairs == TABLED_PAIRS && matches!(self, Op::Start(..)) => None,
+            None => Some(self.build_short_table(pairs)),
+        }
     }
 
-    #[inline]
+    #[cold]
+    fn build_short_table(self, pairs: usize) -> &'static [u16] {
+        let spare = PAIRINGS[pairs.saturating_sub(1)] as u16;
+        let short = |&image: &u32| image.try_into().unwrap_or(spare);
+        self.tables(pairs).1.get_or_init(|| self.build_table(pairs).iter().map(short).collect())
+    }
+
+    #[inline(always)]
     fn tables(self, pairs: usize) -> &'static Tables {
         const ENDS: usize = 2 * TABLED_PAIRS + 2;
         type ByEnds = [[Tables; ENDS]; ENDS];

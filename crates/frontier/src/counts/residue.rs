@@ -3,6 +3,7 @@
 //! Sums are reduced only when they outgrow a limb. A positive sum becomes a residue from 1 to the
 //! modulus, never 0, so a layer has just the states that it has in an exact count.
 
+use crate::counts::list::List;
 use crate::counts::pairing::PAIRINGS;
 use crate::counts::vector::{Packed, rank_words};
 
@@ -14,7 +15,7 @@ pub(crate) fn residue(sum: u64, modulus: u32) -> u32 {
 
 /// Shortens the counts of the vector that fills `words` from `start` on. None has over two limbs.
 pub(crate) fn reduce(
-    words: &mut Vec<u32>,
+    words: &mut List<u32>,
     start: usize,
     pairs: usize,
     packed: Packed,

@@ -1,15 +1,18 @@
 //! Adds up the sources of one pattern and packs the result.
 
 use crate::counts::cells::Cells;
+use crate::counts::list::List;
 use crate::counts::one_limb::OneLimbSums;
 use crate::counts::pairing::{Op, PAIRINGS};
-use crate::counts::vector::{MAX_DENSE_PAIRS, Packed, Vector, is_sparse, push_rank, rank_words};
+use crate::counts::vector::{
+    MAX_DENSE_PAIRS, ONE_WORD_PAIRS, Packed, Vector, is_sparse, push_rank, rank_words,
+};
 
 /// Whether so few counts arrive that sorting them beats a cell for every rank.
 #[inline]
 pub(crate) fn are_scattered(incoming: usize, pairs: usize) -> bool {
     let ranks_each = if pairs < MAX_DENSE_PAIRS { 1024 } else { 16 };
-    pairs > MAX_DENSE_PAIRS || incoming.saturating_mul(ranks_each) < PAIRINGS[pairs] as usize
+    pairs > ONE_WORD_PAIRS || incoming.saturating_mul(ranks_each) < PAIRINGS[pairs] as usize
 }
 
 /// The ranks that occur among the images of `sources`, in order, and `limbs` sums for each.
@@ -17,10 +20,10 @@ pub(crate) fn sort_and_add<Limb: Copy + Into<u64>>(
     sources: &[(Op, Vector<Limb>)],
     pairs: usize,
     limbs: usize,
-    ranks: &mut Vec<u32>,
-    sums: &mut Vec<u64>,
+    ranks: &mut List<u32>,
+    sums: &mut List<u64>,
 ) {
-    let mut arrivals = Vec::new();
+    let mut arrivals = Vec::with_capacity(sources.iter().map(|(_, source)| source.len).sum());
     for (op, source) in sources {
         arrivals.extend(
             source
@@ -45,14 +48,54 @@ pub(crate) fn sort_and_add<Limb: Copy + Into<u64>>(
 /// One thread's working space. `cells` and `marks` are all zero between patterns.
 #[derive(Default)]
 pub(crate) struct Sums {
-    cells: Vec<u64>,
-    marks: Vec<u64>,
-    ranks: Vec<u32>,
-    gathered: Vec<u64>,
+    cells: List<u64>,
+    marks: List<u64>,
+    ranks: List<u32>,
+    gathered: List<u64>,
     one_limb: OneLimbSums,
 }
 
+/// The bytes that sorting one count into place takes, and the most that a thread spends so unasked.
+pub(crate) const SORTED_BYTES: u64 = 32;
+pub(crate) const UNCHARGED_BYTES: u64 = 1 << 20;
+
 impl Sums {
+    pub(crate) fn bytes(&self) -> u64 {
+        let wide = self.cells.bytes() + self.marks.bytes() + self.gathered.bytes();
+        wide + self.ranks.bytes() + self.one_limb.bytes()
+    }
+
+    /// What the sum of `sources` takes for a while, if that is too much to keep. None is above `bound`.
+    #[inline(always)]
+    pub(crate) fn scratch_for(sources: &[(Op, Vector)], bound: u64, pairs: usize) -> Option<u64> {
+        if pairs < MAX_DENSE_PAIRS {
+            return None;
+        }
+        let incoming: usize = sources.iter().map(|(_, source)| source.len).sum();
+        let limbs = sources.iter().map(|(_, source)| source.limbs as u64).max()?;
+        let (size, states) = (PAIRINGS[pairs], PAIRINGS[pairs].min(incoming as u64));
+        let bytes = match are_scattered(incoming, pairs) {
+            true => incoming as u64 * SORTED_BYTES,
+            false if pairs == MAX_DENSE_PAIRS => 0,
+            // Sources overlap, so that there are about half as many sums.
+            false if bound < u32::MAX.into() => 4 * size + 4 * states,
+            false => 8 * limbs * size + (2 + 4 * limbs) * states,
+        };
+        Some(bytes).filter(|&bytes| bytes > UNCHARGED_BYTES)
+    }
+
+    /// As [`Sums::pack`], for a sum whose working space is not worth keeping.
+    #[inline(never)]
+    pub(crate) fn pack_alone(
+        mut self,
+        sources: &[(Op, Vector)],
+        bound: u64,
+        pairs: usize,
+        words: &mut List<u32>,
+    ) -> Packed {
+        self.pack(sources, bound, pairs, words)
+    }
+
     /// Appends to `words` the stored form of the sum of `sources`, each under its operation. No sum is
     /// above `bound`, unless that is `u32::MAX` or more.
     #[inline(always)]
@@ -61,7 +104,7 @@ impl Sums {
         sources: &[(Op, Vector)],
         bound: u64,
         pairs: usize,
-        words: &mut Vec<u32>,
+        words: &mut List<u32>,
     ) -> Packed {
         if let [(Op::Keep, source)] = sources
             && !source.is_dense()
@@ -76,7 +119,7 @@ impl Sums {
         }
         let incoming: usize = sources.iter().map(|(_, source)| source.len).sum();
         if bound < u32::MAX.into()
-            && pairs <= MAX_DENSE_PAIRS
+            && (pairs <= MAX_DENSE_PAIRS || !are_scattered(incoming, pairs))
             && let Some(packed) = self.one_limb.pack(sources, incoming, pairs, words)
         {
             return packed;
@@ -90,14 +133,10 @@ impl Sums {
         }
 
         let size = PAIRINGS[pairs] as usize;
-        if self.cells.len() < (size + 1) * limbs {
-            self.cells.resize((size + 1) * limbs, 0);
-        }
-        let sums = &mut self.cells[..(size + 1) * limbs];
+        let sums = self.cells.first_zeroed((size + 1) * limbs);
         if incoming * 3 < size {
-            self.marks.resize(self.marks.len().max(size / 64 + 1), 0);
             let mut cells =
-                Cells { sums, limbs, spare: size, marks: &mut self.marks[..=size / 64] };
+                Cells { sums, limbs, spare: size, marks: self.marks.first_zeroed(size / 64 + 1) };
             for (op, source) in sources {
                 source.add_to(*op, &mut cells);
             }
@@ -131,8 +170,9 @@ impl Sums {
     #[inline(always)]
     fn gather_all(&mut self, size: usize, limbs: usize) {
         let rows = (0..).zip(self.cells[..size * limbs].chunks_exact(limbs));
-        self.ranks
-            .extend(rows.filter(|(_, row)| row.iter().any(|&sum| sum != 0)).map(|(rank, _)| rank));
+        for (rank, _) in rows.filter(|(_, row)| row.iter().any(|&sum| sum != 0)) {
+            self.ranks.push(rank);
+        }
         self.take_ranked(limbs);
     }
 
@@ -140,16 +180,15 @@ impl Sums {
     fn gather_marked(&mut self, size: usize, limbs: usize, most: usize) {
         self.marks[size / 64] &= !(1 << (size % 64));
         self.cells[size * limbs..][..limbs].fill(0);
-        self.ranks.resize(most, 0);
-        let mut found = 0;
+        let (ranks, cells, mut found) = (self.ranks.lengthen(most), &*self.cells, 0);
         for (first, word) in (0..).step_by(64).zip(&mut self.marks[..=size / 64]) {
             let mut marks = std::mem::take(word);
             while marks != 0 {
                 let rank = first + marks.trailing_zeros();
                 marks &= marks - 1;
                 // A dense source marks its zeros too.
-                let row = &self.cells[rank as usize * limbs..];
-                self.ranks[found] = rank;
+                let row = &cells[rank as usize * limbs..];
+                ranks[found] = rank;
                 found += usize::from(if limbs == 1 {
                     row[0] != 0
                 } else {
@@ -163,22 +202,22 @@ impl Sums {
 
     #[inline(always)]
     fn take_ranked(&mut self, limbs: usize) {
-        let cells = &mut self.cells[..];
+        let (cells, gathered) =
+            (&mut *self.cells, self.gathered.lengthen(self.ranks.len() * limbs));
         if limbs == 1 {
-            self.gathered.resize(self.ranks.len(), 0);
-            for (sum, &rank) in self.gathered.iter_mut().zip(&self.ranks) {
+            for (sum, &rank) in gathered.iter_mut().zip(&*self.ranks) {
                 *sum = std::mem::take(&mut cells[rank as usize]);
             }
         } else {
-            for &rank in &self.ranks {
-                self.gathered
-                    .extend(cells[rank as usize * limbs..][..limbs].iter_mut().map(std::mem::take));
+            for (sums, &rank) in gathered.chunks_exact_mut(limbs).zip(&*self.ranks) {
+                let row = sums.iter_mut().zip(&mut cells[rank as usize * limbs..]);
+                row.for_each(|(sum, cell)| *sum = std::mem::take(cell));
             }
         }
     }
 
     #[inline(always)]
-    fn pack_gathered(&mut self, pairs: usize, limbs: usize, words: &mut Vec<u32>) -> Packed {
+    fn pack_gathered(&mut self, pairs: usize, limbs: usize, words: &mut List<u32>) -> Packed {
         let len = self.ranks.len() / rank_words(pairs);
         words.extend_from_slice(&self.ranks);
         Packed { len, states: len, bound: append_limbs(&mut self.gathered, limbs, words) }
@@ -197,7 +236,7 @@ fn count_rows(sums: &[u64], limbs: usize) -> usize {
 
 /// Passes carries on and appends the counts, all one limb longer if any needs it. Gives their bound.
 #[inline(always)]
-fn append_limbs(sums: &mut [u64], limbs: usize, words: &mut Vec<u32>) -> u32 {
+fn append_limbs(sums: &mut [u64], limbs: usize, words: &mut List<u32>) -> u32 {
     let tops = match limbs {
         1 => sums.iter().fold(0, |tops, sum| tops | sum),
         2 => carry(sums, 2),
@@ -206,9 +245,7 @@ fn append_limbs(sums: &mut [u64], limbs: usize, words: &mut Vec<u32>) -> u32 {
         _ => carry(sums, limbs),
     };
     if tops >> 32 == 0 {
-        let start = words.len();
-        words.resize(start + sums.len(), 0);
-        for (word, &sum) in words[start..].iter_mut().zip(&*sums) {
+        for (word, &sum) in words.lengthen(sums.len()).iter_mut().zip(&*sums) {
             *word = sum as u32;
         }
     } else {
@@ -249,7 +286,7 @@ pub(crate) mod tests {
         pairs: usize,
         most: u64,
         random: &mut ChaCha8Rng,
-    ) -> (usize, Vec<u32>) {
+    ) -> (usize, List<u32>) {
         let size = PAIRINGS[pairs];
         let mut ranks: Vec<u64> = if size <= most && random.random() {
             (0..size).collect()
@@ -259,7 +296,7 @@ pub(crate) mod tests {
         };
         ranks.sort_unstable();
         ranks.dedup();
-        let mut words = Vec::new();
+        let mut words = List::default();
         let dense = ranks.len() as u64 == size;
         if !dense {
             ranks.iter().for_each(|&rank| push_rank(&mut words, pairs, rank));
@@ -274,6 +311,44 @@ pub(crate) mod tests {
         };
         words.extend((0..ranks.len() * limbs).map(|_| limb()));
         (ranks.len(), words)
+    }
+
+    #[test]
+    #[ignore = "takes 8 GB"]
+    fn ten_pairs_add_up_in_cells_as_they_do_sorted() {
+        let mut random = ChaCha8Rng::seed_from_u64(3);
+        let mut stored = |pairs: usize, len: u64, most: u32| {
+            let (gap, mut words) = (PAIRINGS[pairs] / len, List::default());
+            (0..len).for_each(|at| {
+                push_rank(&mut words, pairs, at * gap + random.random_range(0..gap))
+            });
+            words.extend((0..len as usize).map(|_| random.random_range(1..most)));
+            (pairs, len as usize, words)
+        };
+        for most in [1 << 20, u32::MAX] {
+            let stored = [
+                stored(10, 21_000_000, most),
+                stored(11, 1_000_000, most),
+                stored(9, 10_000_000, most),
+            ];
+            let [ten, eleven, nine] =
+                stored.each_ref().map(|(pairs, len, words)| Vector::stored(*pairs, *len, words));
+            let sources = [
+                (Op::Move(7, 0), ten),
+                (Op::Move(0, 12), ten),
+                (Op::Link(3, 9), eleven),
+                (Op::Start(2, 5), nine),
+            ];
+            assert!(!are_scattered(sources.iter().map(|(_, source)| source.len).sum(), 10));
+            let bound =
+                sources.iter().map(|(op, source)| most_added(*op, source.pairs, most)).sum();
+            let (mut words, mut sorted, mut expected) =
+                (List::default(), Sums::default(), List::default());
+            let packed = Sums::default().pack_alone(&sources, bound, 10, &mut words);
+            sort_and_add(&sources, 10, 1, &mut sorted.ranks, &mut sorted.gathered);
+            assert_eq!(sorted.pack_gathered(10, 1, &mut expected).len, packed.len);
+            assert!(*words == *expected);
+        }
     }
 
     #[test]
@@ -324,7 +399,7 @@ pub(crate) mod tests {
                         }
                     }
                 }
-                let mut words = Vec::new();
+                let mut words = List::default();
                 let bound = |(op, source): &(Op, Vector)| {
                     let largest = if source.limbs == 1 { source.counts.iter().max() } else { None };
                     most_added(*op, source.pairs, *largest.unwrap_or(&u32::MAX))

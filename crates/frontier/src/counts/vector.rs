@@ -4,10 +4,11 @@
 
 use num_bigint::BigUint;
 
+use crate::counts::list::List;
 use crate::counts::pairing::{PAIRINGS, TABLED_PAIRS};
 
 /// The ranks of more pairs than this take two words, the high one first.
-const ONE_WORD_PAIRS: usize = 10;
+pub(crate) const ONE_WORD_PAIRS: usize = 10;
 
 #[inline]
 pub(crate) fn rank_words(pairs: usize) -> usize {
@@ -15,14 +16,14 @@ pub(crate) fn rank_words(pairs: usize) -> usize {
 }
 
 #[inline]
-pub(crate) fn push_rank(words: &mut Vec<u32>, pairs: usize, rank: u64) {
+pub(crate) fn push_rank(words: &mut List<u32>, pairs: usize, rank: u64) {
     if rank_words(pairs) == 2 {
         words.push((rank >> 32) as u32);
     }
     words.push(rank as u32);
 }
 
-/// The most pairs whose sums are ever held by rank.
+/// The most pairs of a vector that is stored with a count for every rank.
 pub(crate) const MAX_DENSE_PAIRS: usize = 9;
 
 /// What a rank costs a sparse vector, in tenths of a limb.

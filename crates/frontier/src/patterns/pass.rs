@@ -19,7 +19,7 @@ const MAX_NODES_IN_LARGE_SETS: usize = 1 << 21;
 /// in a rival plan; and for each node of the largest set, the scraps of work on it.
 const PROGRAM_BYTES: u64 = 12 << 20;
 const KEPT_NODE_BYTES: u64 = 120;
-const WORKED_NODE_BYTES: u64 = 1000;
+pub(crate) const WORKED_NODE_BYTES: u64 = 1000;
 /// No budget is taken to be smaller than this.
 const LEAST_MEMORY: u64 = 20 << 20;
 
@@ -32,7 +32,7 @@ pub(crate) struct Route {
 /// Keeps one copy of each step and set, and remembers work on them. Along a strip both repeat, so a
 /// pass over ten thousand columns costs about as much as one over twenty.
 #[derive(Default)]
-pub(crate) struct Pass {
+pub(crate) struct Pruner {
     steps: HashSet<Arc<Step>>,
     sets: HashSet<Arc<PatternSet>>,
     results: HashMap<[usize; 3], Arc<PatternSet>>,
@@ -49,7 +49,7 @@ pub(crate) fn address<T>(value: &Arc<T>) -> usize {
     Arc::as_ptr(value).addr()
 }
 
-impl Pass {
+impl Pruner {
     pub(crate) fn step(&mut self, step: Step) -> Arc<Step> {
         shared(&mut self.steps, step)
     }

@@ -8,7 +8,7 @@
 use super::builder::{Builder, Diagram, END, NONE, Node};
 use super::transducer::Transducer;
 
-use crate::patterns::step::{MAX_SLOTS, Step, bit, degree};
+use crate::patterns::step::{MAX_SLOTS, OUTER, Step, bit, degree};
 
 /// How many patterns there are with each number of outer vertices. These are estimates of work only.
 pub(crate) type Spread = [f32; MAX_SLOTS + 1];
@@ -106,6 +106,16 @@ impl PatternSet {
         let mut builder = Builder::new(listed.len());
         let anything = (0..free).fold(END, |below, _| builder.node([below; 3]));
         let root = builder.list(slots, free, anything, listed);
+        PatternSet { slots, diagram: builder.finish(root) }
+    }
+
+    /// The patterns that have the degrees of `value` in the slots of `mask`.
+    pub(crate) fn matching(slots: usize, mask: u64, value: u64) -> PatternSet {
+        let mut builder = Builder::new(slots);
+        let root = (0..slots).fold(END, |below, slot| {
+            let allows = |own| degree(mask, slot) == 0 || degree(value, slot) == own;
+            builder.node([0, 1, 2].map(|own| if allows(own) { below } else { NONE }))
+        });
         PatternSet { slots, diagram: builder.finish(root) }
     }
 
@@ -241,6 +251,30 @@ impl PatternSet {
             let all = bare + outer + inner;
             if all > 0.0 { bare.max(outer).max(inner) / all } else { 1.0 }
         })
+    }
+
+    /// The patterns at evenly spaced points of the set's weight, in order. A pattern weighs
+    /// `by_ends[its number of outer vertices]`.
+    pub(crate) fn spaced(&self, by_ends: &Spread, points: usize) -> Vec<u64> {
+        let spreads = self.spreads();
+        let weight = |branch: Branch| -> f64 {
+            let by_ends = &by_ends[(branch.prefix & OUTER).count_ones() as usize..];
+            branch.spread(&spreads).iter().zip(by_ends).map(|(&n, &each)| f64::from(n * each)).sum()
+        };
+        let gap = weight(self.root()) / points as f64;
+        let (mut found, mut passed, mut waiting) = (Vec::new(), 0.0, vec![self.root()]);
+        while let Some(branch) = waiting.pop().filter(|_| gap > 0.0) {
+            let reached = ((passed + weight(branch)) / gap).round() as usize;
+            if reached > found.len() && branch.slots > 0 {
+                let first = waiting.len();
+                waiting.extend(self.children(branch));
+                waiting[first..].reverse();
+            } else {
+                found.resize(reached.max(found.len()), branch.prefix);
+                passed += weight(branch);
+            }
+        }
+        found
     }
 
     /// For each node, the spread of the slots below it.

@@ -14,6 +14,9 @@ const JOIN_LAYERS: f64 = 3.0;
 /// What is left of the work on the last layers when a mirror halves the cut's.
 const MIRRORED_SHARE: f64 = 0.6;
 
+/// Listing the values of the key takes about a hundredth of this work for each.
+const WORK_A_UNIT: f64 = 1000.0;
+
 type Symmetry<'a> = Option<&'a Vec<usize>>;
 
 /// A scheme and its rough cost, in words of work.
@@ -210,16 +213,25 @@ impl<'a> Cut<'a> {
         let cut_edges = self.share_out(&orbits, &flipped);
         let (cut, key) = self.slots_and_key(judge, &cut_edges, &joint_edges, group, cost);
         let (order, halves) = (source.to_owned(), self.halves.clone());
-        let scheme = Scheme {
+        let mut scheme = Scheme {
             order,
             halves,
             cut,
             cut_edges,
             joint_edges,
             key,
+            early: Vec::new(),
+            thirds: None,
             swap: swap.cloned(),
             mirror: mirror.cloned(),
         };
+        if swap.is_some() {
+            let worth =
+                |vertex| (self.settled_work(judge, 0, &scheme.cut_edges[0], vertex), vertex);
+            let mut ranked = Vec::from_iter(scheme.clear_of_joint(self.problem).map(worth));
+            ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+            scheme.early = ranked.into_iter().map(|(_, vertex)| vertex).collect();
+        }
         Proposal { cost, scheme }
     }
 
@@ -270,8 +282,7 @@ impl<'a> Cut<'a> {
         };
         ranked.sort_by(|a, b| is_joint(a.1).cmp(&is_joint(b.1)).then(b.0.total_cmp(&a.0)));
 
-        // Each threefold growth of the work earns a key vertex.
-        let wanted = ((cost / 1e6) as u64).max(1).ilog(3).clamp(4, 12) as usize;
+        let most = (((cost / WORK_A_UNIT) as u64).max(1).ilog(3) as usize).clamp(4, MAX_KEY - 1);
         let (mut slots, mut key_len) = (Vec::new(), 0);
         for &(_, vertex) in &ranked {
             let before = slots.len();
@@ -282,8 +293,7 @@ impl<'a> Cut<'a> {
                     slots.push(member);
                 }
             }
-            if key_len == before && key_len < wanted && slots.len() <= MAX_KEY && !is_joint(vertex)
-            {
+            if key_len == before && slots.len() <= most && !is_joint(vertex) {
                 key_len = slots.len();
             }
         }

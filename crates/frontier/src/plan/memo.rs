@@ -12,8 +12,7 @@ use crate::cost::size::Size;
 use crate::patterns::pass::address;
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::MAX_SLOTS;
-use crate::plan::course::Course;
-use crate::plan::whole::Slice;
+use crate::plan::course::{Aim, Course};
 use crate::{Allowance, Plan, Problem, Scheme};
 
 /// A memo of another edition is passed over, and the pass is made again.
@@ -21,16 +20,18 @@ const EDITION: u64 = 1;
 const LAYER_NUMBERS: usize = 1 + Size::NUMBERS + MAX_SLOTS;
 
 impl Plan {
-    /// The memo of the slice of all units, unless a set is too large for one.
-    pub(crate) fn memo(&self, whole: &Slice) -> Option<Vec<u64>> {
+    /// The memo of the course of all units, unless a set is too large for one.
+    pub(crate) fn memo(&self, whole: &Course) -> Option<Vec<u64>> {
         let (mut sets, mut places, mut layers) = (vec![&self.goal], HashMap::new(), Vec::new());
-        for (set, size) in whole.live.iter().flatten().zip(whole.sizes.iter().flatten()) {
-            layers.push(*places.entry(address(set)).or_insert_with(|| {
-                sets.push(set);
-                sets.len() as u64 - 1
-            }));
-            layers.extend(size.numbers());
-            layers.extend(self.course(whole).shares[&address(set)].map(f64::to_bits));
+        for (number, leg) in whole.legs.iter().enumerate().rev() {
+            for (layer, (set, size)) in leg.live.iter().zip(&leg.sizes).enumerate() {
+                layers.push(*places.entry(address(set)).or_insert_with(|| {
+                    sets.push(set);
+                    sets.len() as u64 - 1
+                }));
+                layers.extend(size.numbers());
+                layers.extend(whole.shares(number, layer).map(f64::to_bits));
+            }
         }
         let mut memo = vec![EDITION, sets.len() as u64];
         for set in sets {
@@ -62,7 +63,7 @@ impl Plan {
         let plan = Plan::build(problem, scheme.clone(), goal, allowance, watcher).ok()?;
 
         let mut layers = rest.as_chunks::<LAYER_NUMBERS>().0.iter();
-        let (mut live, mut sizes, mut shares) = (Vec::new(), Vec::new(), HashMap::new());
+        let (mut halves, mut shares) = (Vec::new(), HashMap::new());
         for half in plan.halves.iter() {
             let layer = |_| {
                 let [place, numbers @ ..] = layers.next()?;
@@ -71,12 +72,10 @@ impl Plan {
                 shares.insert(address(set), numbers.last_chunk()?.map(f64::from_bits));
                 Some((set.clone(), Size::from_numbers(*numbers.first_chunk()?)))
             };
-            let (own_live, own_sizes) = (0..=half.steps.len()).map(layer).collect::<Option<_>>()?;
-            live.push(own_live);
-            sizes.push(own_sizes);
+            halves.push((0..=half.steps.len()).map(layer).collect::<Option<_>>()?);
         }
-        let whole = plan.costed(0..plan.units(), live, sizes);
-        whole.course.get_or_init(|| Course { legs: plan.legs(&whole), cost: whole.cost, shares });
+        let whole = plan.course_of(Aim::pass(&(0..plan.units())), halves);
+        whole.shares.get_or_init(|| shares);
         plan.whole.get_or_init(|| whole.into());
         layers.next().is_none().then_some(plan)
     }

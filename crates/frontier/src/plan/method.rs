@@ -1,8 +1,8 @@
-//! Whether a sweep goes layer by layer or in stages, and how it then shares out its budget.
+//! Whether a course goes layer by layer or in stages, and what it then needs.
 
-use crate::cost::model::{Cost, USABLE};
+use crate::cost::model::USABLE;
 use crate::plan::course::Course;
-use crate::plan::layout::{Layout, Outlet};
+use crate::plan::layout::{Layout, Link, Stage};
 use crate::plan::staging::{Load, lay_out};
 use crate::{Forecast, Limits};
 
@@ -13,39 +13,47 @@ const ALWAYS_WHOLE_BYTES: f64 = 4e6;
 const QUICKER_WHOLE_STRIP_BYTES: f64 = 500e6;
 /// Writing a byte to a file and reading it back.
 const FILE_SECONDS: f64 = 1.2e-9;
-/// Where files can take the rest, working space gets this much more than its prediction.
-const WORKING_MARGIN: f64 = 1.5;
-/// Only one thread has the heaviest tile, so working space grows as this power of the threads.
-const WORKERS_POWER: f64 = 0.75;
-/// The ledger's entry for what one bin sends to another.
-const FRAGMENT_BYTES: f64 = 100.0;
+/// Threads are left idle where their working space would take over this share of the budget.
+const THREADS_SHARE: f64 = 0.35;
+/// Each thread is taken to need this much of the account, at the least.
+const LEAST_THREAD_BYTES: f64 = 4e6;
 
+#[derive(Clone)]
 pub(crate) struct Method {
     /// None for whole layers.
-    pub(crate) layout: Option<Layout>,
+    pub(crate) stages: Vec<Stage>,
+    /// Whether the stage files are to be a checkpoint.
+    pub(crate) is_durable: bool,
+    /// Whether threads must idle to leave room for the layers.
+    pub(crate) is_cramped: bool,
     pub(crate) forecast: Forecast,
 }
 
 impl Method {
-    pub(crate) fn choose<'a>(
-        cost: &Cost,
-        course: impl FnOnce() -> &'a Course,
-        limits: Limits,
-    ) -> Method {
-        let whole = Method { layout: None, forecast: cost.forecast(limits.memory) };
-        let fits = whole.forecast.memory <= limits.memory;
+    /// The way to run a course in one slice.
+    pub(crate) fn choose(course: &Course, limits: Limits) -> Method {
+        let cost = &course.cost;
+        let forecast = cost.forecast(limits.memory);
+        let whole = Method { stages: Vec::new(), is_durable: false, is_cramped: false, forecast };
         let has_join = cost.join_seconds > 0.0;
         let quicker = if has_join { QUICKER_WHOLE_BYTES } else { QUICKER_WHOLE_STRIP_BYTES };
-        if cost.layer_bytes < if fits { quicker } else { ALWAYS_WHOLE_BYTES } {
+        if cost.layer_bytes < if whole.fits(limits) { quicker } else { ALWAYS_WHOLE_BYTES } {
             return whole;
         }
-        let course = course();
-        let layout = lay_out(course, limits);
-        let forecast = Allotment::new(course, &layout, limits).forecast;
-        if forecast.memory > limits.memory.max(whole.forecast.memory) {
-            return whole;
-        }
-        Method { layout: Some(layout), forecast }
+        let needs = Needs::of(course, limits);
+        let is_durable = limits.durable && needs.peak() <= limits.disk as f64;
+        let staged = needs.method(limits, if is_durable { Keep::All } else { Keep::Nothing }, 0.0);
+        if staged.forecast.memory > limits.memory.max(forecast.memory) { whole } else { staged }
+    }
+
+    /// The way for parts to run it in one slice, with every layer on a disk of any size.
+    pub(crate) fn for_parts(course: &Course, limits: Limits) -> Method {
+        let limits = Limits { disk: u64::MAX, ..limits };
+        Needs::of(course, limits).method(limits, Keep::All, 0.0)
+    }
+
+    pub(crate) fn fits(&self, limits: Limits) -> bool {
+        self.forecast.memory <= limits.memory
     }
 }
 
@@ -65,147 +73,160 @@ pub(crate) fn least_that_fits(mut limits: Limits, price: impl Fn(Limits) -> Fore
     }
 }
 
-/// A budget shared out for a sweep in stages.
-pub(crate) struct Allotment {
-    /// The threads for each stage.
-    pub(crate) workers: Vec<usize>,
-    /// The threads of the heaviest stage, for which `bytes` leaves room.
-    pub(crate) fewest_workers: usize,
-    /// What each further thread takes of `bytes`, beside its tiles.
-    pub(crate) thread_bytes: u64,
-    /// For working space and waiting layers together.
-    pub(crate) bytes: u64,
-    /// For waiting layers alone; the rest of them goes to files.
-    pub(crate) waiting_bytes: u64,
-    /// Whether the disk can hold every waiting layer, as a checkpoint must.
-    pub(crate) durable: bool,
-    /// The predicted time of each stage.
-    pub(crate) seconds: Vec<f64>,
-    pub(crate) forecast: Forecast,
+/// Which packed layers must be in files. The others go there only when memory is full.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Keep {
+    Nothing,
+    /// Those that wait for a round.
+    Waiting,
+    All,
 }
 
-impl Allotment {
-    pub(crate) fn new(course: &Course, layout: &Layout, limits: Limits) -> Allotment {
-        let load = |(at, stage)| Load::of(course, stage, layout.ending(course, at), limits.memory);
-        let loads: Vec<Load> = layout.stages.iter().enumerate().map(load).collect();
-        let each = loads.iter().map(|load| load.worker_bytes).fold(0.0, f64::max);
-        let bins = layout.stages.iter().map(|stage| f64::from(stage.bins)).fold(0.0, f64::max);
-        let ledger = bins * bins * FRAGMENT_BYTES;
-        let overhead = |workers| course.cost.overhead(workers) as f64 + ledger;
-        let usable = |workers| (limits.memory as f64 - overhead(workers)).max(0.0) * USABLE;
-
-        let waiting = Waiting::of(course, layout);
-        let durable = limits.durable && waiting.peak <= limits.disk as f64;
-        let least_held = (waiting.peak - limits.disk as f64).max(0.0);
-        let fits = |&workers: &usize| working_bytes(each, workers) + least_held <= usable(workers);
-        let workers = (1..=rayon::current_num_threads()).rev().find(fits).unwrap_or(1);
-        let working = working_bytes(each, workers);
-        let bytes = course.cost.metered_bytes(limits.memory.saturating_sub(ledger as u64), workers);
-        let may_hold = match limits.disk {
-            _ if durable => 0.0,
-            0 => bytes as f64,
-            _ => (usable(workers) - working * WORKING_MARGIN).max(least_held),
-        };
-        let held = waiting.peak.min(may_hold).max(least_held);
-        let filed: f64 = waiting.layers.iter().map(|bytes| (bytes - held).max(0.0)).sum();
-        let seconds: Vec<f64> = loads.iter().map(|load| load.seconds).collect();
-        let memory = (overhead(workers) + (working + held) / USABLE) as u64;
-        let forecast = Forecast {
-            slices: 1,
-            memory: if fits(&workers) {
-                memory.min(limits.memory)
-            } else {
-                memory.max(limits.memory + 1)
-            },
-            disk: (waiting.peak - held).ceil() as u64,
-            cpu_seconds: seconds.iter().sum::<f64>() + filed * FILE_SECONDS,
-            states: course.cost.states,
-        };
-        let thread_bytes = course.cost.overhead(1) - course.cost.overhead(0);
-        // A lighter stage gets the threads that fit in the working space of the heaviest.
-        let own_workers = |load: &Load| {
-            let fits = |&threads: &usize| {
-                let tiles = working_bytes(load.worker_bytes, threads);
-                tiles + overhead(threads) <= working + overhead(workers)
-            };
-            (workers + 1..=rayon::current_num_threads()).rev().find(fits).unwrap_or(workers)
-        };
-        Allotment {
-            workers: loads.iter().map(own_workers).collect(),
-            fewest_workers: workers,
-            thread_bytes,
-            bytes,
-            waiting_bytes: may_hold as u64,
-            durable,
-            seconds,
-            forecast,
-        }
-    }
+/// A course in stages, and the bytes that those are predicted to need.
+pub(crate) struct Needs<'a> {
+    course: &'a Course,
+    stages: Vec<Stage>,
+    loads: Vec<Load>,
+    packed: Vec<Packed>,
 }
 
-/// The working space of some threads, if one holds at most `each`.
-fn working_bytes(each: f64, workers: usize) -> f64 {
-    each * libm::pow(workers as f64, WORKERS_POWER)
-}
-
-/// The packed layers between stages.
-struct Waiting {
-    layers: Vec<f64>,
-    /// The most bytes at once. A layer is freed group by group as the next one grows.
+/// The packed layers of a stage: the bytes that it writes, and the most that there are while it runs.
+struct Packed {
+    written: f64,
     peak: f64,
 }
 
-impl Waiting {
-    fn of(course: &Course, layout: &Layout) -> Waiting {
-        let bytes = |from: usize, to: &Outlet| {
-            let (from, stage) = (&layout.stages[from], &layout.stages[to.stage]);
-            match to.side {
-                0 => course.legs[stage.leg].sizes[stage.steps.start].packed_bytes(),
-                _ => course.legs[from.leg].sizes[from.steps.end].packed_bytes(),
-            }
+impl<'a> Needs<'a> {
+    pub(crate) fn of(course: &'a Course, limits: Limits) -> Needs<'a> {
+        let layout = lay_out(course, limits);
+        let load = |(at, stage)| Load::of(course, stage, layout.ending(course, at), limits.memory);
+        let loads = layout.stages.iter().enumerate().map(load).collect();
+        Needs { course, packed: packed_layers(course, &layout), stages: layout.stages, loads }
+    }
+
+    /// The most bytes of packed layers at once.
+    pub(crate) fn peak(&self) -> f64 {
+        self.packed.iter().map(|packed| packed.peak).fold(0.0, f64::max)
+    }
+
+    /// The most, over the stages, of some measure of their working space and their packed layers.
+    fn most(&self, limits: Limits, threads: usize, measure: impl Fn(f64, f64) -> f64) -> f64 {
+        let stage = |(load, packed): (&Load, &Packed)| {
+            let threads = threads.min(threads_within(self.course, load.light_bytes, limits.memory));
+            measure(load.working_bytes(threads), packed.peak)
         };
-        let mut arrived = vec![0.0; layout.stages.len()];
-        let (mut all, mut waiting) = (0.0, Waiting { layers: Vec::new(), peak: 0.0 });
-        for (at, stage) in layout.stages.iter().enumerate() {
-            let (read, mut written) = (arrived[at], 0.0);
-            for outlet in &layout.outlets[at] {
-                arrived[outlet.stage] += bytes(at, outlet);
-                written += bytes(at, outlet);
-            }
-            let both = f64::max(read, written) + f64::min(read, written) / f64::from(stage.groups);
-            waiting.peak = waiting.peak.max(all - read + both);
-            waiting.layers.push(written);
-            all += written - read;
+        self.loads.iter().zip(&self.packed).map(stage).fold(0.0, f64::max)
+    }
+
+    /// The memory for working space and packed layers.
+    fn room(&self, limits: Limits, threads: usize) -> f64 {
+        limits.memory.saturating_sub(self.course.cost.overhead(threads)) as f64 * USABLE
+    }
+
+    /// The bytes of its own that go to files whatever the limit on disk, if so many do not fit in memory.
+    fn kept(&self, keep: Keep, excess: f64) -> f64 {
+        match keep {
+            Keep::Nothing => 0.0,
+            Keep::Waiting => self.peak().min(self.last_layer() + excess.max(0.0)),
+            Keep::All => self.peak(),
         }
-        waiting
+    }
+
+    fn last_layer(&self) -> f64 {
+        self.packed.iter().rev().nth(1).map_or(0.0, |packed| packed.written)
+    }
+
+    /// The share that it takes of the room that `waiting` bytes of earlier slices leave, on all threads.
+    /// Stages are laid out to use any room, so the second share is without their heavy tiles.
+    pub(crate) fn fullness(&self, limits: Limits, keep: Keep, waiting: f64) -> [f64; 2] {
+        let threads = most_threads(self.course, limits.memory);
+        let (room, disk) = (self.room(limits, threads), limits.disk as f64 - waiting);
+        let share = |need: f64, of: f64| if need > 0.0 { need / of.max(1.0) } else { 0.0 };
+        let least_working = self.loads.iter().map(|load| load.light_bytes).fold(0.0, f64::max);
+        [f64::INFINITY, least_working * threads as f64].map(|most_working| {
+            let most = |packed: f64| {
+                let working = |working: f64, peak: f64| working.min(most_working + peak / 4.0);
+                self.most(limits, threads, |own, peak| working(own, peak) + packed * peak)
+            };
+            let (working, all) = (most(0.0), most(1.0));
+            share(working, room)
+                .max(share(all, room + disk))
+                .max(share(self.kept(keep, all - room), disk))
+        })
+    }
+
+    /// Its cost beside `waiting` bytes of earlier slices.
+    pub(crate) fn method(self, limits: Limits, keep: Keep, waiting: f64) -> Method {
+        // The bytes in memory, if so many of the packed layers' may be in files.
+        let held = |threads, filed: f64| {
+            self.most(limits, threads, |working, peak| working + (peak + waiting - filed).max(0.0))
+        };
+        let fits =
+            |&threads: &usize| held(threads, limits.disk as f64) <= self.room(limits, threads);
+        let most = most_threads(self.course, limits.memory);
+        let fitting = (1..=most).rev().find(fits);
+        let threads = fitting.unwrap_or(1);
+        let room = self.room(limits, threads).max(held(threads, limits.disk as f64));
+        let excess = held(threads, 0.0) - room;
+        let (disk, accounted) = match keep {
+            Keep::Nothing => (excess.max(0.0), held(threads, 0.0)),
+            Keep::Waiting => (waiting + self.kept(keep, excess - waiting), held(threads, waiting)),
+            Keep::All => (waiting + self.peak(), held(threads, f64::INFINITY)),
+        };
+        // What waits is the first to go to files.
+        let spare = if keep == Keep::All { 0.0 } else { room - held(threads, f64::INFINITY) };
+        let spilled = self.packed.iter().map(|packed| (packed.written - spare).max(0.0)).sum();
+        let filed =
+            f64::max(spilled, if disk > 0.0 && waiting > 0.0 { self.last_layer() } else { 0.0 });
+        let overhead = self.course.cost.overhead(threads);
+        let memory = overhead.saturating_add((accounted.min(room) / USABLE) as u64);
+        let forecast = Forecast {
+            slices: 1,
+            memory: match fitting {
+                Some(_) => memory.min(limits.memory),
+                None => memory.max(limits.memory + 1),
+            },
+            disk: (disk.ceil() as u64).min(if keep == Keep::Nothing {
+                limits.disk
+            } else {
+                u64::MAX
+            }),
+            cpu_seconds: self.loads.iter().map(|load| load.seconds).sum::<f64>()
+                + filed * FILE_SECONDS,
+            states: self.course.cost.states,
+        };
+        let (is_durable, is_cramped) = (keep != Keep::Nothing, threads < most);
+        Method { stages: self.stages, is_durable, is_cramped, forecast }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use knights_board::{MoveGraph, Piece, Unwatched};
+/// The threads of the lightest stages.
+pub(crate) fn most_threads(course: &Course, budget: u64) -> usize {
+    threads_within(course, LEAST_THREAD_BYTES, budget)
+}
 
-    use super::*;
-    use crate::{Plan, Problem};
+/// How many threads a budget has room for, if each takes so many bytes of the account.
+pub(crate) fn threads_within(course: &Course, each: f64, budget: u64) -> usize {
+    let outside = (course.cost.overhead(1) - course.cost.overhead(0)) as f64;
+    let room = budget.saturating_sub(course.cost.overhead(1)) as f64 * THREADS_SHARE;
+    rayon::current_num_threads().min(((room / (each + outside)) as usize).saturating_add(1))
+}
 
-    #[test]
-    fn light_stages_get_more_threads_than_the_heaviest_has_room_for() {
-        let knight: Piece = "knight".parse().unwrap();
-        let moves = MoveGraph::new(&"8x8".parse().unwrap(), &knight).unwrap();
-        let problem =
-            Problem { orders: moves.sweep_orders(), ..Problem::new(moves.graph().clone()) };
-        let plan = Plan::new(&problem, &Unwatched).unwrap();
-        let slice = plan.slice(0..plan.units(), &Unwatched).unwrap();
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(16).build().unwrap();
-        let allot = |memory: u64| {
-            let limits = Limits { disk: 1 << 40, ..Limits::memory(memory) };
-            let course = plan.course(&slice);
-            pool.install(|| Allotment::new(course, &lay_out(course, limits), limits))
-        };
-        let Allotment { workers, fewest_workers, forecast, .. } = allot(150 << 20);
-        assert!(forecast.memory <= 150 << 20);
-        assert_eq!(workers.iter().min(), Some(&fewest_workers));
-        assert!(workers.iter().any(|&threads| threads > fewest_workers), "{workers:?}");
-        assert!(allot(64 << 30).workers.iter().all(|&threads| threads == 16));
+fn packed_layers(course: &Course, layout: &Layout) -> Vec<Packed> {
+    let bytes = |from: &Stage, to: &Link| match (&layout.stages[to.stage], to.side) {
+        (reader, 0) => course.legs[reader.leg].sizes[reader.steps.start].packed_bytes(),
+        _ => course.legs[from.leg].sizes[from.steps.end].packed_bytes(),
+    };
+    let mut arrived = vec![0.0; layout.stages.len()];
+    let (mut all, mut layers) = (0.0, Vec::new());
+    for (at, stage) in layout.stages.iter().enumerate() {
+        let (read, mut written) = (arrived[at], 0.0);
+        for outlet in &layout.outlets[at] {
+            arrived[outlet.stage] += bytes(stage, outlet);
+            written += bytes(stage, outlet);
+        }
+        layers.push(Packed { written, peak: all - read + stage.both(read, written) });
+        all += written - read;
     }
+    layers
 }

@@ -1,12 +1,13 @@
-//! What to do, as data: orders, cuts, schemes, units, slices and stages.
+//! What to do, as data: orders, cuts, schemes, units, passes, slices and stages.
 
 pub(crate) mod course;
 pub(crate) mod cut;
 pub(crate) mod layout;
-mod margin;
 mod memo;
 pub(crate) mod method;
 pub(crate) mod order;
+pub(crate) mod passes;
+pub(crate) mod position;
 mod proposals;
 pub(crate) mod scheme;
 pub(crate) mod slices;

@@ -139,6 +139,8 @@ impl Planner<'_> {
             cut_edges,
             joint_edges,
             key,
+            early: Vec::new(),
+            thirds: None,
             swap: None,
             mirror: None,
         };

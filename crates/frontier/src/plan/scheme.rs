@@ -5,8 +5,6 @@ use crate::{Error, Problem};
 
 /// The most key vertices that a scheme may have.
 pub(crate) const MAX_KEY: usize = 13;
-/// A key is lengthened by at most so many vertices.
-const MORE_KEY: usize = 6;
 
 /// Everything that decides a count's layers and units, as plain data.
 ///
@@ -26,8 +24,15 @@ pub struct Scheme {
     /// near half decides them last, after a copy of it has been set aside as the far one.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) joint_edges: Vec<usize>,
-    /// The vertices whose degrees, read in base 3, number the units. They hold the cut's highest slots.
+    /// The vertices whose degrees decide the units. They hold the cut's highest slots.
     pub(crate) key: Vec<usize>,
+    /// With a swap, the cut's vertices that no joint edge touches, in the order in which the near half
+    /// settles their degrees. A scheme without them can be divided only into runs of units.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) early: Vec<usize>,
+    /// With early vertices, the positions that divide the units into blocks; see `units.rs`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) thirds: Option<[u64; 2]>,
     /// A symmetry that exchanges the halves, so that only one is swept.
     pub(crate) swap: Option<Vec<usize>>,
     /// A symmetry that keeps each half.
@@ -59,15 +64,11 @@ impl Scheme {
             .collect()
     }
 
-    /// The same scheme, with the next slots of the cut as the key's last digits.
-    pub(crate) fn with_longer_key(&self, problem: &Problem) -> Option<Scheme> {
-        let below_key = &self.cut[..self.cut.len() - self.key.len()];
-        let longer = |more: usize| Scheme {
-            key: self.key.iter().chain(below_key.iter().rev().take(more)).copied().collect(),
-            ..self.clone()
-        };
-        let mut longest_first = (1..=MORE_KEY.min(below_key.len())).rev().map(longer);
-        longest_first.find(|scheme| scheme.validate(problem).is_ok())
+    /// The cut's vertices that no joint edge touches.
+    pub(crate) fn clear_of_joint(&self, problem: &Problem) -> impl Iterator<Item = usize> {
+        let ends = |&edge: &usize| problem.graph.edges()[edge].ends;
+        let joint = Vec::from_iter(self.joint_edges.iter().flat_map(ends));
+        self.cut.iter().copied().filter(move |vertex| !joint.contains(vertex))
     }
 
     /// Refuses a scheme that would not count the cycles of `problem`.
@@ -120,10 +121,16 @@ impl Scheme {
             key_on_top && self.key.len() <= MAX_KEY.min(self.cut.len()),
             "its key is not atop its cut",
         )?;
-        let clear_of_key = |&edge: &usize| {
-            problem.graph.edges()[edge].ends.iter().all(|end| !self.key.contains(end))
-        };
-        demand(self.joint_edges.iter().all(clear_of_key), "a joint move touches its key")?;
+        let clear = Vec::from_iter(self.clear_of_joint(problem));
+        demand(self.key.iter().all(|it| clear.contains(it)), "a joint move touches its key")?;
+        let has_all =
+            self.early.len() == clear.len() && clear.iter().all(|it| self.early.contains(it));
+        let has_order =
+            has_all && self.swap.is_some() && self.thirds.is_none_or(|it| it.is_sorted());
+        demand(
+            has_order || (self.early.is_empty() && self.thirds.is_none()),
+            "it has other early squares",
+        )?;
         demand(self.joint_edges.is_empty() || self.swap.is_some(), "its joint moves have no swap")?;
         for (images, flip) in [(&self.swap, 1), (&self.mirror, 0)] {
             let Some(images) = images else { continue };

@@ -1,214 +1,281 @@
-//! Cuts runs of units into slices that fit a budget.
+//! Cuts a pass that does not fit into slices: ranges of positions, swept one after another.
+//!
+//! When a share t of the last layer has been swept, t(1 - t) of it waits for patterns that are still to
+//! come. Each slice is as wide as the room that this leaves. A few thousand patterns, spaced evenly by
+//! weight, tell where the shares end and how much waits there.
 
 use std::ops::Range;
+use std::sync::PoisonError;
 
 use knights_board::Watcher;
 
-use crate::plan::layout::Layout;
-use crate::plan::margin::Margin;
-use crate::plan::method::{Method, least_that_fits};
-use crate::plan::whole::Slice;
+use crate::cost::model::USABLE;
+use crate::plan::course::{Aim, Course};
+use crate::plan::layout::Stage;
+use crate::plan::method::{Keep, Method, Needs};
+use crate::plan::position::{EVERYWHERE, roundest};
+use crate::plan::staging::round;
 use crate::{Error, Forecast, Limits, Plan};
 
-/// So many slices of a run are worked out in full, and the others are taken to be like them.
-const SAMPLED_SLICES: u64 = 3;
-/// Slices for the sake of checkpoints may make a count this many times as long.
-const TOLERABLE_SLOWDOWN: f64 = 1.25;
-/// The least and the most that the number of slices grows from one try to the next.
-const GROWTH: (f64, f64) = (1.3, 8.0);
-/// In the least memory, a slice has this share of the work of the heaviest unit.
-const FINEST_SHARE: f64 = 1.0 / 16.0;
+const SAMPLED_PATTERNS: usize = 4096;
+/// If more of the room than this would wait, more passes are quicker than the thin slices that fit.
+const MOST_WAITING: f64 = 0.8;
+/// A slice has between these shares of its pass.
+const SHARES: (f64, f64) = (1.0 / 64.0, 0.5);
+/// It aims at the first of these shares of its room. One that does overflow costs little, so the
+/// second is past the usual margin.
+const FULLNESS: (f64, f64) = (0.95, 1.08);
+/// A slice's layers grow about as this power of its share.
+const GROWTH: f64 = 0.7;
+/// A rough forecast works out the slices that begin at these shares, and takes the next to be like them.
+const SAMPLED_SHARES: [f64; 4] = [0.1, 0.4, 0.7, 1.0];
+/// A checkpoint does not let a longer pass than this go unsaved.
+const UNSAVED_SECONDS: f64 = 1800.0;
+/// The numbers of passes that are tried for a count in parts. More would make thousands of stages.
+const PASSES_IN_PARTS: [u64; 4] = [1, 3, 6, 12];
+/// A count is predicted, divided and run, and each time asks for the same methods.
+const REMEMBERED_METHODS: usize = 6;
 
-/// What a slice costs in a given use.
-pub(crate) type Pricing<'a> = &'a (dyn Fn(&Slice, Limits) -> Forecast + Sync);
+/// Units, limits, effort and threads, and the method for them.
+pub(super) type Remembered = ((Range<u64>, Limits, Effort, usize), Method);
 
-/// A run cut into `parts` of equal work, and its cost. Parts that a heavy unit leaves empty are no slices.
-struct Division {
-    parts: u64,
-    cost: Forecast,
+/// How far slices are worked out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// A few of them, for a rough cost alone.
+    Rough,
+    /// All of them, unless one does not fit.
+    Fitting,
+    /// All of them, come what may.
+    Insisting,
+}
+
+/// The last layer of a pass, by some of its patterns.
+pub(crate) struct Meetings {
+    /// A pattern's position and that of its opposite, in order.
+    positions: Vec<[u64; 2]>,
+    /// The packed bytes that each stands for.
+    each: f64,
+}
+
+impl Meetings {
+    /// The share of the layer that comes before a position.
+    fn share_before(&self, position: u64) -> f64 {
+        let before = self.positions.partition_point(|&[own, _]| own < position);
+        before as f64 / self.positions.len() as f64
+    }
+
+    /// The bytes that wait when all before a position has been swept and joined.
+    fn waiting_at(&self, position: u64) -> f64 {
+        let waits = |&&[own, other]: &&[u64; 2]| own < position && position <= other;
+        self.positions.iter().filter(waits).count() as f64 * self.each
+    }
+
+    pub(crate) fn most_waiting(&self) -> f64 {
+        let spaced = self.positions.iter().step_by(SAMPLED_PATTERNS / 64);
+        spaced.map(|&[own, _]| self.waiting_at(own)).fold(0.0, f64::max)
+    }
+
+    /// The bytes that meet in a round.
+    fn joined_in(&self, round: &Range<u64>) -> f64 {
+        let meets = |&&[own, other]: &&[u64; 2]| round.contains(&own.max(other));
+        self.positions.iter().filter(meets).count() as f64 * self.each
+    }
+
+    /// About so large a share of the layer from `start` on. The fewer digits its end has, the sooner
+    /// a sweep can tell what does not lead there.
+    pub(crate) fn range_from(&self, start: u64, share: f64) -> Range<u64> {
+        let later = &self.positions[self.positions.partition_point(|&[own, _]| own < start)..];
+        let at = |scale: f64| (share * scale * self.positions.len() as f64) as usize;
+        let Some(&[low, _]) = later.get(at(0.7)) else { return start..EVERYWHERE.end };
+        let high = later.iter().skip(at(1.1)).find(|&&[own, _]| own > low);
+        start..high.map_or(EVERYWHERE.end, |&[high, _]| roundest(low, high))
+    }
 }
 
 impl Plan {
-    /// The predicted cost of [`Plan::count`]. If that cannot keep to the limit on memory, this is its
-    /// cost in about the least memory that would do.
-    pub fn forecast(
-        &self,
-        units: &[Range<u64>],
-        limits: Limits,
-        watcher: &dyn Watcher,
-    ) -> Result<Forecast, Error> {
-        self.forecast_as(units, limits, &|slice, limits| self.price(slice, limits), watcher)
+    /// The last layer of a pass, if its patterns have positions.
+    pub(crate) fn meetings(&self, pass: &Course) -> Option<Meetings> {
+        let (leg, positions) = (pass.half(0), self.units.positions.as_ref()?);
+        let last = leg.before_rounds()?;
+        let by_ends = leg.sizes[last].work_by_ends(&self.weights);
+        let both = |pattern| [pattern, self.units.opposite(pattern)].map(|it| positions.of(it));
+        let mut positions =
+            Vec::from_iter(leg.live[last].spaced(&by_ends, SAMPLED_PATTERNS).into_iter().map(both));
+        positions.sort_unstable();
+        let each = leg.sizes[last].packed_bytes() / positions.len() as f64;
+        (!positions.is_empty()).then_some(Meetings { positions, each })
     }
 
-    pub(crate) fn forecast_as(
+    /// The way to count a pass: in one slice if that fits, and else in several.
+    pub(crate) fn method(
         &self,
-        units: &[Range<u64>],
+        pass: &Course,
         limits: Limits,
-        pricing: Pricing,
+        effort: Effort,
         watcher: &dyn Watcher,
-    ) -> Result<Forecast, Error> {
-        let mut total = Forecast::default();
-        for run in units {
-            total.add(self.fit(run, limits, pricing, watcher)?.cost, 1.0);
+    ) -> Result<Method, Error> {
+        let methods = || self.methods.lock().unwrap_or_else(PoisonError::into_inner);
+        let asked = (pass.aim.units.clone(), limits, effort, rayon::current_num_threads());
+        if let Some((_, known)) = methods().iter().find(|(known, _)| *known == asked) {
+            return Ok(known.clone());
         }
-        Ok(total)
+        let method = self.method_afresh(pass, limits, effort, watcher)?;
+        let mut methods = methods();
+        methods.truncate(REMEMBERED_METHODS);
+        methods.insert(0, (asked, method.clone()));
+        Ok(method)
     }
 
-    fn method(&self, slice: &Slice, limits: Limits) -> Method {
-        Method::choose(&slice.cost, || self.course(slice), limits)
-    }
-
-    /// The stages in which to count a slice; none for whole layers.
-    pub(crate) fn layout(&self, slice: &Slice, limits: Limits, is_sparing: bool) -> Option<Layout> {
-        // What cannot be sliced gets no second try.
-        let margin = (is_sparing || !self.can_be_sliced()).then(|| Margin::wide(slice));
-        self.method(slice, margin.map_or(limits, |margin| margin.within(limits))).layout
-    }
-
-    /// The cost of counting a slice.
-    pub(crate) fn price(&self, slice: &Slice, limits: Limits) -> Forecast {
-        self.method(slice, limits).forecast
-    }
-
-    fn can_be_sliced(&self) -> bool {
-        self.units() > 1
-    }
-
-    /// `run` in slices that are predicted to fit.
-    pub(crate) fn slices(
+    fn method_afresh(
         &self,
-        run: &Range<u64>,
+        pass: &Course,
         limits: Limits,
-        pricing: Pricing,
+        effort: Effort,
         watcher: &dyn Watcher,
-    ) -> Result<Vec<Range<u64>>, Error> {
-        let Division { parts, cost } = self.fit(run, limits, pricing, watcher)?;
-        if cost.memory > limits.memory {
-            return Err(Error::Memory { needed: cost.memory });
-        }
-        Ok(self.parts(run, parts).collect())
+    ) -> Result<Method, Error> {
+        let one = Method::choose(pass, limits);
+        let wants_saving = limits.durable && limits.disk > 0;
+        let must_save = wants_saving && pass.cost.seconds > UNSAVED_SECONDS;
+        let will_do = one.fits(limits) && (one.is_durable || !must_save);
+        let meetings = (!will_do || one.is_cramped).then(|| self.meetings(pass)).flatten();
+        let Some(meetings) = meetings else { return Ok(one) };
+        let can_save = meetings.most_waiting() <= limits.disk as f64 * MOST_WAITING;
+        let keep = match must_save && effort != Effort::Insisting || wants_saving && can_save {
+            true => Keep::Waiting,
+            false => Keep::Nothing,
+        };
+        let effort =
+            if one.fits(limits) && effort == Effort::Insisting { Effort::Fitting } else { effort };
+        let sliced = self.sliced(pass, &meetings, limits, keep, effort, watcher)?;
+        Ok(if one.fits(limits) && !sliced.fits(limits) { one } else { sliced })
     }
 
-    fn parts(&self, run: &Range<u64>, parts: u64) -> impl Iterator<Item = Range<u64>> {
-        (0..parts)
-            .map(move |part| self.units.part(run, part, parts))
-            .filter(|slice| !slice.is_empty())
-    }
-
-    /// Two slices that each hold part of the work of `slice`, if it has two units to count.
-    pub(crate) fn halved(&self, slice: &Range<u64>) -> Option<[Range<u64>; 2]> {
-        let counted: Vec<u64> = self.units.counted(slice).collect();
-        let middle = self.units.part(slice, 0, 2).end.clamp(*counted.get(1)?, *counted.last()?);
-        Some([slice.start..middle, middle..slice.end])
-    }
-
-    fn fit(
+    /// The stages of all passes, for parts that have only the disk between them. If no slices fit that,
+    /// they are those of one slice.
+    pub(crate) fn stages_for_parts(
         &self,
-        run: &Range<u64>,
         limits: Limits,
-        pricing: Pricing,
         watcher: &dyn Watcher,
-    ) -> Result<Division, Error> {
-        if run.end > self.units() || run.start > run.end {
-            return Err(Error::Unfit(format!(
-                "the plan has no units {} to {}",
-                run.start, run.end
-            )));
+    ) -> Result<Method, Error> {
+        let one = Method::for_parts(&*self.whole(watcher)?, limits);
+        let suits = |it: &Method| it.fits(limits) && it.forecast.disk <= limits.disk;
+        if suits(&one) || !limits.durable || limits.disk == 0 {
+            return Ok(one);
         }
-        let most = self.units.counted(run).count().max(1) as u64;
-        let divided =
-            |parts: u64| self.divided(run, parts.clamp(1, most), limits, pricing, watcher);
-        let mut fitted = divided(1)?;
-        let mut least_memory = 0;
-        if fitted.cost.memory > limits.memory || !self.can_be_sliced() {
-            let whole = self.slice(run.clone(), watcher)?;
-            let heaviest = self.units.counted(run).map(|unit| unit..unit + 1);
-            let heaviest =
-                heaviest.max_by(|a, b| self.units.work(a).total_cmp(&self.units.work(b)));
-            let heaviest = heaviest.unwrap_or(run.clone());
-            let slice = self.slice(heaviest.clone(), watcher)?;
-            let margin = match self.can_be_sliced() {
-                true => Margin::narrow(&slice, &whole),
-                false => Margin::wide(&slice),
-            };
-            let worst = |limits| margin.price(limits, |it| pricing(&slice, it));
-            least_memory = worst(limits).memory;
-            if least_memory > limits.memory {
-                // On a long strip slices multiply the time, and save next to no memory.
-                if slice.cost.layer_bytes < whole.cost.layer_bytes / 2.0 {
-                    let work = self.units.work(&heaviest) * FINEST_SHARE;
-                    fitted = divided((self.units.work(run) / work) as u64)?;
+        'tries: for passes in PASSES_IN_PARTS {
+            let mut all = Method { stages: Vec::new(), forecast: Forecast::default(), ..one };
+            for units in self.parts(&(0..self.units()), passes) {
+                let pass = self.course(Aim::pass(&units), watcher)?;
+                let mut own = Method::for_parts(&pass, limits);
+                if let Some(meetings) = (!suits(&own)).then(|| self.meetings(&pass)).flatten() {
+                    own =
+                        self.sliced(&pass, &meetings, limits, Keep::All, Effort::Fitting, watcher)?;
                 }
-                let least = least_that_fits(limits, worst);
-                fitted.cost.memory = fitted.cost.memory.max(least.memory);
-                return Ok(fitted);
+                if !suits(&own) {
+                    continue 'tries;
+                }
+                all.stages.extend(own.stages);
+                all.forecast.add(own.forecast, 1.0);
             }
+            return Ok(all);
         }
-        while fitted.cost.memory > limits.memory && fitted.parts < most {
-            // A slice's memory falls about as the square root of its share.
-            let excess = fitted.cost.memory as f64 / limits.memory as f64;
-            let growth = (excess * excess).clamp(GROWTH.0, GROWTH.1);
-            fitted = divided((fitted.parts as f64 * growth).ceil() as u64)?;
-        }
-        fitted.cost.memory = fitted.cost.memory.min(limits.memory);
-        let tolerable = fitted.cost.cpu_seconds * TOLERABLE_SLOWDOWN;
-        let too_long = |cost: &Forecast| {
-            // Stage files are a finer checkpoint than slices.
-            !(limits.durable && cost.disk > 0)
-                && limits
-                    .slice_seconds
-                    .is_some_and(|most| cost.cpu_seconds > most * cost.slices as f64)
-        };
-        while too_long(&fitted.cost) && 2 * fitted.parts <= most {
-            let finer = divided(2 * fitted.parts)?;
-            if finer.cost.cpu_seconds > tolerable || finer.cost.memory > limits.memory {
-                break;
-            }
-            fitted = finer;
-        }
-        // A caller may take the rest of the budget for other things.
-        fitted.cost.memory = fitted.cost.memory.max(least_memory);
-        Ok(fitted)
+        Ok(one)
     }
 
-    fn divided(
+    /// A pass in slices. Unless it insists, one that cannot fit has no stages.
+    fn sliced(
         &self,
-        run: &Range<u64>,
-        parts: u64,
+        pass: &Course,
+        meetings: &Meetings,
         limits: Limits,
-        pricing: Pricing,
+        keep: Keep,
+        effort: Effort,
         watcher: &dyn Watcher,
-    ) -> Result<Division, Error> {
-        let all: Vec<_> = self.parts(run, parts).collect();
-        let slices = all.len() as u64;
-        let samples = if slices > SAMPLED_SLICES {
-            self.spread_by_work(run, &all)
-        } else {
-            all.into_iter().map(|slice| (slice, 1.0)).collect()
+    ) -> Result<Method, Error> {
+        let (stages, forecast) = (Vec::new(), Forecast::default());
+        let mut all =
+            Method { stages, is_durable: keep != Keep::Nothing, is_cramped: false, forecast };
+        let too_full = |fullness: f64, all: Method| {
+            let memory = ((limits.memory as f64 * fullness) as u64).max(limits.memory + 1);
+            let forecast = Forecast { memory, ..pass.cost.forecast(limits.memory) };
+            Ok(Method { stages: Vec::new(), forecast, ..all })
         };
-        let price =
-            |(slice, like_it)| Ok((pricing(&*self.slice(slice, watcher)?, limits), like_it));
-        let mut cost = Forecast::default();
-        for (sample, like_it) in
-            self.allowance.map(samples, price).into_iter().collect::<Result<Vec<_>, Error>>()?
-        {
-            cost.add(sample, like_it);
+        let memory = limits.memory.saturating_sub(pass.cost.overhead(1)) as f64 * USABLE;
+        let room = limits.disk as f64 + if keep == Keep::Nothing { memory } else { 0.0 };
+        let crowding = meetings.most_waiting() / (room * MOST_WAITING).max(1.0);
+        if crowding > 1.0 && effort != Effort::Insisting {
+            return too_full(crowding, all);
         }
-        cost.slices = slices;
-        Ok(Division { parts, cost })
+
+        let scaled = |fullness: f64| libm::pow(FULLNESS.0 / fullness, 1.0 / GROWTH);
+        let mut share = scaled(Needs::of(pass, limits).fullness(limits, keep, 0.0)[1]);
+        let mut start = 0;
+        while start < EVERYWHERE.end {
+            let (before, waiting) = (meetings.share_before(start), meetings.waiting_at(start));
+            let positions = meetings.range_from(start, share.clamp(SHARES.0, SHARES.1));
+            let width = (meetings.share_before(positions.end) - before).max(SHARES.0 / 4.0);
+            let slice = self.course(pass.aim.at(positions.clone()), watcher)?;
+            let needs = Needs::of(&slice, beside(limits, waiting));
+            let [fullness, leanest] = needs.fullness(limits, keep, waiting);
+            if fullness > FULLNESS.1 && share > SHARES.0 {
+                share = share.min(width) * scaled(fullness).clamp(0.3, 0.8);
+                continue;
+            } else if fullness > FULLNESS.1 && effort != Effort::Insisting {
+                return too_full(fullness, all);
+            }
+            let Method { mut stages, mut forecast, .. } = needs.method(limits, keep, waiting);
+            if fullness <= FULLNESS.1 {
+                (forecast.memory, forecast.disk) =
+                    (forecast.memory.min(limits.memory), forecast.disk.min(limits.disk));
+            }
+            stages.pop();
+            all.stages.extend(stages);
+            all.stages.push(round(&slice, meetings.joined_in(&positions), limits.memory));
+
+            let next = SAMPLED_SHARES.into_iter().find(|&next| next > before + width / 2.0);
+            let span = next.filter(|_| effort == Effort::Rough).map(|next| next - before);
+            start = match span.filter(|&span| span > 1.5 * width) {
+                Some(span) if before + span < 1.0 => meetings.range_from(start, span).end,
+                Some(_) => EVERYWHERE.end,
+                None => positions.end,
+            };
+            let like_it = ((meetings.share_before(start) - before) / width).max(1.0);
+            all.forecast.add(Forecast { slices: like_it.round() as u64, ..forecast }, like_it);
+            let left = |waiting: f64| (memory + limits.disk as f64 - waiting).max(1.0);
+            share =
+                width * scaled(leanest * left(waiting) / left(meetings.waiting_at(start))).min(2.0);
+        }
+        Ok(all)
     }
 
-    /// The slices at evenly spaced points of the work, each with the number of slices that it stands for.
-    fn spread_by_work(&self, run: &Range<u64>, slices: &[Range<u64>]) -> Vec<(Range<u64>, f64)> {
-        let share = self.units.work(run) / SAMPLED_SLICES as f64;
-        let sample = |index: u64| {
-            let point = share * (index as f64 + 0.5);
-            let at =
-                slices.partition_point(|slice| self.units.work(&(run.start..slice.end)) < point);
-            let slice = slices[at].clone();
-            let like_it = share / self.units.work(&slice);
-            (slice, like_it)
-        };
-        (0..SAMPLED_SLICES).map(sample).collect()
+    /// The stages of two slices that make up one which has outgrown its room, unless it is thin already.
+    pub(crate) fn split(
+        &self,
+        Aim { units, positions }: &Aim,
+        limits: Limits,
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Vec<Stage>>, Error> {
+        let pass = self.course(Aim::pass(units), watcher)?;
+        let Some(meetings) = self.meetings(&pass) else { return Ok(None) };
+        let width = meetings.share_before(positions.end) - meetings.share_before(positions.start);
+        let middle = meetings.range_from(positions.start, width * 0.55).end;
+        if width < SHARES.0 / 4.0 || middle >= positions.end {
+            return Ok(None);
+        }
+        let (mut stages, waiting) = (Vec::new(), meetings.waiting_at(positions.start));
+        for half in [positions.start..middle, middle..positions.end] {
+            let slice = self.course(pass.aim.at(half), watcher)?;
+            let own = Needs::of(&slice, beside(limits, waiting)).method(limits, Keep::Nothing, 0.0);
+            stages.extend(own.stages.into_iter().filter(|stage| !stage.is_round(&slice)));
+        }
+        Ok(Some(stages))
     }
+}
+
+/// The limits for a slice's stages, while so many bytes wait. Those go to the disk first.
+fn beside(limits: Limits, waiting: f64) -> Limits {
+    let in_memory = (waiting as u64).saturating_sub(limits.disk).min(limits.memory / 2);
+    let disk = limits.disk.saturating_sub(waiting as u64);
+    Limits { memory: limits.memory - in_memory, disk, ..limits }
 }

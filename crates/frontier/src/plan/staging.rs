@@ -11,8 +11,9 @@ use hashbrown::HashMap;
 use crate::Limits;
 use crate::cost::model::USABLE;
 use crate::patterns::pass::address;
-use crate::plan::course::{Course, Ending};
+use crate::plan::course::{Aim, Course, Ending};
 use crate::plan::layout::{Layout, MOST_BINS, Stage, digits, slots_of};
+use crate::plan::method::{most_threads, threads_within};
 
 /// A tile larger than this is split, while its key has digits left.
 pub(crate) const TILE_BYTES: f64 = 1e6;
@@ -22,20 +23,28 @@ const UNSPLIT_TILE_BYTES: f64 = 4e6;
 const BIN_BYTES: f64 = 12e6;
 const BINS: (f64, f64) = (32.0, 512.0);
 /// Files are at least about this large, and a layer is freed in at most so many instalments.
-const FILE_BYTES: f64 = 5e5;
+const FILE_BYTES: f64 = 2.5e5;
 const MOST_GROUPS: f64 = 16.0;
-/// A bin, and the output that a thread gathers before it is stored, each get this share of the budget.
-const BIN_SHARE: f64 = 1.0 / 32.0;
-/// Two threads' working space should take at most this share, or the second may be left idle.
-const WORKING_SHARE: f64 = 0.7;
+/// Each thread has at least so many bins of a stage, so that all end together, and so many of a round.
+const BINS_A_THREAD: f64 = 12.0;
+const ROUND_BINS_A_THREAD: f64 = 4.0;
+/// A bin, and the output that a thread gathers before it is stored, each get this share of the budget,
+/// and those of all threads together at most that.
+const BIN_SHARES: (f64, f64) = (1.0 / 48.0, 1.0 / 10.0);
+/// Stages are weighed against this share of their room, since a little excess costs them little.
+const LAID_OUT_SHARE: f64 = 0.92;
+/// The ledger's entry for what one bin sends to another.
+const FRAGMENT_BYTES: f64 = 60.0;
+/// The tiles that a thread takes alone are seldom larger, and their patterns need less scratch space.
+const LIGHT_BYTES: f64 = 8e6;
 /// Legs that are alike get the same stages while their size stays in one of these classes.
 const SIZES_PER_DOUBLING: f64 = 8.0;
 const LONGEST_STAGE: usize = 32;
 /// In a leg of so many steps, most stages that are too long to have a key are not worth weighing.
 const LONG_LEG: usize = 500;
 const STAGE_SECONDS: f64 = 1e-3;
-/// Stages must not depend on the machine, so they are chosen for this many threads.
-const USUAL_THREADS: f64 = 3.0;
+/// How much slower the heaviest tile is taken to be, as threads must share it or wait for it.
+const HEAVY_SLOWDOWN: f64 = 3.0;
 /// How much slower a tile runs for each doubling past [`TILE_BYTES`].
 const SLOWDOWN_PER_DOUBLING: f64 = 0.02;
 /// Slots are not quite independent, so the heaviest tile is taken to be this much above their product.
@@ -43,7 +52,17 @@ const TILE_MARGIN: f64 = 1.25;
 
 /// The bytes of output that a thread gathers before it stores them.
 pub(crate) fn outbox_bytes(budget: u64) -> f64 {
-    (budget as f64 * BIN_SHARE).clamp(1e6, 256e6)
+    bin_bytes(budget).clamp(1e6, 256e6)
+}
+
+/// The most that the bins of a stage should hold on average.
+fn bin_bytes(budget: u64) -> f64 {
+    budget as f64 * BIN_SHARES.0.min(BIN_SHARES.1 / threads())
+}
+
+/// Past this many threads, finer bins would cost more in fragments than they gain.
+fn threads() -> f64 {
+    rayon::current_num_threads().min(64) as f64
 }
 
 /// The stages that are predicted to be quickest within the limits, or else to need least.
@@ -60,7 +79,13 @@ pub(crate) fn lay_out(course: &Course, limits: Limits) -> Layout {
         let own = known.entry(likeness).or_insert_with(|| stages_of(course, number, limits));
         stages.extend(own.iter().map(|stage| Stage { leg: number, ..stage.clone() }));
     }
-    Layout::new(course, stages).expect("the planner's stages are sound")
+    let aim = &course.aim;
+    // A slice is connected as if it were the whole of its pass.
+    stages.iter_mut().for_each(|stage| stage.aim = Aim::pass(&aim.units));
+    let mut layout =
+        Layout::new(course, &aim.units, stages).expect("the planner's stages are sound");
+    layout.stages.iter_mut().for_each(|stage| stage.aim = aim.clone());
+    layout
 }
 
 fn stages_of(course: &Course, number: usize, limits: Limits) -> Vec<Stage> {
@@ -68,19 +93,29 @@ fn stages_of(course: &Course, number: usize, limits: Limits) -> Vec<Stage> {
     let len = leg.steps.len();
     // A long, thin sweep has no tiles to share out, and weighing its stages takes longer than it does.
     if course.cost.layer_bytes < TILE_BYTES && len > 2 * LONGEST_STAGE {
-        return vec![keyed(course, number, 0..len, &leg.ending, limits.memory)];
+        let keyed = |steps, ending| keyed(course, number, steps, ending, limits.memory);
+        return match leg.before_rounds() {
+            Some(shared) => {
+                vec![keyed(0..shared, &Ending::Onward), keyed(shared..len, &leg.ending)]
+            }
+            None => vec![keyed(0..len, &leg.ending)],
+        };
     }
-    let room = limits.memory.saturating_sub(course.cost.overhead(1)).max(1 << 20) as f64 * USABLE;
+    let overhead = course.cost.overhead(most_threads(course, limits.memory));
+    let room = limits.memory.saturating_sub(overhead).max(1 << 20) as f64 * USABLE * LAID_OUT_SHARE;
     let too_much = |bytes: f64, allowed: f64| {
         let excess = (bytes / allowed).max(1.0);
-        course.cost.seconds * (libm::pow(excess, 8.0) - 1.0)
+        course.cost.seconds * (libm::pow(excess.min(1e6), 8.0) - 1.0)
     };
     let price = |stage: &Stage, ending: &Ending| {
         let load = Load::of(course, stage, ending, limits.memory);
-        let waiting = leg.sizes[stage.steps.start].packed_bytes();
-        load.seconds * (1.0 + USUAL_THREADS * load.heaviest_share)
-            + too_much(2.0 * load.worker_bytes, room * WORKING_SHARE)
-            + too_much(2.0 * load.worker_bytes + waiting, room + limits.disk as f64)
+        let [read, written] =
+            [stage.steps.start, stage.steps.end].map(|at| leg.sizes[at].packed_bytes());
+        let packed = stage.both(read, if matches!(ending, Ending::Onward) { written } else { 0.0 });
+        let working = load.working_bytes(threads_within(course, load.light_bytes, limits.memory));
+        load.seconds * (1.0 + HEAVY_SLOWDOWN * load.heaviest_share)
+            + too_much(working, room)
+            + too_much(working + packed, room + limits.disk as f64)
     };
     let candidate = |steps: Range<usize>, ending: &Ending, before: f64| {
         let stage = keyed(course, number, steps, ending, limits.memory);
@@ -102,14 +137,17 @@ fn stages_of(course: &Course, number: usize, limits: Limits) -> Vec<Stage> {
         cheapest.expect("the longest stage is weighed")
     };
     let last_start = match leg.ending {
-        Ending::Join { joint_steps, .. } => len - joint_steps,
+        Ending::Join { shared, .. } => shared,
         _ => len.saturating_sub(1),
     };
     for end in 1..=last_start {
         let (cost, stage) = cheapest(&best, end - 1, end, &Ending::Onward);
         best.push((cost, Some(stage)));
     }
-    let (_, last) = cheapest(&best, last_start, len, &leg.ending);
+    let (_, last) = match leg.before_rounds() {
+        Some(shared) => candidate(shared..len, &leg.ending, 0.0),
+        None => cheapest(&best, last_start, len, &leg.ending),
+    };
     let mut stages: Vec<Stage> =
         std::iter::successors(Some(last), |stage| best[stage.steps.start].1.clone()).collect();
     stages.reverse();
@@ -124,7 +162,7 @@ fn keyed(
     budget: u64,
 ) -> Stage {
     let leg = &course.legs[number];
-    let mut stage = Stage { leg: number, steps, digits: Vec::new(), hashed: 0, bins: 1, groups: 1 };
+    let mut stage = Stage::whole(course, number, steps);
     if stage.steps.start == 0 && leg.after.is_none() {
         return stage;
     }
@@ -137,16 +175,26 @@ fn keyed(
 
     let packed = [stage.steps.start, stage.steps.end].map(|at| leg.sizes[at].packed_bytes());
     let packed = packed[0].max(packed[1]);
-    let bins = (packed / BIN_BYTES).clamp(BINS.0, BINS.1).max(packed / (budget as f64 * BIN_SHARE));
-    let bins = bins.min(MOST_BINS.into());
+    let bins = (packed / BIN_BYTES).clamp(BINS.0, BINS.1).max(BINS_A_THREAD * threads());
+    let bins = bins.max(packed / bin_bytes(budget)).min(MOST_BINS.into());
     let bytes = leg.sizes[fattest].bytes();
-    let wanted = (0.5 / bins).max((UNSPLIT_TILE_BYTES / bytes).min(1.0 / (2.0 * USUAL_THREADS)));
+    let wanted = (0.5 / bins).max((UNSPLIT_TILE_BYTES / bytes).min(1.0 / (3.0 * threads())));
     let fine_enough = |&hashed: &usize| share(stage.mask(hashed)) <= wanted;
     stage.hashed = (0..stage.digits.len()).find(fine_enough).unwrap_or(stage.digits.len());
     stage.bins = bins.min(libm::pow(3.0, slots_of(stage.mask(stage.hashed)).count() as f64)) as u32;
     let groups = (packed / f64::from(stage.bins) / FILE_BYTES).clamp(1.0, MOST_GROUPS);
     stage.groups = stage.bins.min(groups as u32);
     stage
+}
+
+/// The round in which so many packed bytes meet, at the positions of a slice. Every bin of every
+/// earlier slice sends a fragment to each of its bins, so it has few.
+pub(crate) fn round(slice: &Course, bytes: f64, budget: u64) -> Stage {
+    let leg = slice.half(0);
+    let steps = leg.before_rounds().expect("only a leg with rounds has slices")..leg.steps.len();
+    let bins = (bytes / bin_bytes(budget)).max(ROUND_BINS_A_THREAD * threads());
+    let (digits, bins) = (digits(leg, 0, &leg.ending), bins.min(MOST_BINS.into()) as u32);
+    Stage { hashed: digits.len(), digits, bins, ..Stage::whole(slice, 0, steps) }
 }
 
 /// The largest layer of a stage.
@@ -165,12 +213,18 @@ fn share(course: &Course, leg: usize, layer: usize, mask: u64) -> f64 {
 /// The predicted cost of one stage.
 pub(crate) struct Load {
     pub(crate) seconds: f64,
-    /// What one thread holds at most: a bin, a tile's layers and its output.
-    pub(crate) worker_bytes: f64,
+    /// What the heaviest bin takes: its input, a tile's layers, their output and the scratch space.
+    pub(crate) heaviest_bytes: f64,
+    /// The like for an ordinary bin.
+    pub(crate) light_bytes: f64,
     heaviest_share: f64,
 }
 
 impl Load {
+    pub(crate) fn working_bytes(&self, threads: usize) -> f64 {
+        self.heaviest_bytes + (threads - 1) as f64 * self.light_bytes
+    }
+
     pub(crate) fn of(course: &Course, stage: &Stage, ending: &Ending, budget: u64) -> Load {
         let sizes = &course.legs[stage.leg].sizes;
         let (first, last) = (&sizes[stage.steps.start], &sizes[stage.steps.end]);
@@ -192,13 +246,34 @@ impl Load {
         let slowdown = 1.0 + SLOWDOWN_PER_DOUBLING * libm::log2(tile / TILE_BYTES).max(0.0);
         let seconds = STAGE_SECONDS + first.dealing_seconds() + sweeping * slowdown;
         let heaviest_share = share(fattest, stage.hashed);
-        match ending {
-            Ending::Join { joint_steps, .. } => Load {
-                seconds: seconds + course.cost.join_seconds,
-                worker_bytes: 2.0 * bin + tile * if *joint_steps > 0 { 4.0 } else { 3.0 },
-                heaviest_share: (2.0 * heaviest_share).min(1.0),
-            },
-            _ => Load { seconds, worker_bytes: bin + 2.0 * tile + 1.5 * outbox, heaviest_share },
+        let layers = sizes[stage.steps.start..=stage.steps.end].iter();
+        let mut scratch_bytes = layers.map(|size| size.scratch_bytes).fold(0.0, f64::max);
+        let mean_bin = (first.packed_bytes() + first.index_bytes()) / f64::from(stage.bins);
+        let (bins, tiles, outbox, joining) = match ending {
+            // Without steps there are no sums, whose scratch space is many times that of a join.
+            Ending::Join { .. } if stage.steps.is_empty() => {
+                scratch_bytes /= 4.0;
+                (2.0, 2.0, 0.0, course.cost.join_seconds)
+            }
+            Ending::Join { shared, .. } => (
+                2.0,
+                if *shared < stage.steps.end { 4.0 } else { 3.0 },
+                0.0,
+                course.cost.join_seconds,
+            ),
+            _ => (1.0, 1.5, outbox, 0.0),
+        };
+        // The heaviest tile's input is given up before its steps.
+        let layers =
+            if bins > 1.0 { bins * bin + tiles * tile } else { (bin + tile).max(tiles * tile) };
+        let ledger = f64::from(stage.bins) * f64::from(stage.bins) * FRAGMENT_BYTES;
+        let heaviest_bytes = layers + outbox + scratch_bytes + ledger;
+        let light = 2.0 * mean_bin + tiles * LIGHT_BYTES.min(tile) + outbox.min(3.0 * mean_bin);
+        Load {
+            seconds: seconds + joining,
+            heaviest_bytes,
+            light_bytes: heaviest_bytes.min(light + scratch_bytes.min(4.0 * LIGHT_BYTES)),
+            heaviest_share: (bins * heaviest_share).min(1.0),
         }
     }
 }

@@ -9,10 +9,10 @@ use knights_board::Watcher;
 use crate::cost::model::{Cost, refuse_if_far_too_slow};
 use crate::cost::size::{self, Size, Tallies};
 use crate::cost::weights::Weights;
-use crate::patterns::pass::{Pass, address};
+use crate::patterns::pass::{Pruner, address};
 use crate::patterns::set::PatternSet;
-use crate::patterns::step::{MAX_SLOTS, PARITY_SLOT, Star, Step, Stepper, bit};
-use crate::plan::course::{Course, Ending, Leg};
+use crate::patterns::step::{MAX_SLOTS, PARITY_SLOT, Star, Stepper, bit};
+use crate::plan::course::{Aim, Course, Ending, Leg};
 use crate::plan::method::{Method, least_that_fits};
 use crate::plan::order::{self, Judge};
 use crate::{Allowance, Error, Forecast, Limits, Problem};
@@ -22,32 +22,11 @@ const UNTHINKABLE_STATES: f64 = 1e15;
 /// A strip that takes this long has so many rows that choosing its stages can take a minute.
 const DEAR_SECONDS: f64 = 1e7;
 
-/// Steps, each with the live patterns after it.
-type Run = Vec<(Arc<Step>, Arc<PatternSet>)>;
-
 /// The cycles of the subgraphs on the first so many vertices of an order, and the hub.
 pub struct Strip {
     order: Vec<usize>,
-    pub(crate) weights: Weights,
-    /// The live patterns before the trunk's first step.
-    start: Arc<PatternSet>,
-    pub(crate) trunk: Run,
-    pub(crate) sizes: Vec<Size>,
-    pub(crate) branches: Vec<Branch>,
-    /// The last pattern of a whole cycle.
-    pub(crate) whole: u64,
-    pub(crate) cost: Cost,
-    allowance: Allowance,
-    course: OnceLock<Course>,
-}
-
-/// The steps that close one subgraph.
-pub(crate) struct Branch {
-    /// How many of the trunk's steps come before them.
-    pub(crate) shared: usize,
-    /// The patterns at that point which can close.
-    start: Arc<PatternSet>,
-    pub(crate) steps: Run,
+    /// The trunk in legs, each followed by the branches that leave at its end.
+    pub(crate) course: Arc<Course>,
 }
 
 impl Strip {
@@ -114,7 +93,7 @@ impl Strip {
             Star::finishing(graph, order[at], |v| is_hub(v) || (at + 1..size).contains(&places[v]))
         };
 
-        let (odd, unassigned, mut pass) = (problem.odd_flags(), HashMap::new(), Pass::default());
+        let (odd, unassigned, mut pass) = (problem.odd_flags(), HashMap::new(), Pruner::default());
         let mut stepper = Stepper::new(problem, &odd, &unassigned);
         let (mut steps, mut closings, mut slots) = (Vec::new(), Vec::new(), 0);
         let (mut met, mut last_arrival) = (0, 0);
@@ -150,9 +129,7 @@ impl Strip {
             let route = pass.forward(trunk.reachable[shared].clone(), steps, allowance, watcher)?;
             let own = pass.live(&route, &goal, watcher)?;
             live[shared] = pass.union(&live[shared], &own[0]);
-            let start = own[0].clone();
-            let steps = route.steps.into_iter().zip(own.into_iter().skip(1)).collect();
-            branches.push(Branch { shared, start, steps });
+            branches.push((shared, route.steps, own));
         }
         for at in (0..trunk.steps.len()).rev() {
             watcher.check()?;
@@ -168,67 +145,33 @@ impl Strip {
         if cost.seconds > allowance.cpu_seconds.max(DEAR_SECONDS) {
             return Err(Error::TooSlow { seconds: cost.seconds as u64 });
         }
-        let start = live[0].clone();
-        let trunk = trunk.steps.into_iter().zip(live.into_iter().skip(1)).collect();
-        Ok(Strip {
-            order,
-            weights,
-            start,
-            trunk,
-            sizes,
-            branches,
-            whole,
-            cost,
-            allowance,
-            course: OnceLock::new(),
-        })
+        let (mut legs, mut after, mut done, mut rooms) = (Vec::new(), None, 0, HashMap::new());
+        for (shared, steps, own) in branches {
+            if shared > done {
+                legs.push(Leg {
+                    steps: trunk.steps[done..shared].to_vec(),
+                    live: live[done..=shared].to_vec(),
+                    sizes: sizes[done..=shared].to_vec(),
+                    after,
+                    ending: Ending::Onward,
+                });
+                (after, done) = (Some(legs.len() - 1), shared);
+            }
+            let size = |set: &Arc<PatternSet>| {
+                let room = rooms.entry(address(set)).or_insert_with(|| Tallies::of(set));
+                room.filled_like(&sizes[done], &weights)
+            };
+            let sizes: Vec<Size> = own.iter().map(size).collect();
+            cost.states += sizes[1..].iter().map(|size| size.states).sum::<f64>();
+            legs.push(Leg { steps, live: own, sizes, after, ending: Ending::Row { whole } });
+        }
+        let (aim, shares) = (Aim::pass(&(0..1)), OnceLock::new());
+        Ok(Strip { order, course: Course { aim, legs, cost, weights, allowance, shares }.into() })
     }
 
     /// The predicted cost of [`Strip::count`]. If that cannot keep to the limit on memory, this is its
     /// cost in about the least memory that would do.
     pub fn forecast(&self, limits: Limits) -> Result<Forecast, Error> {
-        Ok(least_that_fits(limits, |limits| self.method(limits).forecast))
-    }
-
-    pub(crate) fn method(&self, limits: Limits) -> Method {
-        Method::choose(&self.cost, || self.course(), limits)
-    }
-
-    /// The trunk in legs, each followed by the branches that leave at its end.
-    pub(crate) fn course(&self) -> &Course {
-        self.course.get_or_init(|| {
-            let (mut legs, mut after, mut done) = (Vec::new(), None, 0);
-            let mut cost = self.cost;
-            let live_at =
-                |at: usize| at.checked_sub(1).map_or(&self.start, |at| &self.trunk[at].1).clone();
-            let unzip = |first, run: &[(Arc<Step>, Arc<PatternSet>)]| {
-                let (steps, live): (Vec<_>, Vec<_>) = run.iter().cloned().unzip();
-                (steps, [vec![first], live].concat())
-            };
-            let mut rooms = HashMap::new();
-            for Branch { shared, start, steps } in &self.branches {
-                if *shared > done {
-                    let (steps, live) = unzip(live_at(done), &self.trunk[done..*shared]);
-                    let sizes = self.sizes[done..=*shared].to_vec();
-                    legs.push(Leg { steps, live, sizes, after, ending: Ending::Onward });
-                    (after, done) = (Some(legs.len() - 1), *shared);
-                }
-                let (steps, live) = unzip(start.clone(), steps);
-                let size = |set: &Arc<PatternSet>| {
-                    let room = rooms.entry(address(set)).or_insert_with(|| Tallies::of(set));
-                    room.filled_like(&self.sizes[done], &self.weights)
-                };
-                let sizes: Vec<Size> = live.iter().map(size).collect();
-                cost.states += sizes[1..].iter().map(|size| size.states).sum::<f64>();
-                legs.push(Leg {
-                    steps,
-                    live,
-                    sizes,
-                    after,
-                    ending: Ending::Row { whole: self.whole },
-                });
-            }
-            Course::new(legs, cost, &self.weights, self.allowance)
-        })
+        Ok(least_that_fits(limits, |limits| Method::choose(&self.course, limits).forecast))
     }
 }

@@ -1,8 +1,9 @@
 //! A scheme made ready to run: its steps, the patterns that they reach, and its units.
 
+use std::cell::LazyCell;
 use std::fmt;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use hashbrown::HashMap;
 use knights_board::Watcher;
@@ -12,13 +13,15 @@ use crate::cost::growth::rough_mass_bits;
 use crate::cost::model::{Cost, DEAR_STATES, ROUGH_SECONDS, refuse_if_far_too_slow};
 use crate::cost::size::{self, Size, Tallies};
 use crate::cost::weights::Weights;
-use crate::patterns::pass::{Pass, Route};
+use crate::patterns::pass::{Pruner, Route};
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::{Star, Step, Stepper, slots_ending_in};
-use crate::plan::course::{Course, Ending, Leg};
+use crate::plan::course::{Aim, Course, Ending, Far, Leg};
 use crate::plan::cut::Proposal;
+use crate::plan::position::EVERYWHERE;
 use crate::plan::proposals::proposals;
 use crate::plan::scheme::cut_stars;
+use crate::plan::slices::Remembered;
 use crate::plan::units::Units;
 use crate::{Allowance, Error, Problem, Scheme};
 
@@ -39,16 +42,16 @@ pub struct Plan {
     pub(crate) scheme: Scheme,
     pub(crate) weights: Weights,
     /// The near half and, without a swap, the far one.
-    pub(crate) halves: Arc<[Half]>,
+    pub(crate) halves: Vec<Half>,
     /// The near half's last patterns that the far half can complete.
     pub(super) goal: PatternSet,
     pub(crate) units: Units,
     pub(super) allowance: Allowance,
-    /// The slice of all units, and the other one last worked out. A forecast and a count both want them.
-    pub(super) whole: OnceLock<Arc<Slice>>,
-    latest: Mutex<Option<Arc<Slice>>>,
-    /// For a `finer` plan, which has no use for the slice of all units, the cost of that slice.
-    coarser_cost: Option<Cost>,
+    /// The course of all units, the other one last worked out, and any more that are still in use. A
+    /// forecast and a count both want them.
+    pub(super) whole: OnceLock<Arc<Course>>,
+    latest: Mutex<(Option<Arc<Course>>, Vec<Weak<Course>>)>,
+    pub(super) methods: Mutex<Vec<Remembered>>,
 }
 
 pub(crate) struct Half {
@@ -70,21 +73,11 @@ impl Half {
         if let Some((route, _)) = self.route.get() {
             return Ok(route);
         }
-        let mut pass = Pass::default();
+        let mut pass = Pruner::default();
         let start = pass.set(PatternSet::listing(slots, 0, &[0]));
         let route = pass.forward(start, self.steps.clone(), allowance, watcher)?;
         Ok(&self.route.get_or_init(|| (route, pass.nodes)).0)
     }
-}
-
-/// A run of units, and for each half that is swept, its layers' live patterns and predicted sizes.
-pub(crate) struct Slice {
-    pub(crate) units: Range<u64>,
-    pub(crate) live: Vec<Vec<Arc<PatternSet>>>,
-    pub(crate) sizes: Vec<Vec<Size>>,
-    /// The cost of sweeping whole layers.
-    pub(crate) cost: Cost,
-    pub(super) course: OnceLock<Course>,
 }
 
 /// A plan in brief.
@@ -156,7 +149,7 @@ impl Plan {
         }
         let cheap = Allowance { memory: allowance.memory.min(TRIAL_BYTES), ..allowance };
         let plan = Plan::build(problem, proposal.scheme.clone(), None, cheap, watcher);
-        match plan.and_then(|plan| plan.slice(0..plan.units(), watcher)) {
+        match plan.and_then(|plan| plan.whole(watcher)) {
             Ok(whole) => Ok(whole.cost.seconds <= allowance.cpu_seconds),
             Err(Error::Stopped) => Err(Error::Stopped),
             Err(_) => Ok(false),
@@ -168,7 +161,8 @@ impl Plan {
         let mut others = proposals(&self.problem, watcher)?;
         let last_resort = others.pop();
         // A mirror image of this plan costs the same, and would only repeat it.
-        let own_cost = others.iter().find(|other| other.scheme == self.scheme).map(|own| own.cost);
+        let own = Scheme { thirds: None, ..self.scheme.clone() };
+        let own_cost = others.iter().find(|other| other.scheme == own).map(|own| own.cost);
         others.retain(|other| {
             other.scheme.halves != self.scheme.halves && Some(other.cost) != own_cost
         });
@@ -204,7 +198,7 @@ impl Plan {
         let leader = Mutex::new(None::<((f64, usize), Plan)>);
         let judged = |(place, proposal): (usize, Proposal)| {
             let plan = Plan::build(problem, proposal.scheme, None, allowance, watcher)?;
-            let rank = (plan.slice(0..plan.units(), watcher)?.cost.seconds, place);
+            let rank = (plan.whole(watcher)?.cost.seconds, place);
             let mut leader = leader.lock().unwrap_or_else(PoisonError::into_inner);
             if leader.as_ref().is_none_or(|(best, _)| rank < *best) {
                 *leader = Some((rank, plan));
@@ -241,7 +235,8 @@ impl Plan {
         for half in 0..2 {
             let stars = scheme.stars(problem, half);
             let assigned = slots_ending_in(&stars, &cut_slots, first_slot)?;
-            let (mut stepper, mut pass) = (Stepper::new(problem, &odd, &assigned), Pass::default());
+            let (mut stepper, mut pass) =
+                (Stepper::new(problem, &odd, &assigned), Pruner::default());
             let steps = stars.iter().map(|star| Ok(pass.step(stepper.step(star, whole_size)?)));
             let steps = steps.collect::<Result<_, Error>>()?;
             halves.push(Half { steps, shared: stars.len(), stars, route: OnceLock::new() });
@@ -262,49 +257,21 @@ impl Plan {
         };
         halves.truncate(scheme.sweeps());
         halves[0].shared -= cut_stars(problem, &scheme.joint_edges).len();
-        Ok(Plan::assemble(problem, scheme, halves.into(), goal, allowance))
-    }
-
-    fn assemble(
-        problem: &Problem,
-        scheme: Scheme,
-        halves: Arc<[Half]>,
-        goal: PatternSet,
-        allowance: Allowance,
-    ) -> Plan {
         let weights = Weights::new(problem);
-        let units = Units::new(
-            &scheme,
-            usize::from(problem.odd_edges.is_some()),
-            &goal,
-            &weights.filled(&goal, rough_mass_bits(&problem.graph, &halves[0].stars)),
-        );
-        Plan {
+        let filled = weights.filled(&goal, rough_mass_bits(&problem.graph, &halves[0].stars));
+        let units = Units::new(&scheme, first_slot, &goal, &filled);
+        Ok(Plan {
             problem: problem.clone(),
-            scheme,
+            scheme: Scheme { thirds: units.thirds, ..scheme },
             weights,
             halves,
             goal,
             units,
             allowance,
             whole: OnceLock::new(),
-            latest: None.into(),
-            coarser_cost: None,
-        }
-    }
-
-    /// The same sweep under a longer key, so that each unit becomes a run of units.
-    pub(crate) fn finer(&self) -> Option<Plan> {
-        let scheme = self.scheme.with_longer_key(&self.problem)?;
-        let (halves, goal) = (self.halves.clone(), self.goal.clone());
-        let finer = Plan::assemble(&self.problem, scheme, halves, goal, self.allowance);
-        Some(Plan { coarser_cost: self.whole_cost(), ..finer })
-    }
-
-    /// The units of a `finer` plan that make up some of this one's.
-    pub(crate) fn refined(&self, units: &Range<u64>, finer: &Plan) -> Range<u64> {
-        let each = finer.units() / self.units();
-        units.start * each..units.end * each
+            latest: Mutex::default(),
+            methods: Mutex::default(),
+        })
     }
 
     /// What to store in order to make this plan again.
@@ -333,86 +300,88 @@ impl Plan {
         self.units.part(&(0..self.units()), index, of)
     }
 
-    pub(crate) fn slice(
-        &self,
-        units: Range<u64>,
-        watcher: &dyn Watcher,
-    ) -> Result<Arc<Slice>, Error> {
+    /// The course of all units.
+    pub(crate) fn whole(&self, watcher: &dyn Watcher) -> Result<Arc<Course>, Error> {
+        self.course(Aim::pass(&(0..self.units())), watcher)
+    }
+
+    /// The cost of all units, if it has been worked out.
+    pub(super) fn whole_cost(&self) -> Option<Cost> {
+        self.whole.get().map(|whole| whole.cost)
+    }
+
+    /// The sweep of just the patterns that lead to an aim.
+    pub(crate) fn course(&self, aim: Aim, watcher: &dyn Watcher) -> Result<Arc<Course>, Error> {
         let latest = || self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut known = self.whole.get().cloned().into_iter().chain(latest().clone());
-        if let Some(slice) = known.find(|slice| slice.units == units) {
-            return Ok(slice);
+        let in_use = Vec::from_iter(latest().1.iter().filter_map(Weak::upgrade));
+        if let Some(known) = self.whole.get().into_iter().chain(&in_use).find(|it| it.aim == aim) {
+            return Ok(known.clone());
         }
-        let slots = self.goal.slots();
-        let near = self.goal.intersection(&self.units.patterns(&units, slots, true));
-        let goals = [&near, &near.complement(self.units.used)];
+        drop(in_use);
+        latest().0 = None;
+        let (slots, units) = (self.goal.slots(), &self.units);
+        let mut near = self.goal.intersection(&units.patterns(&aim.units, slots, true));
+        if let Some(positions) = units.positions.as_ref().filter(|_| aim.positions != EVERYWHERE) {
+            near = near.intersection(&positions.patterns(&aim.positions, slots));
+        }
+        let goals = [&near, &near.complement(units.used)];
         let pruned = self.allowance.map(self.halves.iter().zip(goals).collect(), |(half, goal)| {
             let route = half.route(slots, self.allowance, watcher)?;
-            let mut live = Pass::default().live(route, goal, watcher)?;
+            let mut live = Pruner::default().live(route, goal, watcher)?;
             let mut sizes = size::sizes(&half.steps, &live, &self.weights, self.allowance);
-            // The partners of the counted units are read before the joint edges.
+            // The opposites of the counted patterns are read before the joint edges.
+            let counted = LazyCell::new(|| units.patterns(&aim.units, slots, false));
             for (live, size) in live.iter_mut().zip(&mut sizes).skip(half.shared + 1) {
-                *live = live.intersection(&self.units.patterns(&units, slots, false)).into();
+                *live = live.intersection(&counted).into();
                 *size = Tallies::of(live).filled_like(size, &self.weights);
             }
             Ok((live, sizes))
         });
-        let (live, sizes) = pruned.into_iter().collect::<Result<_, Error>>()?;
-        let slice = Arc::new(self.costed(units, live, sizes));
-        if slice.units == (0..self.units()) {
-            return Ok(self.whole.get_or_init(|| slice).clone());
+        let course =
+            Arc::new(self.course_of(aim, pruned.into_iter().collect::<Result<_, Error>>()?));
+        if course.aim == Aim::pass(&(0..self.units())) {
+            return Ok(self.whole.get_or_init(|| course).clone());
         }
-        Ok(latest().insert(slice).clone())
+        let (last, in_use) = &mut *latest();
+        in_use.retain(|course| course.strong_count() > 0);
+        in_use.push(Arc::downgrade(&course));
+        Ok(last.insert(course).clone())
     }
 
-    pub(super) fn costed(
+    /// Takes the live patterns and predicted sizes of each half that is swept. The far half's leg
+    /// comes first.
+    pub(super) fn course_of(
         &self,
-        units: Range<u64>,
-        live: Vec<Vec<Arc<PatternSet>>>,
-        sizes: Vec<Vec<Size>>,
-    ) -> Slice {
-        let (mut cost, mut held) = (Cost::default(), 0.0);
-        for (half, sizes) in self.halves.iter().zip(&sizes) {
-            cost.add_nodes(half.route.get().map_or(0, |&(_, nodes)| nodes));
-            cost.add_sweep(&sizes[..=half.shared], held);
-            held = sizes[half.shared].bytes();
-            cost.add_sweep(&sizes[half.shared..], held);
-            for last in [sizes[half.shared], sizes[sizes.len() - 1]] {
+        aim: Aim,
+        halves: Vec<(Vec<Arc<PatternSet>>, Vec<Size>)>,
+    ) -> Course {
+        let (mut cost, mut held, mut legs) = (Cost::default(), 0.0, Vec::new());
+        cost.add_bytes(self.units.bytes());
+        for (Half { steps, shared, route, .. }, (live, sizes)) in self.halves.iter().zip(halves) {
+            cost.add_nodes(route.get().map_or(0, |&(_, nodes)| nodes));
+            cost.add_sweep(&sizes[..=*shared], held);
+            held = sizes[*shared].bytes();
+            cost.add_sweep(&sizes[*shared..], held);
+            for last in [sizes[*shared], sizes[sizes.len() - 1]] {
                 cost.join_seconds += last.join_seconds / 4.0;
             }
+            let with = match (&self.units.positions, &self.units.swap) {
+                (Some(positions), _) => Far::Positioned { slots: positions.mask() },
+                (None, Some(swap)) => Far::Swapped(swap.clone()),
+                (None, None) => Far::Leg(0),
+            };
+            let ending = if legs.is_empty() {
+                Ending::Join { shared: *shared, with }
+            } else {
+                Ending::Onward
+            };
+            legs.insert(0, Leg { steps: steps.clone(), live, sizes, after: None, ending });
         }
         cost.seconds += cost.join_seconds;
         if let Some(whole) = self.whole_cost() {
             cost.cap_scratch(&whole);
         }
-        Slice { units, live, sizes, cost, course: OnceLock::new() }
-    }
-
-    /// The cost of all units, if it has been worked out.
-    fn whole_cost(&self) -> Option<Cost> {
-        self.whole.get().map(|whole| whole.cost).or(self.coarser_cost)
-    }
-
-    pub(crate) fn course<'a>(&self, slice: &'a Slice) -> &'a Course {
-        let course = || Course::new(self.legs(slice), slice.cost, &self.weights, self.allowance);
-        slice.course.get_or_init(course)
-    }
-
-    /// The far half, if it is swept, and then the near one.
-    pub(super) fn legs(&self, slice: &Slice) -> Vec<Leg> {
-        let leg = |at: usize| {
-            let Half { steps, shared, .. } = &self.halves[at];
-            let ending = match at {
-                0 => Ending::Join {
-                    far: (self.halves.len() > 1).then_some(0),
-                    joint_steps: steps.len() - shared,
-                    swap: self.units.swap.clone(),
-                },
-                _ => Ending::Onward,
-            };
-            let (live, sizes) = (slice.live[at].clone(), slice.sizes[at].clone());
-            Leg { steps: steps.clone(), live, sizes, after: None, ending }
-        };
-        (0..self.halves.len()).rev().map(leg).collect()
+        let (weights, allowance) = (self.weights.clone(), self.allowance);
+        Course { aim, legs, cost, weights, allowance, shares: OnceLock::new() }
     }
 }

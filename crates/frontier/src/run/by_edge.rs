@@ -1,7 +1,7 @@
 //! How many cycles use each edge, from one sweep forwards and one backwards.
 //!
 //! The cycles that make some choice at some step are the sum, over the states before it, of the
-//! state's count times the completions of the state that the choice leads to. A slice counts only one
+//! state's count times the completions of the state that the choice leads to. A pass counts only one
 //! of each set of symmetric units, so each edge then gets the mean over its images.
 
 use std::ops::Range;
@@ -12,12 +12,13 @@ use num_bigint::BigUint;
 use crate::cost::size::Size;
 use crate::counts::number::Number;
 use crate::patterns::step::Choice;
-use crate::plan::whole::Slice;
+use crate::plan::course::Course;
+use crate::plan::passes::Purpose;
 use crate::run::completions::{Backward, Completions};
 use crate::run::layer::Layer;
 use crate::run::queue::{Queue, Turn};
 use crate::run::retrace::{Keeping, Retrace};
-use crate::run::workers;
+use crate::run::{whole, workers};
 use crate::{Error, Forecast, Limits, Plan, Tally};
 
 /// How many times as long as a count both passes take.
@@ -30,12 +31,15 @@ const BIG_BYTES: u64 = 48;
 const BIG_SECONDS: f64 = 200e-9;
 const LIMB_SECONDS: f64 = 0.5e-9;
 
-/// Takes a finished slice: its units, its cycles, and those among them that use each edge.
-type SliceDone<'a> = &'a mut dyn FnMut(Range<u64>, Vec<BigUint>) -> Result<(), Stopped>;
+/// Takes a finished pass: its units, its cycles, and those among them that use each edge.
+type PassDone<'a> = &'a mut dyn FnMut(Range<u64>, Vec<BigUint>) -> Result<(), Stopped>;
 
-/// The work on one slice.
+/// The work on one pass.
 struct Tallying<'a> {
+    plan: &'a Plan,
     turn: Turn<'a>,
+    limits: Limits,
+    watcher: &'a dyn Watcher,
     /// For each edge, whether it or one of its images is asked for.
     wanted: &'a [bool],
 }
@@ -48,10 +52,10 @@ impl Plan {
         limits: Limits,
         watcher: &dyn Watcher,
     ) -> Result<Forecast, Error> {
-        self.forecast_as(units, limits, &price, watcher)
+        self.forecast_for(Purpose::Other(price), units, limits, watcher)
     }
 
-    /// Gives `done`, slice by slice, the number of cycles and then how many use each of `edges`.
+    /// Gives `done`, pass by pass, the number of cycles and then how many use each of `edges`.
     /// It keeps no layers in files.
     pub fn count_by_edge(
         &self,
@@ -59,14 +63,15 @@ impl Plan {
         edges: Range<usize>,
         limits: Limits,
         watcher: &dyn Watcher,
-        done: SliceDone,
+        done: PassDone,
     ) -> Result<Tally, Error> {
         let mut wanted = vec![false; self.problem.graph.edges().len()];
         edges.clone().flat_map(|edge| self.images(edge)).for_each(|edge| wanted[edge] = true);
-        let mut queue = Queue::new(self, units, None, limits, &price, watcher)?;
+        let mut queue = Queue::new(self, units, None, limits, Purpose::Other(price), watcher)?;
         let mut tally = Tally::default();
         let mut sums = |turn: Turn| {
-            let (count, uses) = Tallying { turn, wanted: &wanted }.run(&mut tally.states)?;
+            let (count, uses) = Tallying { plan: self, turn, limits, watcher, wanted: &wanted }
+                .run(&mut tally.states)?;
             let mean = |edge| {
                 let sum: BigUint = self.images(edge).iter().map(|&edge| &uses[edge]).sum();
                 sum / self.scheme.symmetry()
@@ -93,38 +98,40 @@ impl Plan {
     }
 }
 
-fn keeping(slice: &Slice) -> Keeping<'_> {
-    let largest = slice.sizes.iter().flatten().map(|size| size.bytes()).fold(0.0, f64::max);
+fn keeping(course: &Course) -> Keeping<'_> {
+    let largest = course.sizes().map(|size| size.bytes()).fold(0.0, f64::max);
     Keeping {
-        slice,
-        metered_bytes: COMPLETION_LAYERS * largest,
+        course,
+        accounted_bytes: COMPLETION_LAYERS * largest,
         other_bytes: 0.0,
         goes_back: true,
         is_sparing: false,
     }
 }
 
-fn price(slice: &Slice, limits: Limits) -> Forecast {
-    let forecast = keeping(slice).within(limits.memory).forecast(limits.memory);
-    let last = slice.sizes[0][slice.sizes[0].len() - 1];
+fn price(course: &Course, limits: Limits) -> Forecast {
+    let forecast = keeping(course).within(limits.memory).forecast(limits.memory);
+    let last = course.half(0).sizes[course.half(0).sizes.len() - 1];
     let limbs = last.words / last.states.max(1.0);
     let products = |size: &Size| size.states * BIG_SECONDS + size.words * limbs * LIMB_SECONDS;
-    let long: f64 = slice.sizes.iter().flatten().filter(|_| limbs > 2.0).map(products).sum();
+    let long: f64 = course.sizes().filter(|_| limbs > 2.0).map(products).sum();
     Forecast { cpu_seconds: forecast.cpu_seconds * EFFORT + long, ..forecast }
 }
 
 impl<'a> Tallying<'a> {
     fn keeping(&self) -> Keeping<'a> {
-        Keeping { is_sparing: self.turn.is_sparing, ..keeping(self.turn.slice) }
+        Keeping { is_sparing: self.turn.is_sparing, ..keeping(self.turn.course) }
     }
 
-    /// The slice's cycles, and the uses of each edge by those of its counted units.
+    /// The pass's cycles, and the uses of each edge by those of its counted units.
     fn run(&self, states: &mut u64) -> Result<(BigUint, Vec<BigUint>), Error> {
-        let Turn { plan, slice, limits, watcher, report, .. } = self.turn;
+        let Tallying { plan, turn: Turn { course, report, .. }, limits, watcher, .. } = *self;
         let report = |share| report(share / EFFORT);
         let (retrace, last) =
             Retrace::sweep(plan, self.keeping(), limits.memory, watcher, &report)?;
-        let count = plan.join(slice, &last, limits, watcher, &|_| ())?;
+        let threads = course.cost.room(limits.memory).workers;
+        let count =
+            whole::join(&plan.units, course, &last, &retrace.account, threads, watcher, &|_| ())?;
         // Under a swap one layer is both halves, and so holds each cycle twice.
         let uses = match count.bits() + 1 {
             1 => vec![BigUint::ZERO; self.wanted.len()],
@@ -142,15 +149,13 @@ impl<'a> Tallying<'a> {
         number_bytes: u64,
         states: &mut u64,
     ) -> Result<Vec<BigUint>, Error> {
-        let Turn { plan, slice, limits, watcher, report, .. } = self.turn;
+        let Tallying { plan, turn: Turn { course, report, .. }, limits, watcher, .. } = *self;
         let room = self.keeping().within(limits.memory).room(limits.memory);
         let spaces = workers::spaces(room.workers);
-        let pass = &mut Backward { meter: retrace.meter(), spaces, number_bytes, watcher };
+        let pass =
+            &mut Backward { account: retrace.account.clone(), spaces, number_bytes, watcher };
         let units = &plan.units;
-        let near_weight = |pattern| {
-            let unit = units.unit(pattern);
-            if slice.units.contains(&(unit as u64)) { units.multiple(unit) } else { 0 }
-        };
+        let near_weight = |pattern| units.weight(pattern, &course.aim.units);
         let far_weight = |pattern| near_weight(units.opposite(pattern));
 
         let mut uses = vec![N::zero(); self.wanted.len()];
@@ -181,8 +186,8 @@ impl<'a> Tallying<'a> {
                     if at == half.shared {
                         later.meet(&last[0], units, far_weight, pass)?;
                     }
-                    seconds += slice.sizes[side][at + 1].seconds();
-                    report((1.0 + (EFFORT - 1.0) * seconds / slice.cost.seconds) / EFFORT);
+                    seconds += course.half(side).sizes[at + 1].seconds();
+                    report((1.0 + (EFFORT - 1.0) * seconds / course.cost.seconds) / EFFORT);
                 }
             }
         }

@@ -16,7 +16,8 @@ use crate::counts::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS};
 use crate::counts::vector::Vector;
 use crate::patterns::step::{Choice, Step};
 use crate::plan::units::Units;
-use crate::run::layer::{Charge, Chunk, Layer, Meter};
+use crate::run::account::{Account, Charge};
+use crate::run::layer::{Chunk, Layer};
 use crate::run::meeting::renumbering;
 use crate::run::workers;
 
@@ -39,7 +40,7 @@ pub(super) struct Completions<N> {
 
 /// What a backward pass works with.
 pub(super) struct Backward<'a> {
-    pub(super) meter: Arc<Meter>,
+    pub(super) account: Arc<Account>,
     pub(super) spaces: Vec<Space>,
     /// About the bytes of a number.
     pub(super) number_bytes: u64,
@@ -57,14 +58,16 @@ pub(super) struct Space {
 }
 
 impl<N: Number> Part<N> {
-    fn zeros(chunk: Arc<Chunk>, meter: &Arc<Meter>, number_bytes: u64) -> Result<Self, Error> {
+    fn zeros(chunk: Arc<Chunk>, account: &Arc<Account>, number_bytes: u64) -> Result<Self, Error> {
         let mut len = 0;
         let start = |span_len: u32| {
             len += span_len;
             len - span_len
         };
-        let starts = Vec::from_iter(chunk.contents.spans.iter().map(|span| span.len).map(start));
-        let charge = meter.charge(size_of_val(&*starts) as u64 + u64::from(len) * number_bytes)?;
+        let starts =
+            Vec::from_iter(chunk.contents().spans.iter().map(|&[_, len, _]| len).map(start));
+        let charge =
+            account.charge(size_of_val(&*starts) as u64 + u64::from(len) * number_bytes)?;
         Ok(Part { chunk, starts, values: vec![N::zero(); len as usize + 1], _charge: charge })
     }
 
@@ -76,7 +79,7 @@ impl<N: Number> Part<N> {
         mut cycles: Option<&mut N>,
         space: &mut Space,
     ) {
-        let contents = &self.chunk.contents;
+        let contents = self.chunk.contents();
         let mut cursor = None;
         for (at, &source) in contents.patterns.iter().enumerate() {
             let Some(target) = choice.target(source) else { continue };
@@ -104,7 +107,7 @@ impl Space {
     /// Fills `links` for a source whose target is the pattern at `place` in `part`.
     #[inline(always)]
     fn link<N>(&mut self, op: Op, source: Vector, part: &Part<N>, place: usize) {
-        let target = part.chunk.contents.vector(place);
+        let target = part.chunk.contents().vector(place);
         let start = part.starts[place];
         let spare = part.values.len() as u32 - 1;
         let Space { places, links, .. } = self;
@@ -168,9 +171,11 @@ fn push_images(op: Op, source: Vector, offset: u32, images: &mut Vec<u32>) {
 
 impl<N: Number> Completions<N> {
     pub(super) fn zeros(layer: &Layer, pass: &mut Backward) -> Result<Self, Error> {
-        let Backward { meter, spaces, number_bytes, .. } = pass;
-        let zeros = |_: &mut Space, chunk| Part::zeros(chunk, meter, *number_bytes);
-        Ok(Completions { parts: workers::run_in_order(layer.chunks.clone(), spaces, zeros)? })
+        let Backward { account, spaces, number_bytes, watcher } = pass;
+        let zeros = |_: &mut Space, chunk| Part::zeros(chunk, account, *number_bytes);
+        Ok(Completions {
+            parts: workers::run_in_order(layer.chunks.clone(), spaces, *watcher, zeros)?,
+        })
     }
 
     /// Adds the ways in which the states of `other` complete these, times each pattern's `weight`.
@@ -181,9 +186,8 @@ impl<N: Number> Completions<N> {
         weight: impl Fn(u64) -> u8 + Sync,
         pass: &mut Backward,
     ) -> Result<(), Error> {
-        let watcher = pass.watcher;
         let meet = |Space { joiner, .. }: &mut Space, part: &mut Part<N>| {
-            let contents = &part.chunk.contents;
+            let contents = part.chunk.contents();
             for (at, &pattern) in contents.patterns.iter().enumerate() {
                 let opposite = units.opposite(pattern);
                 let weight = weight(pattern);
@@ -200,9 +204,10 @@ impl<N: Number> Completions<N> {
                     value.add_at(if is_zero(count) { 0 } else { ways }, limb);
                 }
             }
-            Ok(watcher.check()?)
+            Ok(())
         };
-        workers::run_in_order(self.parts.iter_mut().collect(), &mut pass.spaces, meet).map(drop)
+        workers::run_in_order(self.parts.iter_mut().collect(), &mut pass.spaces, pass.watcher, meet)
+            .map(drop)
     }
 
     /// The completions of the layer before `step`, and for each choice that is `wanted`, the cycles
@@ -214,10 +219,9 @@ impl<N: Number> Completions<N> {
         wanted: &[bool],
         pass: &mut Backward,
     ) -> Result<(Self, Vec<N>), Error> {
-        let Backward { meter, spaces, number_bytes, watcher } = pass;
-        let done = workers::run_in_order(layer.chunks, spaces, |space, chunk| {
-            watcher.check()?;
-            let mut part = Part::zeros(chunk, meter, *number_bytes)?;
+        let Backward { account, spaces, number_bytes, watcher } = pass;
+        let done = workers::run_in_order(layer.chunks, spaces, *watcher, |space, chunk| {
+            let mut part = Part::zeros(chunk, account, *number_bytes)?;
             let mut cycles = vec![N::zero(); wanted.len()];
             for ((choice, cycles), &wanted) in step.choices.iter().zip(&mut cycles).zip(wanted) {
                 part.add_choice(choice, self, wanted.then_some(cycles), space);
@@ -237,12 +241,12 @@ impl<N: Number> Completions<N> {
         let is_passed = |part: &Part<N>| part.chunk.last < pattern;
         if cursor.is_none_or(|[part, _]| is_passed(&self.parts[part])) {
             let part = self.parts.partition_point(is_passed);
-            let patterns = &self.parts.get(part)?.chunk.contents.patterns;
+            let patterns = self.parts.get(part)?.chunk.contents().patterns;
             *cursor = Some([part, patterns.partition_point(|&other| other < pattern)]);
         }
         let [part, place] = cursor.as_mut()?;
         let part = &self.parts[*part];
-        let patterns = &part.chunk.contents.patterns;
+        let patterns = part.chunk.contents().patterns;
         while patterns[*place] < pattern {
             *place += 1;
         }

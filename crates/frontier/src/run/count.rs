@@ -1,30 +1,38 @@
-//! Runs a plan, slice by slice: sweeps the halves, and joins them.
+//! Counts the cycles of a plan, pass by pass.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::Arc;
 
 use knights_board::{Unwatched, Watcher};
 use num_bigint::BigUint;
 
-use crate::counts::join::Joiner;
-use crate::plan::whole::Slice;
-use crate::run::layer::{Contents, Layer};
-use crate::run::meeting::meetings;
+use crate::plan::course::{Aim, Course};
+use crate::plan::layout::Stage;
+use crate::plan::passes::{Purpose, sparing};
+use crate::plan::slices::Effort;
+use crate::plan::units::Units;
+use crate::run::executor::{Executor, Planned, Saved};
 use crate::run::queue::{Queue, Turn, is_within};
-use crate::run::snapshot::Snapshot;
-use crate::run::sweep::Sweeper;
-use crate::run::tiles::{Files, Staged, StoredLayout};
-use crate::run::workers;
+use crate::run::tiles::Files;
 use crate::{Allowance, Error, Journal, Limits, Part, Plan, Problem, Scheme, Shelf, Tally};
 
-/// A count under way.
-struct Counting<'a> {
-    journal: &'a mut dyn Journal,
-    files: Option<Files<'a>>,
-    /// What an earlier run saved of its last slice: stages, or else a whole layer.
-    layouts: Vec<StoredLayout>,
-    snapshot: Option<Snapshot>,
-    tally: Tally,
+impl Planned for Plan {
+    fn course_to(&self, aim: &Aim, watcher: &dyn Watcher) -> Result<Arc<Course>, Error> {
+        self.course(aim.clone(), watcher)
+    }
+
+    fn joined_units(&self) -> Option<&Units> {
+        Some(&self.units)
+    }
+
+    fn halves_of(
+        &self,
+        aim: &Aim,
+        limits: Limits,
+        watcher: &dyn Watcher,
+    ) -> Result<Option<Vec<Stage>>, Error> {
+        self.split(aim, limits, watcher)
+    }
 }
 
 impl Plan {
@@ -54,33 +62,47 @@ impl Plan {
         let limits = limits.with_shelf(files.is_some());
         let is_wanted =
             |saved: &Range<u64>| !saved.is_empty() && units.iter().any(|run| is_within(saved, run));
-        let mut layouts =
-            files.filter(|_| limits.durable).map_or(Ok(Vec::new()), |files| files.layouts())?;
-        layouts.retain(|layout| is_wanted(&layout.units));
-        let snapshot =
-            Snapshot::open(journal)?.filter(|saved| layouts.is_empty() && is_wanted(&saved.units));
-        let begun = layouts
-            .first()
-            .map(|layout| &layout.units)
-            .or(snapshot.as_ref().map(|saved| &saved.units));
-        let pricing = |slice: &Slice, limits| self.price(slice, limits);
-        let mut queue = Queue::new(self, units, begun, limits, &pricing, watcher)?;
-        let mut counting = Counting { journal, files, layouts, snapshot, tally: Tally::default() };
-        while let Some((units, sums)) =
-            queue.finish_next(&mut |turn| Ok(vec![counting.slice(turn)?]))?
-        {
-            counting.journal.slice_done(units, &sums[0])?;
+        let mut saved = Saved::open(journal, files.filter(|_| limits.durable), is_wanted)?;
+        let mut queue = Queue::new(self, units, saved.units(), limits, Purpose::Count, watcher)?;
+        let mut tally = Tally::default();
+        loop {
+            let mut work = |Turn { course, is_sparing, report, .. }: Turn| {
+                let afresh = || {
+                    let limits = if is_sparing { sparing(course, limits) } else { limits };
+                    let can_halve = self.halved(&course.aim.units).is_some();
+                    let effort = if can_halve { Effort::Fitting } else { Effort::Insisting };
+                    let method = self.method(course, limits, effort, watcher)?;
+                    let needed = method.forecast.memory;
+                    if can_halve && !method.fits(limits) {
+                        Err(Error::Memory { needed })
+                    } else {
+                        Ok(method)
+                    }
+                };
+                let mut count = BigUint::ZERO;
+                let executor = Executor { planned: self, course, limits, files, watcher, report };
+                executor.run(
+                    std::mem::take(&mut saved),
+                    afresh,
+                    journal,
+                    &mut tally,
+                    &mut |_, sum| {
+                        count += sum;
+                        Ok(())
+                    },
+                )?;
+                Ok(vec![count])
+            };
+            let Some((units, sums)) = queue.finish_next(&mut work)? else { return Ok(tally) };
+            journal.pass_done(units, &sums[0])?;
             files.inspect(|files| files.clear());
-            counting.tally.count += &sums[0];
-            counting.tally.slices += 1;
+            tally.count += &sums[0];
         }
-        Ok(counting.tally)
     }
 
     /// The number of stages in which [`Plan::count_part`] counts.
     pub fn stages(&self, limits: Limits) -> u64 {
-        let slice = self.slice(0..self.units(), &Unwatched).expect("only a watcher stops it");
-        self.staged(&slice, limits, None, &Unwatched, &|_| ()).layout_for_parts().stages.len()
+        self.stages_for_parts(limits, &Unwatched).expect("only a watcher stops it").stages.len()
             as u64
     }
 
@@ -92,101 +114,9 @@ impl Plan {
         shelf: &dyn Shelf,
         watcher: &dyn Watcher,
     ) -> Result<Tally, Error> {
-        let (slice, files) = (self.slice(0..self.units(), watcher)?, Files { shelf, watcher });
-        self.staged(&slice, limits, Some(files), watcher, &|done| watcher.progress(done))
-            .count_part(part, files, &|| self.memo(&slice))
-    }
-
-    pub(super) fn staged<'a>(
-        &'a self,
-        slice: &'a Slice,
-        limits: Limits,
-        files: Option<Files<'a>>,
-        watcher: &'a dyn Watcher,
-        report: &'a (dyn Fn(f64) + Sync),
-    ) -> Staged<'a> {
-        let (course, units) = (self.course(slice), Some(&self.units));
-        Staged { course, units, slice: &slice.units, limits, files, watcher, report }
-    }
-
-    /// Joins the first of `layers` with the last.
-    pub(crate) fn join(
-        &self,
-        slice: &Slice,
-        layers: &[Layer],
-        limits: Limits,
-        watcher: &dyn Watcher,
-        report: &(dyn Fn(f64) + Sync),
-    ) -> Result<BigUint, Error> {
-        let swept = 1.0 - slice.cost.join_seconds / slice.cost.seconds;
-        let tasks: Vec<&Contents> = layers[0].chunks.iter().map(|chunk| &chunk.contents).collect();
-        let (total, done) = (tasks.len() as f64, AtomicUsize::new(0));
-        let mut joiners: Vec<Joiner> = workers::spaces(slice.cost.room(limits.memory).workers);
-        workers::run_in_order(tasks, &mut joiners, |joiner, near| {
-            let far = |pattern| layers[layers.len() - 1].vector(pattern);
-            meetings(&self.units, &slice.units, near, far)
-                .for_each(|meeting| meeting.add_to(joiner, &self.units));
-            report(
-                swept + (1.0 - swept) * (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / total,
-            );
-            Ok(watcher.check()?)
-        })?;
-        Ok(joiners.iter_mut().map(Joiner::finish).sum())
-    }
-}
-
-impl Counting<'_> {
-    fn slice(&mut self, turn: Turn) -> Result<BigUint, Error> {
-        let (Turn { plan, slice, limits, watcher, report, .. }, files) = (turn, self.files);
-        let staged = || plan.staged(slice, limits, files, watcher, report);
-        let layouts = std::mem::take(&mut self.layouts);
-        let stored = if layouts.is_empty() { None } else { staged().stored(&layouts) };
-        let is_stored = stored.is_some();
-        let fresh =
-            || self.snapshot.is_none().then(|| plan.layout(slice, limits, turn.is_sparing))?;
-        let Some(layout) = stored.or_else(fresh) else {
-            let layers = self.sweep_whole(turn)?;
-            return plan.join(slice, &layers, limits, watcher, report);
-        };
-        let mut count = BigUint::ZERO;
-        staged().count(&layout, is_stored, &mut self.tally, &mut |result| {
-            count = result;
-            Ok(())
-        })?;
-        Ok(count)
-    }
-
-    /// The near half's last layer and then, unless that serves for both, the far half's.
-    fn sweep_whole(&mut self, turn: Turn) -> Result<Vec<Layer>, Error> {
-        let Turn { plan, slice, is_piece, limits, watcher, report, .. } = turn;
-        let mut sweeper = Sweeper::new(slice.cost.room(limits.memory), &plan.weights, watcher);
-        let (resumed_at, mut layers) = match self.snapshot.take() {
-            Some(saved) => (saved.steps, saved.layers(&sweeper.meter)?),
-            None => (0, Vec::new()),
-        };
-        let (mut steps, mut seconds) = (0, 0.0);
-        for (side, half) in plan.halves.iter().enumerate() {
-            if layers.len() == side {
-                layers.push(Layer::start(&sweeper.meter)?);
-            }
-            for (at, step) in half.steps.iter().enumerate() {
-                let own_seconds = slice.sizes[side][at + 1].seconds();
-                steps += 1;
-                if steps > resumed_at {
-                    layers.extend((at == half.shared).then(|| layers[side].clone()));
-                    let report =
-                        |share: f64| report((seconds + share * own_seconds) / slice.cost.seconds);
-                    let source = std::mem::take(&mut layers[side]);
-                    layers[side] =
-                        sweeper.advance(source, step, &slice.live[side][at + 1], &report)?;
-                    self.tally.states += layers[side].states();
-                    if !is_piece {
-                        Snapshot::offer(self.journal, &slice.units, steps, &layers)?;
-                    }
-                }
-                seconds += own_seconds;
-            }
-        }
-        Ok(layers)
+        let (course, files) = (&*self.whole(watcher)?, Some(Files { shelf, watcher }));
+        let report = &|done| watcher.progress(done);
+        let executor = Executor { planned: self, course, limits, files, watcher, report };
+        executor.count_part(part, || self.stages_for_parts(limits, watcher), || self.memo(course))
     }
 }

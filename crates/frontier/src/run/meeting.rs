@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use crate::Error;
 use crate::counts::join::{Joiner, Renumbering};
-use crate::counts::pairing::MAX_PAIRS;
-use crate::counts::vector::Vector;
+use crate::counts::pairing::{MAX_PAIRS, PAIRINGS};
+use crate::counts::sums::{SORTED_BYTES, UNCHARGED_BYTES};
+use crate::counts::vector::{MAX_DENSE_PAIRS, ONE_WORD_PAIRS, Vector};
 use crate::patterns::step::{OUTER, bit, pairs_in};
 use crate::plan::units::Units;
+use crate::run::account::{Charge, Memory};
 use crate::run::layer::Contents;
 
 /// A pattern of the near half, and the counts that complete it.
@@ -18,28 +21,37 @@ pub(crate) struct Meeting<'a> {
 }
 
 impl Meeting<'_> {
+    /// Charges the space in which a far vector of very many pairs is linked, for as long as that takes.
+    #[inline]
+    pub(crate) fn scratch(&self, memory: &dyn Memory) -> Result<Option<Charge>, Error> {
+        let far = &self.vectors[1];
+        let sorted = far.len as u64 * SORTED_BYTES;
+        let bytes = match far.pairs {
+            ..MAX_DENSE_PAIRS => 0,
+            pairs @ ..=ONE_WORD_PAIRS => sorted.min(PAIRINGS[pairs - 1] * 8 * far.limbs as u64),
+            _ => sorted,
+        };
+        (bytes > UNCHARGED_BYTES).then(|| memory.charge(bytes)).transpose()
+    }
+
     pub(crate) fn add_to(&self, joiner: &mut Joiner, units: &Units) {
         let [near, far] = self.vectors;
         joiner.join(near, far, &renumbering(units, self.patterns), self.weight);
     }
 }
 
-/// The meetings that a slice counts, among some of the near layer's patterns.
+/// The meetings that some units count, among some of the near layer's patterns.
 pub(crate) fn meetings<'a>(
     units: &Units,
-    slice: &Range<u64>,
-    near: &'a Contents,
+    counted: &Range<u64>,
+    near: Contents<'a>,
     far: impl Fn(u64) -> Option<Vector<'a>>,
 ) -> impl Iterator<Item = Meeting<'a>> {
     near.patterns.iter().enumerate().filter_map(move |(at, &pattern)| {
-        let unit = units.unit(pattern);
-        let mut weight = units.multiple(unit);
-        if weight == 0 || !slice.contains(&(unit as u64)) {
-            return None;
-        }
+        let mut weight = Some(units.weight(pattern, counted)).filter(|&weight| weight > 0)?;
         let opposite = units.opposite(pattern);
-        // Within a unit that is its own partner, the lower of two partners stands for both.
-        if units.meets_itself && opposite != pattern && units.unit(opposite) == unit {
+        // Where a value of the key is its own opposite, the lower of two patterns stands for both.
+        if units.meets_itself && opposite != pattern && units.agree_on_key(pattern, opposite) {
             weight = (pattern < opposite).then_some(2 * weight)?;
         }
         let vectors = [near.vector(at), far(opposite)?];
@@ -50,10 +62,10 @@ pub(crate) fn meetings<'a>(
 pub(crate) fn renumbering(units: &Units, patterns: [u64; 2]) -> Renumbering {
     let [near, far] = patterns.map(|pattern| pattern & OUTER);
     let mut ends = Renumbering { pairs: pairs_in(near), near: [0; 2 * MAX_PAIRS] };
-    let mut left = far;
+    let (mut left, carrier) = (far, units.carrier(patterns[0]));
     for number in &mut ends.near[..2 * ends.pairs] {
         let slot = left.trailing_zeros() as usize / 2;
-        let slot = units.swap.as_ref().map_or(slot, |swap| swap.images[slot]);
+        let slot = carrier.map_or(slot, |carrier| carrier.images[slot]);
         *number = (near & (bit(slot) - 1)).count_ones() as u8;
         left &= left - 1;
     }

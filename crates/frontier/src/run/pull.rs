@@ -7,13 +7,15 @@
 use multiversion::multiversion;
 
 use crate::Error;
+use crate::counts::list::List;
 use crate::counts::one_limb::most_added;
 use crate::counts::pairing::{Op, PAIRINGS, Tip};
 use crate::counts::residue::{reduce, residue};
 use crate::counts::sums::Sums;
 use crate::counts::vector::Packed;
 use crate::patterns::step::{Choice, Step, pairs_in};
-use crate::run::layer::Contents;
+use crate::run::account::{Charge, Memory};
+use crate::run::layer::{Buffer, Contents};
 
 /// A block has room for about this many sources.
 const BLOCK_SOURCES: usize = 2048;
@@ -24,8 +26,6 @@ const FEW_PAIRS: usize = 3;
 const FEW_CELLS: usize = 16;
 /// More than the numbers that a tip of such a pattern, or of its sources, can have.
 const TIP_NUMBERS: usize = 8;
-
-type Grown<'a> = &'a mut dyn FnMut(&Contents) -> Result<(), Error>;
 
 #[derive(Clone, Copy, Default)]
 struct Source {
@@ -38,6 +38,7 @@ struct Source {
 #[derive(Default)]
 pub(crate) struct Puller {
     sums: Sums,
+    charge: Charge,
     /// For each pattern of the block, a row of sources, and how much of the row is in use.
     sources: Vec<Source>,
     found: Vec<u32>,
@@ -48,20 +49,19 @@ pub(crate) struct Puller {
 
 impl Puller {
     /// Fills `built` with those of `targets` that get a count from `chunks`. All are in order.
-    /// `grown` sees it after each block, and can end the work before it has outgrown a budget.
     pub(crate) fn pull(
         &mut self,
         step: &Step,
-        chunks: &[&Contents],
+        chunks: &[Contents],
         targets: &[u64],
-        built: &mut Contents,
-        grown: Grown,
+        built: &mut Buffer,
+        memory: &dyn Memory,
     ) -> Result<(), Error> {
         built.clear();
         if !chunks.is_empty() && !step.choices.is_empty() {
-            pull(self, step, chunks, targets, built, grown)?;
+            pull(self, step, chunks, targets, built, memory)?;
         }
-        built.check_size()
+        Ok(())
     }
 }
 
@@ -69,12 +69,12 @@ impl Puller {
 fn pull(
     space: &mut Puller,
     step: &Step,
-    chunks: &[&Contents],
+    chunks: &[Contents],
     targets: &[u64],
-    built: &mut Contents,
-    grown: Grown,
+    built: &mut Buffer,
+    memory: &dyn Memory,
 ) -> Result<(), Error> {
-    let Puller { sums, sources, found, cursors, tables } = space;
+    let Puller { sums, charge, sources, found, cursors, tables } = space;
     let row = step.choices.len();
     let block = (BLOCK_SOURCES / row).max(1);
     sources.resize(sources.len().max(block * row), Source::default());
@@ -117,14 +117,20 @@ fn pull(
                     vectors.clear();
                     let mut bound = 0;
                     for source in sources {
-                        let (chunk, at) = (chunks[source.chunk as usize], source.at as usize);
+                        let (chunk, at) = (&chunks[source.chunk as usize], source.at as usize);
                         let op =
                             step.choices[source.choice as usize].op(chunk.patterns[at], target);
                         let vector = chunk.vector(at);
-                        bound += most_added(op, vector.pairs, chunk.spans[at].bound);
+                        bound += most_added(op, vector.pairs, chunk.span(at).bound);
                         vectors.push((op, vector));
                     }
-                    sums.pack(&vectors, bound, pairs, &mut built.words)
+                    match Sums::scratch_for(&vectors, bound, pairs) {
+                        None => sums.pack(&vectors, bound, pairs, &mut built.words),
+                        Some(bytes) => {
+                            let _scratch = memory.charge(bytes)?;
+                            Sums::default().pack_alone(&vectors, bound, pairs, &mut built.words)
+                        }
+                    }
                 }
             };
             if packed.states == 0 {
@@ -136,7 +142,8 @@ fn pull(
                 built.close(target, packed);
             }
         }
-        grown(built)?;
+        built.settle(memory)?;
+        memory.raise(charge, sums.bytes())?;
     }
     Ok(())
 }
@@ -161,7 +168,7 @@ struct Cursor {
 impl Cursor {
     /// Moves on to the first pattern that is not below `wanted`, and says whether that is it.
     #[inline(always)]
-    fn seek(&mut self, chunks: &[&Contents], wanted: u64) -> bool {
+    fn seek(&mut self, chunks: &[Contents], wanted: u64) -> bool {
         // Each seek waits for the last, and a few plain comparisons end sooner than a vector's.
         const WINDOW: usize = 4;
         loop {
@@ -192,16 +199,16 @@ impl Cursor {
 #[inline(always)]
 fn add_few(
     step: &Step,
-    chunks: &[&Contents],
+    chunks: &[Contents],
     sources: &[Source],
     target: u64,
     tables: &mut [&'static [u16]],
-    words: &mut Vec<u32>,
+    words: &mut List<u32>,
 ) -> Option<Packed> {
     let mut cells = [0u64; FEW_CELLS];
     for source in sources {
-        let (chunk, at) = (chunks[source.chunk as usize], source.at as usize);
-        let (pattern, span) = (chunk.patterns[at], chunk.spans[at]);
+        let (chunk, at) = (&chunks[source.chunk as usize], source.at as usize);
+        let (pattern, span) = (chunk.patterns[at], chunk.span(at));
         if span.bound == u32::MAX {
             return None;
         }

@@ -1,46 +1,41 @@
-//! The slices that wait their turn, and what becomes of one that overflows.
+//! The passes that wait their turn, and what becomes of one that overflows.
 //!
-//! Predictions fall short: the layers of a dense graph can be twice their predicted size. A slice that
-//! overflows is halved, and a single unit is counted in *pieces*, the units of a plan with a longer key.
+//! Predictions fall short: the layers of a dense graph can be twice their predicted size. After the
+//! first overflow, passes are planned for such layers, and one that still does not fit is halved.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use knights_board::Watcher;
 use num_bigint::BigUint;
 
-use crate::plan::slices::Pricing;
-use crate::plan::whole::Slice;
+use crate::plan::course::{Aim, Course};
+use crate::plan::passes::Purpose;
 use crate::{Error, Limits, Plan};
 
-/// A checkpoint that outgrows its disk is given up for finer slices, unless it holds more work than this.
+/// A pass that overflows is begun again, unless its checkpoint holds more work than this.
 const REDONE_SECONDS: f64 = 600.0;
 
-/// One slice, ready to be swept.
+/// One pass, ready to be swept.
 #[derive(Clone, Copy)]
 pub(super) struct Turn<'a> {
-    pub(super) plan: &'a Plan,
-    pub(super) slice: &'a Slice,
-    /// The units of a piece mean nothing to a checkpoint, so none of its work may be saved.
-    pub(super) is_piece: bool,
-    /// Whether an earlier slice overflowed, so that this one had better save memory than time.
+    pub(super) course: &'a Course,
+    /// Whether an earlier pass overflowed, so that this one had better save memory than time.
     pub(super) is_sparing: bool,
-    pub(super) limits: Limits,
-    pub(super) watcher: &'a dyn Watcher,
-    /// Hears the share of the slice that is done.
+    /// Hears the share of the pass that is done.
     pub(super) report: &'a (dyn Fn(f64) + Sync),
 }
 
-/// Gives some numbers that are sums over a slice's units.
+/// Gives some numbers that are sums over a pass's units.
 type Work<'a> = &'a mut dyn FnMut(Turn) -> Result<Vec<BigUint>, Error>;
 
-/// A slice's units, and their sums.
+/// A pass's units, and their sums.
 type Finished = (Range<u64>, Vec<BigUint>);
 
 pub(super) struct Queue<'a> {
     plan: &'a Plan,
     /// The next is last.
     waiting: Vec<Range<u64>>,
-    has_pieces: bool,
     has_overflowed: bool,
     limits: Limits,
     watcher: &'a dyn Watcher,
@@ -50,13 +45,13 @@ pub(super) struct Queue<'a> {
 }
 
 impl<'a> Queue<'a> {
-    /// The slices of some runs of units. One that was `begun` earlier stays as it is, and goes first.
+    /// The passes over some runs of units. One that was `begun` earlier stays as it is, and goes first.
     pub(super) fn new(
         plan: &'a Plan,
         units: &[Range<u64>],
         begun: Option<&Range<u64>>,
         limits: Limits,
-        pricing: Pricing,
+        purpose: Purpose,
         watcher: &'a dyn Watcher,
     ) -> Result<Queue<'a>, Error> {
         let mut waiting = Vec::from_iter(begun.cloned());
@@ -68,57 +63,45 @@ impl<'a> Queue<'a> {
                 _ => vec![run.clone()],
             };
             for run in rest.iter().filter(|run| !run.is_empty()) {
-                waiting.extend(plan.slices(run, limits, pricing, watcher)?);
+                waiting.extend(plan.passes(run, limits, purpose, watcher)?);
             }
         }
         waiting.reverse();
         let pace = 1.0 / units.iter().map(|run| plan.units.work(run)).sum::<f64>().max(1.0);
-        Ok(Queue {
-            plan,
-            waiting,
-            has_pieces: false,
-            has_overflowed: false,
-            limits,
-            watcher,
-            progress: 0.0,
-            pace,
-        })
+        Ok(Queue { plan, waiting, has_overflowed: false, limits, watcher, progress: 0.0, pace })
     }
 
-    /// Works until one more slice is finished, if any is left.
+    /// Works until one more pass is finished, if any is left.
     pub(super) fn finish_next(&mut self, work: Work) -> Result<Option<Finished>, Error> {
-        let Queue { plan, has_pieces: is_piece, limits, watcher, progress, pace, .. } = *self;
+        let Queue { plan, limits, watcher, progress, pace, .. } = *self;
         while let Some(units) = self.waiting.pop() {
-            let span = pace * plan.units.work(&units);
-            let report = &|share: f64| watcher.progress(progress + share * span);
-            let slice = plan.slice(units.clone(), watcher)?;
-            let outcome = work(Turn {
-                plan,
-                slice: &slice,
-                is_piece,
-                is_sparing: self.has_overflowed,
-                limits,
-                watcher,
-                report,
-            });
-            self.has_overflowed |= outcome.is_err();
-            let is_short = slice.cost.seconds <= REDONE_SECONDS;
-            drop(slice);
-            let sums = match outcome {
-                Err(error @ Error::Disk { .. }) if !is_short => return Err(error),
-                Err(overflow @ (Error::Memory { .. } | Error::Disk { .. })) => match plan
-                    .halved(&units)
-                {
-                    Some(halves) => {
-                        self.waiting.extend(halves.into_iter().rev());
-                        continue;
-                    }
-                    None => self.in_pieces(&units, work)?.ok_or_else(|| self.advised(overflow))?,
-                },
-                outcome => outcome?,
+            let (span, reached) = (pace * plan.units.work(&units), AtomicU64::new(0));
+            let report = &|share: f64| {
+                reached.store(share.to_bits(), Ordering::Relaxed);
+                watcher.progress(progress + share * span);
             };
-            self.progress += span;
-            return Ok(Some((units, sums)));
+            let (course, is_sparing) =
+                (&*plan.course(Aim::pass(&units), watcher)?, self.has_overflowed);
+            let overflow = match work(Turn { course, is_sparing, report }) {
+                Err(overflow @ (Error::Memory { .. } | Error::Disk { .. })) => overflow,
+                outcome => {
+                    self.progress += span;
+                    return outcome.map(|sums| Some((units, sums)));
+                }
+            };
+            let done = f64::from_bits(reached.into_inner()) * course.cost.seconds;
+            match plan.halved(&units) {
+                _ if limits.durable && done > REDONE_SECONDS => return Err(self.advised(overflow)),
+                // One that had not begun was only foreseen to be too large.
+                Some(halves) if is_sparing || done == 0.0 => {
+                    self.waiting.extend(halves.into_iter().rev())
+                }
+                _ if is_sparing => return Err(self.advised(overflow)),
+                _ => {
+                    self.has_overflowed = true;
+                    self.waiting.push(units);
+                }
+            }
         }
         Ok(None)
     }
@@ -129,37 +112,10 @@ impl<'a> Queue<'a> {
         let memory = self.limits.memory;
         Error::Memory { needed: needed.saturating_add(memory / 2).max(memory / 4 * 5) }
     }
-
-    /// The sums of a slice with one unit to count, if that has pieces.
-    fn in_pieces(&self, units: &Range<u64>, work: Work) -> Result<Option<Vec<BigUint>>, Error> {
-        let Some(plan) = &(!self.has_pieces).then(|| self.plan.finer()).flatten() else {
-            return Ok(None);
-        };
-        let all = self.plan.refined(units, plan);
-        let Some(halves) = plan.halved(&all) else { return Ok(None) };
-        let mut pieces = Queue {
-            plan,
-            waiting: halves.into(),
-            has_pieces: true,
-            limits: Limits {
-                memory: self.limits.memory.saturating_sub(plan.units.bytes()),
-                durable: false,
-                ..self.limits
-            },
-            pace: self.pace * self.plan.units.work(units) / plan.units.work(&all).max(1.0),
-            ..*self
-        };
-        let mut sums = Vec::new();
-        while let Some((_, terms)) = pieces.finish_next(work)? {
-            sums.resize(terms.len(), BigUint::ZERO);
-            sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-        }
-        Ok(Some(sums))
-    }
 }
 
-pub(super) fn is_within(slice: &Range<u64>, run: &Range<u64>) -> bool {
-    run.start <= slice.start && slice.end <= run.end
+pub(super) fn is_within(pass: &Range<u64>, run: &Range<u64>) -> bool {
+    run.start <= pass.start && pass.end <= run.end
 }
 
 #[cfg(test)]
@@ -186,61 +142,41 @@ mod tests {
     }
 
     fn queue<'a>(plan: &'a Plan, watcher: &'a dyn Watcher) -> Queue<'a> {
-        let (limits, pricing) =
-            (Limits { durable: true, ..ROOMY }, |_: &Slice, _| Default::default());
-        Queue::new(plan, &[0..plan.units()], None, limits, &pricing, watcher).unwrap()
-    }
-
-    /// The cycles of some units, and then the uses of every edge.
-    fn by_edge(plan: &Plan, units: &Range<u64>) -> Vec<BigUint> {
-        let (edges, mut all) = (0..plan.problem.graph.edges().len(), Vec::new());
-        let mut keep = |_, sums| {
-            all = sums;
-            Ok(())
-        };
-        let units = std::slice::from_ref(units);
-        plan.count_by_edge(units, edges, ROOMY, &Unwatched, &mut keep).unwrap();
-        all
+        let free = Purpose::Other(|_, _| Default::default());
+        Queue::new(plan, &[0..plan.units()], None, ROOMY, free, watcher).unwrap()
     }
 
     #[test]
-    fn the_pieces_of_a_unit_add_up_to_it() {
-        let (mut random, mut pieces) = (ChaCha8Rng::seed_from_u64(1), [0; 3]);
-        for _ in 0..40 {
+    fn passes_that_overflow_are_halved_and_still_add_up() {
+        let (mut random, mut passes) = (ChaCha8Rng::seed_from_u64(1), [0; 3]);
+        for _ in 0..30 {
             let (plans, expected) = random_plans(&mut random);
             for plan in plans {
-                let mut work =
-                    |Turn { plan: own, slice, is_piece, is_sparing, limits, report, .. }: Turn| {
-                        assert_eq!(limits.durable, !is_piece);
-                        assert!(is_sparing || !is_piece);
-                        let finer = (!is_piece).then(|| plan.finer()).flatten();
-                        let can_split = own.halved(&slice.units).is_some()
-                            || finer.is_some_and(|finer| {
-                                finer.halved(&plan.refined(&slice.units, &finer)).is_some()
-                            });
-                        if can_split && (!is_piece || random.random_ratio(1, 3)) {
-                            return Err(if random.random() {
-                                OVERFLOW
-                            } else {
-                                Error::Disk { needed: 1 }
-                            });
-                        }
-                        pieces[plan.scheme.symmetry() / 2] += usize::from(is_piece);
-                        report(1.0);
-                        Ok(by_edge(own, &slice.units))
-                    };
+                let mut work = |Turn { course, report, .. }: Turn| {
+                    let units = [course.aim.units.clone()];
+                    report(random.random_range(0..2).into());
+                    if plan.halved(&units[0]).is_some() && random.random_ratio(2, 3) {
+                        return Err(if random.random() {
+                            OVERFLOW
+                        } else {
+                            Error::Disk { needed: 1 }
+                        });
+                    }
+                    report(1.0);
+                    Ok(vec![plan.count(&units, ROOMY, &mut (), &Unwatched)?.count])
+                };
                 let progress = Progress::default();
                 let (mut queue, mut count) = (queue(&plan, &progress), BigUint::ZERO);
-                while let Some((units, sums)) = queue.finish_next(&mut work).unwrap() {
-                    assert_eq!(sums, by_edge(&plan, &units), "{:?}", plan.scheme);
+                while let Some((_, sums)) = queue.finish_next(&mut work).unwrap() {
+                    passes[plan.scheme.symmetry() / 2] += 1;
                     count += &sums[0];
                 }
-                assert_eq!(count, expected);
+                assert_eq!(count, expected, "{:?}", plan.scheme);
                 let done = *progress.0.lock().unwrap();
                 assert!(count == BigUint::ZERO || (done - 1.0).abs() < 1e-9, "{done}");
             }
         }
-        assert!(pieces.iter().all(|&pieces| pieces > 50), "{pieces:?}");
+        assert!(passes.iter().all(|&passes| passes > 50), "{passes:?}");
     }
 
     #[test]

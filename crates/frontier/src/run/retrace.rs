@@ -8,17 +8,19 @@ use knights_board::Watcher;
 
 use crate::cost::model::Cost;
 use crate::cost::size::Size;
-use crate::plan::whole::Slice;
-use crate::run::layer::{Layer, Meter};
-use crate::run::sweep::Sweeper;
+use crate::plan::course::Course;
+use crate::run::account::Account;
+use crate::run::layer::Layer;
+use crate::run::sweep::{Space, Sweeper};
+use crate::run::workers;
 use crate::{Error, Plan};
 
-/// What it costs to keep a slice's layers.
+/// What it costs to keep a pass's layers.
 #[derive(Clone, Copy)]
 pub(super) struct Keeping<'a> {
-    pub(super) slice: &'a Slice,
-    /// What their reader holds beside them: on the sweep's meter, and apart from it.
-    pub(super) metered_bytes: f64,
+    pub(super) course: &'a Course,
+    /// What their reader holds beside them: in the account, and apart from it.
+    pub(super) accounted_bytes: f64,
     pub(super) other_bytes: f64,
     /// Whether the layers will be read at all.
     pub(super) goes_back: bool,
@@ -28,22 +30,22 @@ pub(super) struct Keeping<'a> {
 
 impl Keeping<'_> {
     fn cost(self, stride: usize) -> Cost {
-        let halves = || self.slice.sizes.iter();
+        let halves = || self.course.legs.iter().map(|leg| &leg.sizes);
         let kept: f64 =
             halves().flat_map(|sizes| sizes.iter().step_by(stride)).map(Size::bytes).sum();
         let remade = halves()
             .flat_map(|sizes| sizes.chunks(stride))
             .map(|run| run[1..].iter().map(Size::bytes).sum())
             .fold(0.0, f64::max);
-        let mut cost = self.slice.cost;
+        let mut cost = self.course.cost;
         let passing = if stride == 1 { 0.0 } else { remade.max(cost.layer_bytes) };
-        cost.layer_bytes = kept + self.metered_bytes + self.other_bytes + passing;
+        cost.layer_bytes = kept + self.accounted_bytes + self.other_bytes + passing;
         cost
     }
 
     /// The stride that needs least memory: on a strip, the square root of its length.
     fn sparing_stride(self) -> usize {
-        let root = self.slice.sizes[0].len().isqrt();
+        let root = self.course.half(0).sizes.len().isqrt();
         if self.cost(root).layer_bytes < self.cost(1).layer_bytes { root } else { 1 }
     }
 
@@ -66,8 +68,10 @@ impl Keeping<'_> {
 
 pub(super) struct Retrace<'a> {
     plan: &'a Plan,
-    slice: &'a Slice,
-    sweeper: Sweeper<'a>,
+    course: &'a Course,
+    pub(super) account: Arc<Account>,
+    spaces: Vec<Space>,
+    watcher: &'a dyn Watcher,
     stride: usize,
     /// For each half, the kept layers.
     milestones: Vec<Vec<Layer>>,
@@ -83,32 +87,29 @@ impl<'a> Retrace<'a> {
         watcher: &'a dyn Watcher,
         report: &dyn Fn(f64),
     ) -> Result<(Retrace<'a>, [Layer; 2]), Error> {
-        let (slice, stride) = (keeping.slice, keeping.stride(memory));
+        let (course, stride) = (keeping.course, keeping.stride(memory));
         let mut room = keeping.cost(stride).room(memory);
         room.layer_bytes = room.layer_bytes.saturating_sub(keeping.other_bytes as u64);
-        let sweeper = Sweeper::new(room, &plan.weights, watcher);
-        let start = Layer::start(&sweeper.meter)?;
-        let mut retrace = Retrace { plan, slice, sweeper, stride, milestones: Vec::new() };
+        let (account, spaces) = (Account::new(room.layer_bytes), workers::spaces(room.workers));
+        let (start, milestones) = (Layer::start(&account)?, Vec::new());
+        let mut retrace = Retrace { plan, course, account, spaces, watcher, stride, milestones };
         let mut last = Vec::new();
         let mut seconds = 0.0;
-        for (half, sizes) in slice.sizes.iter().enumerate() {
+        for half in 0..plan.halves.len() {
             let mut layer = start.clone();
             let mut milestones = Vec::new();
-            for (at, size) in sizes[1..].iter().enumerate() {
+            for (at, size) in course.half(half).sizes[1..].iter().enumerate() {
                 milestones.extend((keeping.goes_back && at % stride == 0).then(|| layer.clone()));
                 last.extend((at == plan.halves[half].shared).then(|| layer.clone()));
                 layer = retrace.advance(half, at, layer)?;
                 seconds += size.seconds();
-                report(seconds / slice.cost.seconds);
+                report(seconds / course.cost.seconds);
             }
             retrace.milestones.push(milestones);
             last.insert(half, layer);
         }
+        retrace.spaces = workers::spaces(room.workers);
         Ok((retrace, [last[0].clone(), last[last.len() - 1].clone()]))
-    }
-
-    pub(super) fn meter(&self) -> Arc<Meter> {
-        self.sweeper.meter.clone()
     }
 
     /// The latest run of a half's layers that has not been given yet, and the number of the step
@@ -126,6 +127,9 @@ impl<'a> Retrace<'a> {
 
     fn advance(&mut self, half: usize, at: usize, layer: Layer) -> Result<Layer, Error> {
         let step = &self.plan.halves[half].steps[at];
-        self.sweeper.advance(layer, step, &self.slice.live[half][at + 1], &|_| ())
+        let Retrace { plan, account, spaces, watcher, .. } = self;
+        let mut sweeper =
+            Sweeper { memory: account, weights: &plan.weights, watcher: *watcher, spaces };
+        sweeper.advance(layer, step, &self.course.half(half).live[at + 1], &|_| ())
     }
 }

@@ -3,9 +3,9 @@
 //! Draw a number below the count of cycles, and find the states in which that cycle crosses the cut.
 //! From there, walk back through the layers, each time to a source in proportion to its count.
 //!
-//! A seed must mean the same cycles however the units are sliced. So a cycle first draws its *lot*, in
+//! A seed must mean the same cycles however the units are cut into passes. So a cycle first draws its *lot*, in
 //! proportion to the cycles there, and the rest happens within that lot. A lot is one unit or, for a
-//! sweep too small ever to need slices, all of them.
+//! sweep too small ever to need passes, all of them.
 
 use std::ops::Range;
 
@@ -18,7 +18,8 @@ use rayon::prelude::*;
 
 use crate::counts::join::Joiner;
 use crate::patterns::step::{Star, Step};
-use crate::plan::whole::Slice;
+use crate::plan::course::{Aim, Course};
+use crate::plan::passes::Purpose;
 use crate::run::crossing::{Crossing, Entry, Sought};
 use crate::run::layer::Layer;
 use crate::run::meeting::{Meeting, meetings};
@@ -56,6 +57,8 @@ struct Walker {
     /// The pattern and rank that each half has been walked back to.
     states: [(u64, u64); 2],
     edges: [Vec<usize>; 2],
+    /// Whether the far half is walked as its mirror image.
+    is_turned: bool,
 }
 
 impl Plan {
@@ -68,8 +71,8 @@ impl Plan {
         watcher: &dyn Watcher,
     ) -> Result<Vec<Vec<usize>>, Error> {
         let pricing =
-            |slice: &Slice, limits: Limits| keeping(slice).least().forecast(limits.memory);
-        let whole = self.slice(0..self.units(), watcher)?;
+            |course: &Course, limits: Limits| keeping(course).least().forecast(limits.memory);
+        let whole = self.whole(watcher)?;
         let by_unit = keeping(&whole).least().layer_bytes > ONE_LOT_BYTES;
         let drawing = Drawing { by_unit, counts_only: false, limits, watcher };
         let needed = pricing(&whole, limits).memory;
@@ -77,48 +80,49 @@ impl Plan {
         if !by_unit && needed > limits.memory {
             return Err(Error::Memory { needed });
         }
-        let mut slices = self.slices(&(0..self.units()), limits, &pricing, watcher)?;
+        let mut passes =
+            self.passes(&(0..self.units()), limits, Purpose::Other(pricing), watcher)?;
         loop {
-            match self.sample_slices(&slices, how_many, seed, drawing) {
+            match self.sample_passes(&passes, how_many, seed, drawing) {
                 Err(Error::Memory { needed }) => {
-                    let halves = |slice| self.halved(slice).map_or(vec![slice.clone()], Vec::from);
-                    let finer: Vec<_> = slices.iter().flat_map(halves).collect();
-                    if finer.len() == slices.len() || !by_unit {
+                    let halves = |pass| self.halved(pass).map_or(vec![pass.clone()], Vec::from);
+                    let finer: Vec<_> = passes.iter().flat_map(halves).collect();
+                    if finer.len() == passes.len() || !by_unit {
                         return Err(Error::Memory {
                             needed: needed.saturating_add(limits.memory / 2),
                         });
                     }
-                    slices = finer;
+                    passes = finer;
                 }
                 done => return done,
             }
         }
     }
 
-    fn sample_slices(
+    fn sample_passes(
         &self,
-        slices: &[Range<u64>],
+        passes: &[Range<u64>],
         how_many: usize,
         seed: u64,
         drawing: Drawing,
     ) -> Result<Vec<Vec<usize>>, Error> {
         let mut walked = Vec::new();
-        if let [units] = slices {
-            walked = self.walk_slice(units, drawing, |lots| draw_lots(lots, how_many, seed))?;
+        if let [units] = passes {
+            walked = self.walk_pass(units, drawing, |lots| draw_lots(lots, how_many, seed))?;
         } else {
             let mut all = Lots::new();
-            for units in slices {
-                self.walk_slice(units, Drawing { counts_only: true, ..drawing }, |lots| {
+            for units in passes {
+                self.walk_pass(units, Drawing { counts_only: true, ..drawing }, |lots| {
                     all.extend(lots);
                     Vec::new()
                 })?;
             }
             let mut waiting = draw_lots(all, how_many, seed);
-            for units in slices {
+            for units in passes {
                 let own =
                     Vec::from_iter(waiting.extract_if(.., |walker| units.contains(&walker.lot)));
                 if !own.is_empty() {
-                    walked.extend(self.walk_slice(units, drawing, |_| own)?);
+                    walked.extend(self.walk_pass(units, drawing, |_| own)?);
                 }
             }
         }
@@ -126,20 +130,20 @@ impl Plan {
         Ok(walked.into_par_iter().map(|walker| self.whole_cycle(walker)).collect())
     }
 
-    /// Sweeps a slice, tells `enter` its lots, and walks the walkers that this gives back to the
+    /// Sweeps a pass, tells `enter` its lots, and walks the walkers that this gives back to the
     /// start of both halves.
-    fn walk_slice(
+    fn walk_pass(
         &self,
         units: &Range<u64>,
         drawing: Drawing,
         enter: impl FnOnce(Lots) -> Vec<Walker>,
     ) -> Result<Vec<Walker>, Error> {
         let Drawing { limits, watcher, .. } = drawing;
-        let slice = &*self.slice(units.clone(), watcher)?;
+        let course = &*self.course(Aim::pass(units), watcher)?;
         let report = |share| watcher.progress(share);
-        let keeping = Keeping { goes_back: !drawing.counts_only, ..keeping(slice) };
+        let keeping = Keeping { goes_back: !drawing.counts_only, ..keeping(course) };
         let (mut retrace, last) = Retrace::sweep(self, keeping, limits.memory, watcher, &report)?;
-        let mut walkers = self.meet(slice, last.each_ref(), drawing, enter)?;
+        let mut walkers = self.meet(course, last.each_ref(), drawing, enter)?;
         if walkers.is_empty() {
             return Ok(walkers);
         }
@@ -167,19 +171,19 @@ impl Plan {
     /// that form one loop.
     fn meet(
         &self,
-        slice: &Slice,
+        course: &Course,
         layers: [&Layer; 2],
         drawing: Drawing,
         enter: impl FnOnce(Lots) -> Vec<Walker>,
     ) -> Result<Vec<Walker>, Error> {
         let Drawing { by_unit, limits, watcher, .. } = drawing;
         let entry = |Meeting { patterns, weight, .. }| Entry {
-            lot: if by_unit { self.units.unit(patterns[0]) as u64 } else { 0 },
+            lot: if by_unit { self.units.role(patterns[0]).unit() } else { 0 },
             patterns,
             weight,
         };
         let by_chunk = layers[0].chunks.iter().flat_map(|chunk| {
-            meetings(&self.units, &slice.units, &chunk.contents, |far| layers[1].vector(far))
+            meetings(&self.units, &course.aim.units, chunk.contents(), |far| layers[1].vector(far))
         });
         let mut entries: Vec<Entry> = by_chunk.map(entry).collect();
         if by_unit {
@@ -188,9 +192,8 @@ impl Plan {
         let crossing = Crossing { layers, units: &self.units };
         let lots = entries.chunk_by(|a, b| a.lot == b.lot);
         let runs = Vec::from_iter(lots.flat_map(|lot| lot.chunks(RUN)));
-        let mut joiners: Vec<Joiner> = workers::spaces(slice.cost.room(limits.memory).workers);
-        let counts = workers::run_in_order(runs.clone(), &mut joiners, |joiner, run| {
-            watcher.check()?;
+        let mut joiners: Vec<Joiner> = workers::spaces(course.cost.room(limits.memory).workers);
+        let counts = workers::run_in_order(runs.clone(), &mut joiners, watcher, |joiner, run| {
             Ok(crossing.cycles(run, joiner))
         })?;
         // The number of each run's first cycle, and last the number of all.
@@ -207,24 +210,26 @@ impl Plan {
         sought.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let run_of = |sought: &Sought| starts.partition_point(|start| *start <= sought.0) - 1;
         let by_run = sought.chunk_by_mut(|a, b| run_of(a) == run_of(b)).collect();
-        workers::run_in_order(by_run, &mut joiners, |joiner, sought: &mut [Sought]| {
+        workers::run_in_order(by_run, &mut joiners, watcher, |joiner, sought: &mut [Sought]| {
             let at = run_of(&sought[0]);
             sought.iter_mut().for_each(|(number, _)| *number -= &starts[at]);
             crossing.find(runs[at], sought, joiner);
-            Ok(watcher.check()?)
+            Ok(())
         })?;
+        for walker in &mut walkers {
+            walker.is_turned = self.units.role(walker.states[0].0).is_turned();
+        }
         Ok(walkers)
     }
 
     /// Only one of each set of symmetric meetings is drawn, so a random symmetry follows.
     fn whole_cycle(&self, walker: Walker) -> Vec<usize> {
-        let Walker { mut random, edges: [mut edges, mut far], .. } = walker;
+        let Walker { mut random, edges: [mut edges, mut far], is_turned, .. } = walker;
         let turn = |edges: &mut [usize], images: &[usize]| {
             edges.iter_mut().for_each(|edge| *edge = self.problem.edge_image(images, *edge))
         };
-        if let Some(swap) = &self.scheme.swap {
-            turn(&mut far, swap);
-        }
+        let mirror = self.scheme.mirror.as_ref().filter(|_| is_turned);
+        self.scheme.swap.iter().chain(mirror).for_each(|images| turn(&mut far, images));
         edges.append(&mut far);
         for images in [&self.scheme.swap, &self.scheme.mirror].into_iter().flatten() {
             if random.random() {
@@ -263,16 +268,17 @@ fn draw_lots(mut lots: Lots, how_many: usize, seed: u64) -> Vec<Walker> {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(place as u64);
         let lot = lots[if lots.len() == 1 { 0 } else { place_among(&sums, &mut random) }];
-        Walker { random, place, lot, states: Default::default(), edges: Default::default() }
+        let (states, edges) = Default::default();
+        Walker { random, place, lot, states, edges, is_turned: false }
     };
     (0..if lots.is_empty() { 0 } else { how_many }).map(walker).collect()
 }
 
-fn keeping(slice: &Slice) -> Keeping<'_> {
-    let meetings = slice.sizes[0][slice.sizes[0].len() - 1].patterns;
+fn keeping(course: &Course) -> Keeping<'_> {
+    let meetings = course.half(0).sizes[course.half(0).sizes.len() - 1].patterns;
     Keeping {
-        slice,
-        metered_bytes: 0.0,
+        course,
+        accounted_bytes: 0.0,
         other_bytes: meetings * MEETING_BYTES,
         goes_back: true,
         is_sparing: false,

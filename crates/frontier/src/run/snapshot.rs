@@ -7,9 +7,9 @@
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::ops::Range;
-use std::sync::Arc;
 
-use crate::run::layer::{Chunk, Contents, Layer, Meter, Span};
+use crate::run::account::Memory;
+use crate::run::layer::{Chunk, Contents, Layer};
 use crate::{Error, Journal};
 
 const VERSION: u64 = 1;
@@ -43,17 +43,15 @@ impl Snapshot {
             for layer in layers {
                 out.write_all(&(layer.chunks.len() as u64).to_le_bytes())?;
                 for Contents { patterns, spans, words, states } in
-                    layer.chunks.iter().map(|chunk| &chunk.contents)
+                    layer.chunks.iter().map(|chunk| chunk.contents())
                 {
                     write_all(
                         &mut out,
-                        &[patterns.len() as u64, words.len() as u64, *states],
+                        &[patterns.len() as u64, words.len() as u64, states],
                         u64::to_le_bytes,
                     )?;
                     write_all(&mut out, patterns, u64::to_le_bytes)?;
-                    let spans: Vec<u32> =
-                        spans.iter().flat_map(|span| [span.end, span.len, span.bound]).collect();
-                    write_all(&mut out, &spans, u32::to_le_bytes)?;
+                    write_all(&mut out, spans.as_flattened(), u32::to_le_bytes)?;
                     write_all(&mut out, words, u32::to_le_bytes)?;
                 }
             }
@@ -74,31 +72,23 @@ impl Snapshot {
         }
     }
 
-    pub(crate) fn layers(mut self, meter: &Arc<Meter>) -> Result<Vec<Layer>, Error> {
-        (0..self.layers).map(|_| read_layer(&mut self.rest, meter)).collect()
+    pub(crate) fn layers(mut self, memory: &dyn Memory) -> Result<Vec<Layer>, Error> {
+        (0..self.layers).map(|_| read_layer(&mut self.rest, memory)).collect()
     }
 }
 
-fn read_layer(source: &mut impl Read, meter: &Arc<Meter>) -> Result<Layer, Error> {
+fn read_layer(source: &mut impl Read, memory: &dyn Memory) -> Result<Layer, Error> {
     let mut layer = Layer::default();
     for _ in 0..read_all(source, 1, u64::from_le_bytes)?[0] {
         let sizes = read_all(source, 3, u64::from_le_bytes)?;
-        let span = |&[end, len, bound]: &[u32; 3]| Span { end, len, bound };
-        let contents = Contents {
-            patterns: read_all(source, sizes[0], u64::from_le_bytes)?,
-            spans: read_all(source, sizes[0].saturating_mul(3), u32::from_le_bytes)?
-                .as_chunks()
-                .0
-                .iter()
-                .map(span)
-                .collect(),
-            words: read_all(source, sizes[1], u32::from_le_bytes)?,
-            states: sizes[2],
-        };
-        if contents.spans.last().is_none_or(|span| u64::from(span.end) != sizes[1]) {
+        let patterns = &read_all(source, sizes[0], u64::from_le_bytes)?;
+        let spans = read_all(source, sizes[0].saturating_mul(3), u32::from_le_bytes)?;
+        let words = &read_all(source, sizes[1], u32::from_le_bytes)?;
+        let contents = Contents { patterns, spans: spans.as_chunks().0, words, states: sizes[2] };
+        if contents.spans.last().is_none_or(|&[end, ..]| u64::from(end) != sizes[1]) {
             return Err(Error::Unfit("the saved layer is malformed".to_owned()));
         }
-        layer.chunks.push(Chunk::new(contents, meter)?);
+        layer.chunks.push(Chunk::new(contents, memory)?);
     }
     Ok(layer)
 }

@@ -8,11 +8,11 @@ use knights_board::Watcher;
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::cost::model::Room;
 use crate::cost::weights::Weights;
 use crate::patterns::set::{Branch, PatternSet, Spread};
 use crate::patterns::step::Step;
-use crate::run::layer::{Chunk, Contents, Layer, Meter};
+use crate::run::account::{Charge, Memory, held};
+use crate::run::layer::{Buffer, Chunk, Contents, Layer};
 use crate::run::pull::Puller;
 use crate::run::workers;
 
@@ -23,11 +23,33 @@ const LEAST_TASK_BYTES: u64 = 16 << 10;
 /// Small layers get smaller chunks, up to this many, so that threads finish together.
 const ENOUGH_TASKS: u64 = 128;
 
+/// One thread's working space.
 #[derive(Default)]
-struct Space {
+pub(crate) struct Space {
     puller: Puller,
-    targets: Vec<u64>,
-    built: Contents,
+    pub(crate) targets: Vec<u64>,
+    targets_charge: Charge,
+    pub(crate) built: Buffer,
+}
+
+impl Space {
+    /// Builds those of its targets that get a count from `sources`.
+    #[inline]
+    pub(crate) fn pull(
+        &mut self,
+        step: &Step,
+        sources: &[Contents],
+        memory: &dyn Memory,
+    ) -> Result<(), Error> {
+        memory.raise(&mut self.targets_charge, held(&self.targets))?;
+        self.puller.pull(step, sources, &self.targets, &mut self.built, memory)
+    }
+}
+
+impl AsMut<Space> for Space {
+    fn as_mut(&mut self) -> &mut Space {
+        self
+    }
 }
 
 struct Task {
@@ -36,23 +58,14 @@ struct Task {
     sources: Vec<Arc<Chunk>>,
 }
 
-pub(crate) struct Sweeper<'a> {
-    pub(crate) meter: Arc<Meter>,
-    weights: &'a Weights,
-    watcher: &'a dyn Watcher,
-    spaces: Vec<Space>,
+pub(crate) struct Sweeper<'a, Worker = Space> {
+    pub(crate) memory: &'a dyn Memory,
+    pub(crate) weights: &'a Weights,
+    pub(crate) watcher: &'a dyn Watcher,
+    pub(crate) spaces: &'a mut [Worker],
 }
 
-impl<'a> Sweeper<'a> {
-    pub(crate) fn new(room: Room, weights: &'a Weights, watcher: &'a dyn Watcher) -> Self {
-        Sweeper {
-            meter: Meter::new(room.layer_bytes),
-            weights,
-            watcher,
-            spaces: workers::spaces(room.workers),
-        }
-    }
-
+impl<Worker: AsMut<Space> + Send> Sweeper<'_, Worker> {
     /// The layer after `step`, on the patterns of `live`. `report` hears the share that is done.
     pub(crate) fn advance(
         &mut self,
@@ -61,29 +74,30 @@ impl<'a> Sweeper<'a> {
         live: &PatternSet,
         report: &(dyn Fn(f64) + Sync),
     ) -> Result<Layer, Error> {
-        self.watcher.check()?;
+        let Sweeper { memory, weights, watcher, .. } = *self;
         let bytes = source.bytes();
         let parts = (bytes / CHUNK_BYTES).max((bytes / LEAST_TASK_BYTES).min(ENOUGH_TASKS));
         let task = |branches: Vec<Branch>| Task {
             sources: sources_of(&branches, step, &source),
             branches,
         };
-        let runs = divide(live, self.weights, parts).into_par_iter();
+        let runs = divide(live, weights, parts).into_par_iter();
         let tasks: Vec<Task> = runs.with_min_len(ENOUGH_TASKS as usize / 2).map(task).collect();
         drop(source);
 
         let (total, done) = (tasks.len() as f64, AtomicUsize::new(0));
-        let chunks = workers::run_in_order(tasks, &mut self.spaces, |space, task| {
-            self.watcher.check()?;
+        let chunks = workers::run_in_order(tasks, self.spaces, watcher, |worker, task| {
+            let space = worker.as_mut();
             space.targets.clear();
             task.branches.iter().for_each(|&branch| live.append(branch, &mut space.targets));
-            let sources: Vec<&Contents> =
-                task.sources.iter().map(|chunk| &chunk.contents).collect();
-            space.puller.pull(step, &sources, &space.targets, &mut space.built, &mut |_| Ok(()))?;
+            let sources = Vec::from_iter(task.sources.iter().map(|chunk| chunk.contents()));
+            space.pull(step, &sources, memory)?;
             drop(task);
             report((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / total);
-            let empty = space.built.patterns.is_empty();
-            (!empty).then(|| Chunk::new(space.built.clone(), &self.meter)).transpose()
+            let built = Some(space.built.contents()).filter(|built| !built.patterns.is_empty());
+            let chunk = built.map(|built| Chunk::new(built, memory)).transpose();
+            space.built.shed();
+            chunk
         })?;
         Ok(Layer { chunks: chunks.into_iter().flatten().collect() })
     }

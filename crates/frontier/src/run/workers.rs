@@ -1,8 +1,9 @@
-//! Shares a list of tasks among the threads, in order.
+//! Shares a list of tasks among the threads, in order. All parallel counting goes through here.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use knights_board::{Schedule, Watcher};
 use rayon::prelude::*;
 
 use crate::Error;
@@ -17,15 +18,24 @@ pub(crate) fn spaces<Space: Default>(workers: usize) -> Vec<Space> {
 pub(crate) fn run_in_order<Task: Send, Space: Send, Done: Send>(
     tasks: Vec<Task>,
     spaces: &mut [Space],
+    watcher: &dyn Watcher,
     work: impl Fn(&mut Space, Task) -> Result<Done, Error> + Sync,
 ) -> Result<Vec<Done>, Error> {
+    watcher.check()?;
     if tasks.len() <= 1 {
         return tasks.into_iter().map(|task| work(&mut spaces[0], task)).collect();
     }
+    watcher.schedule(Schedule::Batch { threads: spaces.len() });
     let (queue, failed) = (Mutex::new(tasks.into_iter().enumerate()), AtomicBool::new(false));
     let next = || queue.lock().ok().filter(|_| !failed.load(Ordering::Relaxed))?.next();
     let work_through = |space: &mut Space| -> Result<Vec<_>, Error> {
-        let results = std::iter::from_fn(next).map(|(at, task)| Ok((at, work(space, task)?)));
+        let results = std::iter::from_fn(next).map(|(task, input)| {
+            watcher.check()?;
+            watcher.schedule(Schedule::Begun);
+            let done = work(space, input)?;
+            watcher.schedule(Schedule::Ended { task });
+            Ok((task, done))
+        });
         results.collect::<Result<_, _>>().inspect_err(|_| failed.store(true, Ordering::Relaxed))
     };
     let by_thread: Vec<_> =

@@ -1,4 +1,4 @@
-//! Stage files, format 1. `docs/long-runs.md` describes them.
+//! Stage files. `docs/file-formats.md` describes them. Format 1 differs only in that its stages have no aim.
 //!
 //! A `.stage` file is a line with the format's version, little-endian `u64` numbers, and the CRC-32 of
 //! both. Its first number is the CRC-32 of its own name, so a copy under another name is damage too.
@@ -7,39 +7,28 @@
 use std::fmt;
 use std::io;
 use std::ops::Range;
-use std::sync::Arc;
 
 use knights_board::Watcher;
 use num_bigint::BigUint;
 
-use crate::plan::layout::Stage;
-use crate::run::layer::Charge;
+use crate::plan::course::Aim;
+use crate::plan::layout::{Layout, Stage};
+use crate::plan::position::EVERYWHERE;
 use crate::{Error, Part, Shelf};
 
 const MAGIC: &str = "knights stage ";
-const VERSION: &str = "1";
+const VERSION: u32 = 2;
 
-/// What one bin sent to a bin of a later stage, at one time.
-#[derive(Clone)]
+/// What one bin sent to a bin of a later stage, at one time. It lies in the file that its maker wrote
+/// for that bin's group with its `batch`th output.
+#[derive(Clone, Copy)]
 pub(super) struct Fragment {
-    pub(super) stage: usize,
+    pub(super) stage: u32,
     pub(super) bin: u32,
-    pub(super) place: Place,
-}
-
-#[derive(Clone)]
-pub(super) enum Place {
-    /// In what would otherwise have been a file.
-    Memory(Arc<Held>, Range<usize>),
-    /// In the file that its maker wrote for this group with its `batch`th output.
-    File { batch: u32, offset: u64, len: u64, checksum: u32 },
-    /// It was in memory, and has been used.
-    Gone,
-}
-
-pub(super) struct Held {
-    pub(super) bytes: Vec<u8>,
-    pub(super) _charges: [Charge; 2],
+    pub(super) batch: u32,
+    pub(super) checksum: u32,
+    pub(super) offset: u64,
+    pub(super) len: u64,
 }
 
 /// The outcome of one bin of one stage.
@@ -56,18 +45,8 @@ impl Record {
         let sum = self.sum.to_u32_digits();
         let mut numbers = vec![sum.len() as u64];
         numbers.extend(sum.into_iter().map(u64::from));
-        for Fragment { stage, bin, place } in &self.fragments {
-            let &Place::File { batch, offset, len, checksum } = place else {
-                unreachable!("a saved record's fragments are all in files")
-            };
-            numbers.extend([
-                *stage as u64,
-                (*bin).into(),
-                batch.into(),
-                offset,
-                len,
-                checksum.into(),
-            ]);
+        for &Fragment { stage, bin, batch, checksum, offset, len } in &self.fragments {
+            numbers.extend([stage.into(), bin.into(), batch.into(), offset, len, checksum.into()]);
         }
         numbers
     }
@@ -75,58 +54,78 @@ impl Record {
     pub(super) fn from_numbers(numbers: &[u64]) -> Option<Record> {
         let (&limbs, rest) = numbers.split_first()?;
         let (sum, fragments) = rest.split_at_checked(limbs.try_into().ok()?)?;
-        let fragment = |&[stage, bin, batch, offset, len, checksum]: &[u64; 6]| Fragment {
-            stage: stage as usize,
-            bin: bin as u32,
-            place: Place::File { batch: batch as u32, offset, len, checksum: checksum as u32 },
+        let fragment = |&[stage, bin, batch, offset, len, checksum]: &[u64; 6]| {
+            let [stage, bin, batch, checksum] = [stage, bin, batch, checksum].map(|it| it as u32);
+            Fragment { stage, bin, batch, checksum, offset, len }
         };
         let (fragments, []) = fragments.as_chunks() else { return None };
         let sum = BigUint::new(sum.iter().map(|&limb| limb as u32).collect());
         Some(Record { sum, fragments: fragments.iter().map(fragment).collect() })
     }
 
-    pub(super) fn fragments_for(&self, stage: usize, bin: u32) -> Range<usize> {
-        let before = |bin| {
-            self.fragments.partition_point(|fragment| (fragment.stage, fragment.bin) < (stage, bin))
-        };
-        before(bin)..before(bin + 1)
+    pub(super) fn fragments_for(&self, stage: usize, bin: u32) -> &[Fragment] {
+        let before =
+            |bin| self.fragments.partition_point(|it| (it.stage as usize, it.bin) < (stage, bin));
+        &self.fragments[before(bin)..before(bin + 1)]
     }
 }
 
 /// The units of a sweep, and its stages.
-#[derive(Clone)]
 pub(crate) struct StoredLayout {
+    /// Begins the name of its file. It stays the same when a slice is split.
+    pub(crate) id: u32,
     pub(crate) units: Range<u64>,
     pub(crate) stages: Vec<Stage>,
 }
 
-impl StoredLayout {
-    pub(super) fn numbers(&self) -> Vec<u64> {
-        let mut numbers = vec![self.units.start, self.units.end];
-        for Stage { leg, steps, digits, hashed, bins, groups } in &self.stages {
-            numbers.extend([*leg, steps.start, steps.end, *hashed, digits.len()].map(|n| n as u64));
-            numbers.extend([u64::from(*bins), u64::from(*groups)].iter().chain(digits));
-        }
-        numbers
-    }
+fn stage_numbers(stage: &Stage) -> Vec<u64> {
+    let Stage { aim: Aim { units, positions }, leg, steps, digits, hashed, bins, groups } = stage;
+    let mut numbers = vec![units.start, units.end, positions.start, positions.end];
+    numbers.extend([*leg, steps.start, steps.end, *hashed, digits.len()].map(|n| n as u64));
+    numbers.extend([u64::from(*bins), u64::from(*groups)].iter().chain(digits));
+    numbers
+}
 
-    pub(super) fn from_numbers(numbers: &[u64]) -> Option<StoredLayout> {
+pub(super) fn layout_numbers(units: &Range<u64>, stages: &[Stage]) -> Vec<u64> {
+    [units.start, units.end].into_iter().chain(stages.iter().flat_map(stage_numbers)).collect()
+}
+
+pub(super) fn layout_id(units: &Range<u64>, stages: &[Stage]) -> u32 {
+    crc32fast::hash(&bytes(&layout_numbers(units, stages)))
+}
+
+/// What begins the names of each stage's files. Two runs may split a slice differently, so a slice's
+/// files are named after its own stages too.
+pub(super) fn stage_ids(id: u32, layout: &Layout) -> Vec<u32> {
+    let mut ids = Vec::new();
+    for alike in layout.stages.chunk_by(|a, b| a.aim == b.aim) {
+        let own =
+            [id.into(), ids.len() as u64].into_iter().chain(alike.iter().flat_map(stage_numbers));
+        let own = crc32fast::hash(&bytes(&Vec::from_iter(own)));
+        let stages = ids.len()..ids.len() + alike.len();
+        ids.extend(stages.map(|stage| if layout.is_in_slice(stage) { own } else { id }));
+    }
+    ids
+}
+
+impl StoredLayout {
+    fn from_numbers(id: u32, numbers: &[u64], version: u32) -> Option<StoredLayout> {
         let (&[first, end], mut rest) = numbers.split_first_chunk()?;
-        let mut stages = Vec::new();
+        let (units, mut stages) = (first..end, Vec::new());
         while !rest.is_empty() {
             let (head, digits);
+            let mut aim = &[first, end, EVERYWHERE.start, EVERYWHERE.end];
+            if version > 1 {
+                (aim, rest) = rest.split_first_chunk()?;
+            }
             (head, rest) = rest.split_first_chunk::<7>()?;
             let [leg, start, end, hashed, len, bins, groups] = head.map(|number| number as usize);
             (digits, rest) = rest.split_at_checked(len)?;
             let (digits, bins, groups) = (digits.to_vec(), bins as u32, groups as u32);
-            stages.push(Stage { leg, steps: start..end, digits, hashed, bins, groups });
+            let aim = Aim { units: aim[0]..aim[1], positions: aim[2]..aim[3] };
+            stages.push(Stage { aim, leg, steps: start..end, digits, hashed, bins, groups });
         }
-        Some(StoredLayout { units: first..end, stages })
-    }
-
-    /// Begins the name of each of its files.
-    pub(super) fn id(&self) -> u32 {
-        crc32fast::hash(&bytes(&self.numbers()))
+        Some(StoredLayout { id, units, stages })
     }
 }
 
@@ -138,6 +137,14 @@ pub(super) struct Bulk {
     pub(super) writer: usize,
     pub(super) bin: u32,
     pub(super) batch: u32,
+    /// What begins its name.
+    pub(super) layout: u32,
+}
+
+impl Bulk {
+    pub(super) fn group(&self) -> (usize, u32) {
+        (self.reader, self.group)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -173,7 +180,7 @@ impl fmt::Display for Name {
             Kind::Record { stage, bin } => write!(out, "bin-{stage}-{bin}.stage"),
             Kind::Sum { stage } => write!(out, "sum-{stage}.stage"),
             Kind::Part(Part { stage, index, of }) => write!(out, "part-{stage}-{index}-{of}.stage"),
-            Kind::Bulk(Bulk { reader, group, writer, bin, batch }) => {
+            Kind::Bulk(Bulk { reader, group, writer, bin, batch, .. }) => {
                 write!(out, "for-{reader}-{group}-{writer}-{bin}-{batch}.tiles")
             }
         }
@@ -196,7 +203,7 @@ impl Name {
             }
             ("for", &[reader, group, writer, bin, batch]) => {
                 let (reader, writer) = (reader as usize, writer as usize);
-                Kind::Bulk(Bulk { reader, group, writer, bin, batch })
+                Kind::Bulk(Bulk { reader, group, writer, bin, batch, layout })
             }
             _ => return None,
         };
@@ -237,19 +244,23 @@ impl Files<'_> {
             .map_err(|error| failure("save a stage file", &error))
     }
 
-    /// Appends what there is of a range of a file.
-    pub(super) fn read(
-        &self,
-        name: Name,
-        offset: u64,
-        len: u64,
-        into: &mut Vec<u8>,
-    ) -> Result<(), Error> {
-        match self.shelf.read(&name.to_string(), offset, len, into) {
-            Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                Err(failure(&format!("read the stage file {name}"), &error))
+    /// Fills `into` with what there is of a file from `offset` on, and gives the number of bytes.
+    pub(super) fn read(&self, name: Name, offset: u64, into: &mut [u8]) -> Result<usize, Error> {
+        match self.shelf.read(&name.to_string(), offset, into) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(0),
+            read => read.map_err(|error| failure(&format!("read the stage file {name}"), &error)),
+        }
+    }
+
+    fn read_whole(&self, name: Name) -> Result<Vec<u8>, Error> {
+        let mut file = vec![0; 32 << 10];
+        loop {
+            let len = self.read(name, 0, &mut file)?;
+            if len < file.len() {
+                file.truncate(len);
+                return Ok(file);
             }
-            _ => Ok(()),
+            file.resize(4 * len, 0);
         }
     }
 
@@ -259,29 +270,32 @@ impl Files<'_> {
         self.put(name, &[&body, &crc32fast::hash(&body).to_le_bytes()])
     }
 
-    /// What a `.stage` file says. A damaged one is removed, with a warning.
+    /// What `parse` makes of a `.stage` file's numbers and format. A damaged one is removed, with a warning.
     pub(super) fn load<T>(
         &self,
         name: Name,
-        parse: impl FnOnce(&[u64]) -> Option<T>,
+        parse: impl FnOnce(&[u64], u32) -> Option<T>,
     ) -> Result<Option<T>, Error> {
-        let mut file = Vec::new();
-        self.read(name, 0, u64::MAX, &mut file)?;
+        let file = self.read_whole(name)?;
         let body = file.split_last_chunk().and_then(|(body, seal)| {
             let body = Some(body).filter(|body| crc32fast::hash(body).to_le_bytes() == *seal)?;
             let body = body.strip_prefix(MAGIC.as_bytes())?;
             let line = body.iter().position(|&byte| byte == b'\n')?;
             Some((String::from_utf8_lossy(&body[..line]), &body[line + 1..]))
         });
-        if let Some((version, _)) = body.as_ref().filter(|(version, _)| version != VERSION) {
-            let problem =
-                format!("the stage file {name} has format {version}, which needs a later knights");
-            return Err(Error::Shelf(problem));
+        let mut parsed = None;
+        if let Some((format, rest)) = body {
+            let Some(version) = format.parse().ok().filter(|it| (1..=VERSION).contains(it)) else {
+                let problem = format!(
+                    "the stage file {name} has format {format}, which needs a later knights"
+                );
+                return Err(Error::Shelf(problem));
+            };
+            parsed = rest.strip_prefix(&name_tag(name)).and_then(|bytes| {
+                let numbers = bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes);
+                parse(&Vec::from_iter(numbers), version)
+            });
         }
-        let numbers = body.and_then(|(_, rest)| rest.strip_prefix(&name_tag(name)));
-        let parsed = numbers.and_then(|bytes| {
-            parse(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes)))
-        });
         if parsed.is_none() {
             self.watcher
                 .warn(&format!("the stage file {name} is damaged; its work will be redone"));
@@ -298,13 +312,18 @@ impl Files<'_> {
         let Some(name) = self.names()?.into_iter().find(|name| name.kind == Kind::Memo) else {
             return Ok(None);
         };
-        Ok(self.load(name, |memo| Some(recall(memo)))?.flatten())
+        Ok(self.load(name, |memo, _| Some(recall(memo)))?.flatten())
     }
 
     /// The layouts that earlier runs stored.
     pub(crate) fn layouts(&self) -> Result<Vec<StoredLayout>, Error> {
         let names = self.names()?.into_iter().filter(|name| name.kind == Kind::Layout);
-        names.filter_map(|name| self.load(name, StoredLayout::from_numbers).transpose()).collect()
+        let load = |name: Name| {
+            self.load(name, |numbers, version| {
+                StoredLayout::from_numbers(name.layout, numbers, version)
+            })
+        };
+        names.filter_map(|name| load(name).transpose()).collect()
     }
 }
 

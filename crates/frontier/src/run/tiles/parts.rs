@@ -5,46 +5,47 @@ use std::collections::BTreeSet;
 
 use super::files::Kind;
 use super::ledger::{Bin, Ledger};
-use super::{Files, Run, Staged};
+use super::{Run, Saves};
 use crate::plan::layout::Layout;
-use crate::plan::method::Allotment;
-use crate::plan::staging::lay_out;
-use crate::{Error, Limits, Part, PartFault, Tally};
+use crate::plan::method::Method;
+use crate::run::executor::Executor;
+use crate::{Error, Part, PartFault, Tally};
 
-impl Staged<'_> {
-    /// The layout that parts follow, unless one is stored.
-    pub(crate) fn layout_for_parts(&self) -> Layout {
-        lay_out(self.course, Limits { disk: u64::MAX, durable: true, ..self.limits })
-    }
-
-    /// Leaves a `memo` for later parts, if there is none.
+impl Executor<'_> {
+    /// The first part lays the stages out `afresh`, and leaves a `memo` for the later ones.
     pub(crate) fn count_part(
         &self,
         part: Part,
-        files: Files,
-        memo: &dyn Fn() -> Option<Vec<u64>>,
+        afresh: impl FnOnce() -> Result<Method, Error>,
+        memo: impl FnOnce() -> Option<Vec<u64>>,
     ) -> Result<Tally, Error> {
+        let files = self.files.expect("parts share a shelf");
         let layouts = files.layouts()?;
         if layouts.len() > 1 {
             return Err(PartFault::OtherLayout.into());
         }
-        let stored = self.stored(&layouts);
-        let layout = stored.clone().unwrap_or_else(|| self.layout_for_parts());
+        let (layout, stored, needs) = match self.stored(&layouts) {
+            Some((layout, id)) => (layout, Some(id), None),
+            None => {
+                let Method { stages, forecast, .. } = afresh()?;
+                let layout = Layout::new(self.course, &self.course.aim.units, stages);
+                (layout.expect("the planner's stages are sound"), None, Some(forecast))
+            }
+        };
         let (stage, stages) = (part.stage as usize, layout.stages.len() as u64);
         if part.stage >= stages || part.index >= part.of {
             return Err(PartFault::NoSuchStage { stages }.into());
-        }
-        let roomy = Limits { disk: u64::MAX, durable: true, ..self.limits };
-        let needs = Allotment::new(self.course, &layout, roomy).forecast;
-        if needs.memory > self.limits.memory {
+        } else if layout.stages.iter().any(|stage| stage.aim.positions.is_empty()) {
+            return Err(PartFault::Rearranged.into());
+        } else if let Some(needs) = needs.filter(|needs| needs.memory > self.limits.memory) {
             return Err(Error::Memory { needed: needs.memory });
-        } else if needs.disk > self.limits.disk && stored.is_none() {
+        } else if let Some(needs) = needs.filter(|needs| needs.disk > self.limits.disk) {
             return Err(Error::Disk { needed: needs.disk });
         }
 
-        let mut run = Run::new(*self, &layout, true)?;
+        let mut run = Run::new(*self, layout, stored, Saves::Parts)?;
         let bins = run.share(part)?;
-        let name = run.depot.name(Kind::Memo);
+        let name = run.ledger().name(Kind::Memo);
         if !files.names()?.contains(&name) {
             memo().map_or(Ok(()), |memo| files.save(name, &memo))?;
         }
@@ -53,7 +54,7 @@ impl Staged<'_> {
             run.warn_of_damage(stage);
             return Err(run.strike_back(lacking, part.of).into());
         }
-        files.save(run.depot.name(Kind::Part(part)), &[])?;
+        files.save(run.ledger().name(Kind::Part(part)), &[])?;
         let mut tally = Tally::default();
         run.add_to(&mut tally);
         Ok(tally)
@@ -63,17 +64,17 @@ impl Staged<'_> {
 impl Run<'_> {
     /// The undone bins of a part, if it may run now.
     fn share(&self, part: Part) -> Result<Vec<u32>, PartFault> {
-        let (ledger, stage) = (self.depot.ledger(), part.stage as usize);
+        let (ledger, stage) = (self.ledger(), part.stage as usize);
         if let Some(of) = parts_of(&ledger, stage).filter(|&of| of != part.of) {
             return Err(PartFault::OtherSplit { of });
         }
-        let own = self.depot.layout.stages[stage].part(part.index, part.of);
+        let own = self.layout.stages[stage].part(part.index, part.of);
         let bins = Vec::from_iter(ledger.undone(stage).into_iter().filter(|bin| own.contains(bin)));
         if bins.is_empty() && ledger.parts.contains(&part) {
             return Err(PartFault::Repeated);
         }
         // Stages go strictly in turn, even where one does not feed the next.
-        let inputs = self.depot.layout.inputs[stage].into_iter().flatten();
+        let inputs = self.layout.inputs[stage].iter().map(|link| link.stage);
         for earlier in inputs.chain(stage.checked_sub(1)) {
             let of = parts_of(&ledger, earlier);
             if of.is_some() || !ledger.undone(earlier).is_empty() {
@@ -85,7 +86,7 @@ impl Run<'_> {
 
     /// Refuses to finish a stage that was begun in parts and lacks some.
     pub(super) fn check_parts(&self, stage: usize) -> Result<(), PartFault> {
-        let ledger = self.depot.ledger();
+        let ledger = self.ledger();
         let missing = parts_of(&ledger, stage).and_then(|of| self.missing(&ledger, stage, of));
         missing.map_or(Ok(()), Err)
     }
@@ -95,7 +96,7 @@ impl Run<'_> {
         let finished: BTreeSet<u64> = of_stage.map(|part| part.index).collect();
         let undone = BTreeSet::from_iter(ledger.undone(stage));
         let is_missing = |index: &u64| {
-            let bins = self.depot.layout.stages[stage].part(*index, of);
+            let bins = self.layout.stages[stage].part(*index, of);
             !finished.contains(index) || undone.range(bins).next().is_some()
         };
         let parts: Vec<u64> = (0..of).filter(is_missing).collect();
@@ -105,10 +106,11 @@ impl Run<'_> {
     /// Strikes out these bins, and the makers of any input that they no longer have. Names the parts
     /// that must run first.
     fn strike_back(&self, bins: Vec<Bin>, of: u64) -> PartFault {
-        let (mut ledger, mut bins) = (self.depot.ledger(), BTreeSet::from_iter(bins));
+        let (mut ledger, mut bins) = (self.ledger(), BTreeSet::from_iter(bins));
         let mut earliest = 0;
         while let Some(bin) = bins.pop_last() {
-            bins.extend(ledger.lost_makers(bin));
+            let lost = ledger.inputs(bin).into_iter().filter(|input| !self.stock.has(input.file));
+            bins.extend(lost.map(|input| input.maker()));
             ledger.strike(bin);
             earliest = bin.0;
         }

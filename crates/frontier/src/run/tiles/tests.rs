@@ -1,9 +1,7 @@
 //! Stages against the plain sweep, under random layouts, kills, damage and full disks.
 
-use std::collections::BTreeMap;
-use std::io;
-use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use knights_board::{Unwatched, Watcher};
 use num_bigint::BigUint;
@@ -11,79 +9,18 @@ use rand::seq::{IteratorRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::files::{Kind, Name};
-use super::{Files, StoredLayout};
-use crate::plan::course::{Course, Ending};
+use super::Files;
+use super::drawer::Drawer;
+use crate::plan::course::{Aim, Course, Ending};
 use crate::plan::layout::{Layout, Stage, digits};
+use crate::plan::method::most_threads;
+use crate::plan::position::EVERYWHERE;
+use crate::plan::slices::{Effort, Meetings};
+use crate::run::executor::Executor;
 use crate::specimens::{mirrored_problem, random_plans};
 use crate::{Allowance, Error, Journal, Limits, Part, PartFault, Plan, Shelf, Strip, Tally};
 
 const DURABLE: Limits = Limits { disk: 1 << 30, durable: true, ..Limits::memory(1 << 30) };
-
-/// Files in memory, on a disk that is full after so many more of them.
-struct Drawer {
-    files: Mutex<BTreeMap<String, Vec<u8>>>,
-    puts_left: AtomicI64,
-}
-
-impl Shelf for Drawer {
-    fn names(&self) -> io::Result<Vec<String>> {
-        Ok(self.files.lock().unwrap().keys().cloned().collect())
-    }
-
-    fn put(&self, name: &str, parts: &[&[u8]]) -> io::Result<()> {
-        if self.puts_left.fetch_sub(1, Ordering::Relaxed) <= 0 {
-            return Err(io::ErrorKind::StorageFull.into());
-        }
-        self.files.lock().unwrap().insert(name.to_owned(), parts.concat());
-        Ok(())
-    }
-
-    fn read(&self, name: &str, offset: u64, len: u64, into: &mut Vec<u8>) -> io::Result<()> {
-        let files = self.files.lock().unwrap();
-        let file = files.get(name).ok_or(io::ErrorKind::NotFound)?;
-        into.extend(file.iter().skip(offset as usize).take(len as usize));
-        Ok(())
-    }
-
-    fn remove(&self, name: &str) {
-        self.files.lock().unwrap().remove(name);
-    }
-}
-
-impl Journal for Arc<Drawer> {
-    fn shelf(&self) -> Option<Arc<dyn Shelf>> {
-        Some(self.clone())
-    }
-}
-
-impl Drawer {
-    /// A drawer on which a count under this layout has just begun.
-    fn with(units: u64, layout: &Layout) -> Arc<Drawer> {
-        let drawer = Arc::new(Drawer { files: Mutex::default(), puts_left: i64::MAX.into() });
-        let stored = StoredLayout { units: 0..units, stages: layout.stages.clone() };
-        let name = Name { layout: stored.id(), kind: Kind::Layout };
-        Files { shelf: &*drawer, watcher: &Unwatched }.save(name, &stored.numbers()).unwrap();
-        drawer
-    }
-
-    /// Flips a bit of a file whose name has `word`, or cuts it short, removes it or swaps in another.
-    fn damage(&self, word: &str, random: &mut ChaCha8Rng) {
-        let mut files = self.files.lock().unwrap();
-        let Some(name) = files.keys().filter(|name| name.contains(word)).choose(random).cloned()
-        else {
-            return;
-        };
-        let other = files.values().choose(random).unwrap().clone();
-        let file = files.get_mut(&name).unwrap();
-        match (random.random_range(0..4), random.random_range(0..file.len().max(1))) {
-            (0, at) if !file.is_empty() => file[at] ^= 1 << (at % 8),
-            (1, at) => file.truncate(at),
-            (2, _) => *file = other,
-            _ => drop(files.remove(&name)),
-        }
-    }
-}
 
 #[derive(Default)]
 struct Warnings(AtomicUsize);
@@ -94,27 +31,21 @@ impl Watcher for Warnings {
     }
 }
 
-fn random_layout(course: &Course, random: &mut ChaCha8Rng) -> Layout {
+fn random_stages(course: &Course, aim: &Aim, random: &mut ChaCha8Rng) -> Vec<Stage> {
     let mut stages = Vec::new();
     for (number, leg) in course.legs.iter().enumerate() {
         let len = leg.steps.len();
         let last_start = match leg.ending {
-            Ending::Join { joint_steps, .. } => len - joint_steps,
+            Ending::Join { shared, .. } => shared,
             _ => len.saturating_sub(1),
         };
         let mut starts = vec![0];
-        starts.extend((1..=last_start).filter(|_| random.random_ratio(2, 5)));
+        let must_start = |start| leg.before_rounds() == Some(start);
+        starts.extend((1..=last_start).filter(|&at| random.random_ratio(2, 5) || must_start(at)));
         for (at, &start) in starts.iter().enumerate() {
             let (end, ending) =
                 starts.get(at + 1).map_or((len, &leg.ending), |&end| (end, &Ending::Onward));
-            let mut stage = Stage {
-                leg: number,
-                steps: start..end,
-                digits: Vec::new(),
-                hashed: 0,
-                bins: 1,
-                groups: 1,
-            };
+            let mut stage = Stage { aim: aim.clone(), ..Stage::whole(course, number, start..end) };
             if start > 0 || leg.after.is_some() {
                 let touched =
                     leg.steps[start..end].iter().fold(0, |all, step| all | step.touched());
@@ -127,7 +58,28 @@ fn random_layout(course: &Course, random: &mut ChaCha8Rng) -> Layout {
             stages.push(stage);
         }
     }
-    Layout::new(course, stages).unwrap()
+    stages
+}
+
+fn strip_layout(strip: &Strip, random: &mut ChaCha8Rng) -> Layout {
+    let stages = random_stages(&strip.course, &strip.course.aim, random);
+    Layout::new(&strip.course, &(0..1), stages).unwrap()
+}
+
+/// Up to three passes, each in a few slices if it can be.
+fn random_layout(plan: &Plan, random: &mut ChaCha8Rng) -> Layout {
+    let (all, mut stages) = (0..plan.units(), Vec::new());
+    for units in plan.parts(&all, [1, 1, 2, 3][random.random_range(0..4)]) {
+        let pass = plan.course(Aim::pass(&units), &Unwatched).unwrap();
+        let (meetings, mut start) = (plan.meetings(&pass), 0);
+        while start < EVERYWHERE.end {
+            let range = |it: &Meetings| it.range_from(start, random.random());
+            let positions = meetings.as_ref().map_or(EVERYWHERE, range);
+            start = positions.end;
+            stages.extend(random_stages(&pass, &pass.aim.at(positions), random));
+        }
+    }
+    Layout::new(&plan.whole(&Unwatched).unwrap(), &all, stages).unwrap()
 }
 
 /// A plan that has cycles, with a random layout.
@@ -136,13 +88,115 @@ fn random_case(random: &mut ChaCha8Rng) -> (Plan, Layout, BigUint) {
         let (plans, expected) = random_plans(random);
         let plan = plans.into_iter().choose(random).unwrap();
         if expected != BigUint::ZERO {
-            let layout = random_layout(
-                plan.course(&plan.slice(0..plan.units(), &Unwatched).unwrap()),
-                random,
-            );
+            let layout = random_layout(&plan, random);
             return (plan, layout, expected);
         }
     }
+}
+
+/// Counts under a layout, with no checkpoint.
+fn count_in(
+    plan: &Plan,
+    layout: &Layout,
+    limits: Limits,
+    shelf: Option<&Drawer>,
+) -> Result<Tally, Error> {
+    let (course, watcher) = (&*plan.whole(&Unwatched)?, &Unwatched);
+    let files = shelf.map(|shelf| Files { shelf, watcher });
+    let executor = Executor { planned: plan, course, limits, files, watcher, report: &|_| () };
+    let (mut tally, mut count) = (Tally::default(), BigUint::ZERO);
+    executor.in_stages(layout.clone(), None, false, &mut tally, &mut |_, sum| {
+        count += sum;
+        Ok(())
+    })?;
+    Ok(Tally { count, ..tally })
+}
+
+/// Limits under which the account has so many bytes.
+fn with_account(plan: &Plan, bytes: u64, disk: u64) -> Limits {
+    let whole = plan.whole(&Unwatched).unwrap();
+    let account = |memory| whole.cost.account_bytes(memory, most_threads(&whole, memory));
+    let memory = (0..).step_by(1 << 10).find(|&memory| account(memory) >= bytes).unwrap();
+    Limits { disk, ..Limits::memory(memory) }
+}
+
+#[test]
+fn the_thinnest_slices_give_the_count_of_the_plain_sweep() {
+    let (mut random, mut slices) = (ChaCha8Rng::seed_from_u64(7), 0);
+    let tight = Limits::memory(16 << 20);
+    for _ in 0..12 {
+        let (plans, expected) = random_plans(&mut random);
+        for plan in plans.iter().filter(|plan| !plan.scheme.early.is_empty()) {
+            let (all, mut stages) = (0..plan.units(), Vec::new());
+            for units in plan.parts(&all, random.random_range(1..5)) {
+                let pass = plan.course(Aim::pass(&units), &Unwatched).unwrap();
+                let method = plan.method(&pass, tight, Effort::Insisting, &Unwatched);
+                let own = Some(method.unwrap().stages).filter(|stages| !stages.is_empty());
+                stages.extend(own.unwrap_or_else(|| random_stages(&pass, &pass.aim, &mut random)));
+            }
+            let layout = Layout::new(&plan.whole(&Unwatched).unwrap(), &all, stages).unwrap();
+            let tally = count_in(plan, &layout, Limits::memory(1 << 30), None).unwrap();
+            assert_eq!(tally.count, expected, "{:?}", plan.scheme);
+            slices += tally.slices;
+        }
+    }
+    assert!(slices > 400, "{slices}");
+}
+
+#[test]
+fn a_full_account_spills_and_then_splits() {
+    let (mut random, mut spilled, mut split) = (ChaCha8Rng::seed_from_u64(8), 0, 0);
+    for _ in 0..40 {
+        let (plan, layout, expected) = random_case(&mut random);
+        let shelf = Drawer { files: Mutex::default(), puts_left: i64::MAX.into() };
+        let (mut bytes, disk) = (4 << 20, [0, 2000, 1 << 30][random.random_range(0..3)]);
+        loop {
+            match count_in(&plan, &layout, with_account(&plan, bytes, disk), Some(&shelf)) {
+                Ok(tally) => {
+                    assert_eq!(tally.count, expected, "{layout:?}");
+                    assert!(tally.peak_disk <= disk);
+                    spilled += usize::from(tally.peak_disk > 0);
+                    split += usize::from(tally.slices > layout.slices());
+                }
+                Err(error) => break assert!(matches!(error, Error::Memory { .. }), "{error}"),
+            }
+            assert_eq!(shelf.names().unwrap(), [""; 0]);
+            bytes = if bytes > 300_000 { bytes / 4 } else { bytes * 2 / 3 };
+        }
+    }
+    assert!(spilled > 10 && split > 5, "{spilled} {split}");
+}
+
+#[test]
+fn a_checkpoint_whose_slices_were_split_resumes() {
+    let (mut random, mut split) = (ChaCha8Rng::seed_from_u64(9), 0);
+    for _ in 0..60 {
+        let (plan, layout, expected) = random_case(&mut random);
+        let (all, mut drawer) = (0..plan.units(), Drawer::with(plan.units(), &layout));
+        let (course, watcher) = (&*plan.whole(&Unwatched).unwrap(), &Unwatched);
+        for bytes in [3000, 6000, 12_000, 25_000] {
+            drawer.puts_left.store(random.random_range(0..200), Ordering::Relaxed);
+            let (limits, files) =
+                (with_account(&plan, bytes, 1 << 30), Files { shelf: &*drawer, watcher });
+            let executor = Executor {
+                planned: &plan,
+                course,
+                limits,
+                files: Some(files),
+                watcher,
+                report: &|_| (),
+            };
+            let (stored, id) = executor.stored(&files.layouts().unwrap()).unwrap();
+            split += usize::from(stored.slices() > layout.slices());
+            executor
+                .in_stages(stored, Some(id), true, &mut Tally::default(), &mut |_, _| Ok(()))
+                .ok();
+            drawer.damage("-for-", &mut random);
+        }
+        drawer.puts_left.store(i64::MAX, Ordering::Relaxed);
+        assert_eq!(plan.count(&[all], DURABLE, &mut drawer, &Unwatched).unwrap().count, expected);
+    }
+    assert!(split > 10, "{split}");
 }
 
 #[test]
@@ -177,16 +231,9 @@ fn any_layout_gives_the_count_of_the_plain_sweep() {
             plan.count_by_edge(&all, edges, Limits::memory(1 << 30), &Unwatched, &mut add_up)
                 .unwrap();
 
-            let slice = plan.slice(0..plan.units(), &Unwatched).unwrap();
-            let layout = random_layout(plan.course(&slice), &mut random);
-            let staged = plan.staged(&slice, Limits::memory(1 << 30), None, &Unwatched, &|_| ());
-            let mut counts = Vec::new();
-            let mut note = |count| {
-                counts.push(count);
-                Ok(())
-            };
-            staged.count(&layout, false, &mut Tally::default(), &mut note).unwrap();
-            assert_eq!(counts, std::slice::from_ref(&expected), "{layout:?}");
+            let layout = random_layout(&plan, &mut random);
+            let held = count_in(&plan, &layout, Limits::memory(1 << 30), None).unwrap();
+            assert_eq!(held.count, expected, "{layout:?}");
 
             let mut drawer = Drawer::with(plan.units(), &layout);
             let filed = plan.count(&all, DURABLE, &mut drawer, &Unwatched).unwrap();
@@ -238,7 +285,7 @@ fn a_strip_in_stages_gives_every_row_despite_damage() {
             };
             strip.count(DURABLE, journal, &Unwatched, &mut note).map(|_| rows)
         };
-        let mut drawer = Drawer::with(1, &random_layout(strip.course(), &mut random));
+        let mut drawer = Drawer::with(1, &strip_layout(&strip, &mut random));
         for _ in 0..4 {
             drawer.puts_left.store(random.random_range(0..80), Ordering::Relaxed);
             rows(&mut drawer).ok();
@@ -249,7 +296,7 @@ fn a_strip_in_stages_gives_every_row_despite_damage() {
         assert_eq!(rows(&mut drawer).unwrap(), expected);
 
         // A repair of the trunk after some rows are given, and then the loss of those rows.
-        let mut drawer = Drawer::with(1, &random_layout(strip.course(), &mut random));
+        let mut drawer = Drawer::with(1, &strip_layout(&strip, &mut random));
         let puts = random.random_range(30..150);
         for lost in ["-for-", "-sum-"] {
             drawer.puts_left.store(puts, Ordering::Relaxed);
@@ -311,14 +358,14 @@ fn later_parts_take_their_plan_from_the_memo_unless_it_is_damaged() {
         let all = [0..plan.units()];
         assert_eq!(again.count(&all, DURABLE, &mut drawer, &Unwatched).unwrap().count, expected);
 
-        let memo = plan.memo(&plan.slice(0..plan.units(), &Unwatched).unwrap()).unwrap();
+        let memo = plan.memo(&plan.whole(&Unwatched).unwrap()).unwrap();
         let recall =
             |memo| Plan::recalled(&plan.problem, &plan.scheme, memo, Allowance::AMPLE, &Unwatched);
         let recalled = recall(&memo).unwrap();
-        let whole = recalled.slice(0..plan.units(), &Unwatched).unwrap();
+        let whole = recalled.whole(&Unwatched).unwrap();
         assert_eq!(recalled.memo(&whole).unwrap(), memo);
         assert!(recall(&memo[..random.random_range(0..memo.len())]).is_none());
-        // Its other slices need the pattern pass after all.
+        // Its other courses need the pattern pass after all.
         let shards = [0, 1].map(|index| recalled.shard(index, 2));
         assert_eq!(recalled.count(&shards, DURABLE, &mut (), &Unwatched).unwrap().count, expected);
     }

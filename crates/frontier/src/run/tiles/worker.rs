@@ -1,136 +1,71 @@
-//! One thread's work on a bin: sort it into tiles, take each through the stage, and deal out or join
-//! what comes of it.
+//! One thread's work on tiles: unpack each, take it through the stage, and deal out or join what comes
+//! of it.
 
 use std::mem;
 use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
-use knights_board::Watcher;
-
-use super::depot::Depot;
-use super::files::{Place, Record};
-use super::ledger::Bin;
-use super::parcels::{self, Entry, FAR};
+use super::bins::{Fetched, Making, Work};
+use super::files::Record;
+use super::fragment::{self, Entry, FAR};
 use crate::Error;
 use crate::counts::join::Joiner;
 use crate::counts::packing::Packer;
 use crate::patterns::set::Visits;
-use crate::plan::course::{Course, Ending, Leg};
-use crate::plan::layout::{Outlet, Stage};
-use crate::plan::staging::{TILE_BYTES, fattest};
-use crate::plan::units::Units;
-use crate::run::layer::{Charge, Contents};
+use crate::plan::course::Ending;
+use crate::plan::layout::Link;
+use crate::run::account::Charge;
+use crate::run::layer::{Buffer, Chunk, Contents};
 use crate::run::meeting::meetings;
-use crate::run::pull::Puller;
+use crate::run::sweep::Space;
 
 const KEPT_OUTBOX_BYTES: u64 = 64 << 20;
 
-/// What all threads of a stage share.
+/// The slots that a tile fixes, their degrees, and its packed patterns.
 #[derive(Clone, Copy)]
-pub(super) struct Shift<'a, 'run> {
-    pub(super) course: &'a Course,
-    pub(super) depot: &'a Depot<'run>,
-    pub(super) watcher: &'a dyn Watcher,
-    /// The units of a course that ends in a join, and those of them that are counted.
-    pub(super) units: Option<(&'a Units, &'a Range<u64>)>,
-    pub(super) stage: usize,
-    pub(super) outbox_bytes: u64,
+pub(super) struct Tile<'a> {
+    pub(super) mask: u64,
+    pub(super) value: u64,
+    pub(super) entries: &'a [Entry],
+    /// The bytes that those point into.
+    pub(super) input: &'a [u8],
 }
 
-impl<'a> Shift<'a, '_> {
-    fn own(&self) -> &'a Stage {
-        &self.depot.layout.stages[self.stage]
-    }
-
-    /// Even a repair serves them all: a record that left one out would read as an empty input to it.
-    fn outlets(&self) -> &'a [Outlet] {
-        &self.depot.layout.outlets[self.stage]
-    }
-
-    fn leg(&self) -> &'a Leg {
-        &self.course.legs[self.own().leg]
-    }
-
-    fn ending(&self, stage: usize) -> &'a Ending {
-        self.depot.layout.ending(self.course, stage)
-    }
-
-    /// Names the tile of a pattern that enters `stage`. Patterns that will be joined get one name.
-    fn tile_namer(&self, stage: usize, mask: u64) -> impl Fn(u64) -> u64 + 'a {
-        let joins = matches!(self.ending(stage), Ending::Join { .. });
-        let units = self.units.filter(|_| joins).map(|(units, _)| units);
-        move |pattern| match units {
-            Some(units) if pattern & FAR != 0 => units.opposite(pattern & mask) & mask,
-            Some(units) if units.swap.is_some() => {
-                (pattern & mask).min(units.opposite(pattern & mask) & mask)
-            }
-            _ => pattern & mask,
-        }
-    }
-}
-
-pub(super) enum Outcome {
-    Done {
-        states: u64,
-    },
-    /// The output of these bins is lost or damaged, so nothing was done.
-    Lacks(Vec<Bin>),
-}
-
-/// A layer of a tile. Its memory stays in use for the next tile, so it is charged at its largest.
-#[derive(Default)]
-struct Buffer {
-    contents: Contents,
-    charge: Charge,
-}
-
-impl Buffer {
-    fn settle(&mut self, shift: &Shift) -> Result<(), Error> {
-        self.contents.check_size()?;
-        self.charge.raise(&shift.depot.meter, self.contents.bytes())
+impl Tile<'_> {
+    pub(super) fn bytes(&self) -> usize {
+        self.entries.iter().map(|entry| entry.len).sum()
     }
 }
 
 #[derive(Default)]
 struct Stepping {
-    puller: Puller,
+    space: Space,
     visits: Visits,
-    targets: Vec<u64>,
-    targets_charge: Charge,
-    spare: Buffer,
     states: u64,
-}
-
-/// The slots that a tile fixes, and their degrees.
-#[derive(Clone, Copy)]
-struct Tile {
-    mask: u64,
-    value: u64,
 }
 
 impl Stepping {
     /// Takes `layer` through some steps or, if there is a `source`, fills it from that.
     fn sweep(
         &mut self,
-        shift: &Shift,
+        work: &Work,
         steps: Range<usize>,
-        Tile { mask, value }: Tile,
-        mut source: Option<&Contents>,
+        Tile { mask, value, .. }: Tile,
+        mut source: Option<Contents>,
         layer: &mut Buffer,
     ) -> Result<(), Error> {
-        let (leg, meter) = (shift.leg(), &shift.depot.meter);
+        let (leg, space) = (work.leg(), &mut self.space);
         for at in steps {
-            shift.watcher.check()?;
-            let source = source.take().unwrap_or(&layer.contents);
-            self.targets.clear();
+            work.run.executor.watcher.check()?;
+            let source = source.take().unwrap_or(layer.contents());
+            space.targets.clear();
             if !source.patterns.is_empty() {
-                leg.live[at + 1].append_matching(mask, value, &mut self.visits, &mut self.targets);
+                leg.live[at + 1].append_matching(mask, value, &mut self.visits, &mut space.targets);
             }
-            self.targets_charge.raise(meter, size_of_val(&*self.targets) as u64)?;
-            let Buffer { contents, charge } = &mut self.spare;
-            let grown = &mut |built: &Contents| charge.raise(meter, built.bytes());
-            self.puller.pull(&leg.steps[at], &[source], &self.targets, contents, grown)?;
-            self.states += self.spare.contents.states;
-            mem::swap(layer, &mut self.spare);
+            space.pull(&leg.steps[at], &[source], work.memory())?;
+            self.states += space.built.states;
+            mem::swap(layer, &mut space.built);
         }
         Ok(())
     }
@@ -143,219 +78,204 @@ pub(super) struct Worker {
     layers: [Buffer; 3],
     packer: Packer,
     joiner: Joiner,
-    /// The bin's input from files, and the charge for it and its entries.
-    fetched: Vec<u8>,
-    input_charge: Charge,
-    /// For each outlet and each of its bins, the output that is not yet stored.
-    outboxes: Vec<Vec<Vec<u8>>>,
+    pub(super) fetched: Fetched,
+    /// For each bin of each outlet, the output that is not yet stored.
+    outboxes: Vec<Vec<u8>>,
+    /// The bytes in those, and the bytes that they held on to when they were last emptied.
     unstored: u64,
+    kept: u64,
     output_charge: Charge,
-    bin: u32,
-    batches: u32,
     record: Record,
 }
 
-impl Worker {
-    /// After an error the worker must not be used again.
-    pub(super) fn work(&mut self, shift: &Shift, bin: u32) -> Result<Outcome, Error> {
-        let (depot, own) = (shift.depot, (shift.stage, bin));
-        let parcels = depot.ledger().parcels(own);
-        let (mut fetched, mut ends, mut lacking) =
-            (mem::take(&mut self.fetched), vec![0], Vec::new());
-        fetched.clear();
-        for parcel in &parcels {
-            if !depot.fetch(own, parcel, &mut fetched)? {
-                lacking.push(parcel.maker);
-            }
-            ends.push(fetched.len());
-        }
-        if !lacking.is_empty() {
-            return Ok(Outcome::Lacks(lacking));
-        }
-        let mut entries = Vec::new();
-        for (parcel, ends) in parcels.iter().zip(ends.windows(2)) {
-            let bytes = match &parcel.place {
-                Place::Memory(held, range) => &held.bytes[range.clone()],
-                _ => &fetched[ends[0]..ends[1]],
-            };
-            entries.extend(parcels::entries(bytes, parcel.side));
-        }
-        self.input_charge.raise(&depot.meter, (fetched.len() + size_of_val(&*entries)) as u64)?;
-
-        let bins =
-            |outlet: &Outlet| vec![Vec::new(); depot.layout.stages[outlet.stage].bins as usize];
-        if self.outboxes.is_empty() {
-            self.outboxes = shift.outlets().iter().map(bins).collect();
-        }
-        (self.bin, self.batches) = (bin, 0);
-        if depot.layout.inputs[shift.stage][0].is_none() && entries.is_empty() {
-            self.tile(shift, &[], Tile { mask: 0, value: 0 })?;
-        }
-        self.split(shift, &mut entries, shift.own().hashed)?;
-        self.store(shift)?;
-        self.record.sum += self.joiner.finish();
-        drop(entries);
-        drop(parcels);
-        self.fetched = fetched;
-        depot.commit(own, mem::take(&mut self.record))?;
-        Ok(Outcome::Done { states: mem::take(&mut self.stepping.states) })
+impl AsMut<Space> for Worker {
+    fn as_mut(&mut self) -> &mut Space {
+        &mut self.stepping.space
     }
+}
 
-    /// Sorts entries into tiles by so many digits of the key, and heavy tiles by more.
-    fn split(&mut self, shift: &Shift, entries: &mut [Entry], digits: usize) -> Result<(), Error> {
-        let (stage, sizes) = (shift.own(), &shift.leg().sizes);
-        let growth =
-            sizes[fattest(shift.course, stage)].bytes() / sizes[stage.steps.start].packed_bytes();
-        let mask = stage.mask(digits);
-        let namer = shift.tile_namer(shift.stage, mask);
-        entries.iter_mut().for_each(|entry| entry.tile = namer(entry.pattern));
-        entries
-            .sort_unstable_by_key(|entry| u128::from(entry.tile) << 64 | u128::from(entry.pattern));
-        for tile in entries.chunk_by_mut(|a, b| a.tile == b.tile) {
-            let bytes: usize = tile.iter().map(|entry| entry.packed.len()).sum();
-            if digits < stage.digits.len() && bytes as f64 * growth > TILE_BYTES {
-                self.split(shift, tile, digits + 1)?;
-            } else {
-                self.tile(shift, tile, Tile { mask, value: tile[0].tile })?;
+impl Worker {
+    /// Takes some tiles through the stage.
+    pub(super) fn take(
+        &mut self,
+        work: &Work,
+        making: &Making,
+        tiles: &[Tile],
+    ) -> Result<(), Error> {
+        let steps = &work.own().steps;
+        for &tile in tiles {
+            match *work.ending(work.stage) {
+                Ending::Onward => {
+                    self.sweep(work, tile, steps.clone(), 0)?;
+                    let layer = mem::take(&mut self.layers[0]);
+                    self.deal(work, making, layer.contents())?;
+                    self.layers[0] = layer;
+                }
+                Ending::Row { whole } => {
+                    self.sweep(work, tile, steps.clone(), 0)?;
+                    let row = self.layers[0].contents().find(whole);
+                    self.record.sum += row.map(|row| row.count(0)).unwrap_or_default();
+                }
+                Ending::Join { shared, .. } => self.join(work, tile, shared)?,
             }
         }
         Ok(())
     }
 
-    fn tile(&mut self, shift: &Shift, entries: &[Entry], tile: Tile) -> Result<(), Error> {
-        let steps = shift.own().steps.clone();
-        match shift.ending(shift.stage) {
-            Ending::Onward => {
-                self.sweep(shift, entries, tile, steps, 0)?;
-                self.deal(shift)
-            }
-            Ending::Row { whole } => {
-                self.sweep(shift, entries, tile, steps, 0)?;
-                self.record.sum += self.layers[0]
-                    .contents
-                    .find(*whole)
-                    .map(|row| row.count(0))
-                    .unwrap_or_default();
-                Ok(())
-            }
-            Ending::Join { joint_steps, .. } => {
-                self.join(shift, entries, tile, steps.end - joint_steps)
-            }
-        }
+    /// Some entries of a heavy tile, unpacked.
+    pub(super) fn chunk(&mut self, work: &Work, part: Tile) -> Result<Arc<Chunk>, Error> {
+        let layer = &mut self.layers[0];
+        fragment::unpack(&mut self.packer, part.input, part.entries, 0, 0, layer);
+        layer.settle(work.memory())?;
+        let chunk = Chunk::new(layer.contents(), work.memory());
+        layer.shed();
+        chunk
     }
 
     /// Unpacks a tile into one of the layers, and takes it through some steps.
     fn sweep(
         &mut self,
-        shift: &Shift,
-        entries: &[Entry],
+        work: &Work,
         tile: Tile,
         steps: Range<usize>,
         layer: usize,
     ) -> Result<(), Error> {
         let layer = &mut self.layers[layer];
-        if shift.depot.layout.inputs[shift.stage][0].is_none() {
-            layer.contents = Contents::start();
+        if work.is_start() {
+            layer.start();
         } else {
-            parcels::unpack(
+            fragment::unpack(
                 &mut self.packer,
-                entries,
+                tile.input,
+                tile.entries,
                 tile.mask | FAR,
                 tile.value,
-                &mut layer.contents,
+                layer,
             );
         }
-        layer.settle(shift)?;
-        self.stepping.sweep(shift, steps, tile, None, layer)
+        layer.settle(work.memory())?;
+        self.stepping.sweep(work, steps, tile, None, layer)
     }
 
     /// Joins a tile and its opposite. The steps from `shared` on are those of the joint edges.
-    fn join(
-        &mut self,
-        shift: &Shift,
-        entries: &[Entry],
-        tile: Tile,
-        shared: usize,
-    ) -> Result<(), Error> {
-        let (units, counted) = shift.units.expect("a course that ends in a join has units");
-        let steps = &shift.own().steps;
+    fn join(&mut self, work: &Work, tile: Tile, shared: usize) -> Result<(), Error> {
+        let (units, own) = (work.units(), work.own());
         let tiles = [tile, Tile { value: units.opposite(tile.value) & tile.mask, ..tile }];
-        self.sweep(shift, entries, tile, steps.start..shared, 0)?;
+        self.sweep(work, tile, own.steps.start..shared, 0)?;
         let sides: &[[usize; 2]] = if units.swap.is_none() {
-            let far = &mut self.layers[1];
-            parcels::unpack(&mut self.packer, entries, FAR, FAR, &mut far.contents);
-            far.settle(shift)?;
+            fragment::unpack(
+                &mut self.packer,
+                tile.input,
+                tile.entries,
+                FAR,
+                FAR,
+                &mut self.layers[1],
+            );
+            self.layers[1].settle(work.memory())?;
             &[[0, 1]]
         } else if tiles[1].value == tile.value {
             &[[0, 0]]
         } else {
-            self.sweep(shift, entries, tiles[1], steps.start..shared, 1)?;
+            self.sweep(work, tiles[1], own.steps.start..shared, 1)?;
             &[[0, 1], [1, 0]]
         };
         let [halves @ .., joint] = &mut self.layers;
         for &[near, far] in sides {
-            let mut last = &halves[near].contents;
-            if shared < steps.end {
-                self.stepping.sweep(shift, shared..steps.end, tiles[near], Some(last), joint)?;
-                last = &joint.contents;
+            let (mut last, far) = (halves[near].contents(), halves[far].contents());
+            if shared < own.steps.end {
+                self.stepping.sweep(work, shared..own.steps.end, tiles[near], Some(last), joint)?;
+                last = joint.contents();
             }
-            for meeting in
-                meetings(units, counted, last, |pattern| halves[far].contents.find(pattern))
-            {
+            for meeting in meetings(units, &own.aim.units, last, |pattern| far.find(pattern)) {
+                let _scratch = meeting.scratch(work.memory())?;
                 meeting.add_to(&mut self.joiner, units);
-                shift.watcher.check()?;
+                work.run.executor.watcher.check()?;
             }
         }
+        self.layers.iter_mut().for_each(Buffer::shed);
         Ok(())
     }
 
-    /// Packs the first layer's patterns for the bins that will read them.
-    fn deal(&mut self, shift: &Shift) -> Result<(), Error> {
-        let layer = mem::take(&mut self.layers[0].contents);
-        for (number, &Outlet { stage, side }) in shift.outlets().iter().enumerate() {
-            let reader = &shift.depot.layout.stages[stage];
-            let namer = shift.tile_namer(stage, reader.mask(reader.hashed));
-            // Where legs part, each takes only the patterns that are of use to it.
-            let parting = shift.outlets().len() > 1;
-            let wanted = &shift.course.legs[reader.leg].live[0];
+    /// Packs a layer's patterns for the bins that will read them.
+    pub(super) fn deal(
+        &mut self,
+        work: &Work,
+        making: &Making,
+        layer: Contents,
+    ) -> Result<(), Error> {
+        let (outlets, stages) = (work.outlets(), &work.run.layout.stages);
+        let bins = |link: &Link| stages[link.stage].bins as usize;
+        let mut firsts = vec![0];
+        outlets.iter().for_each(|link| firsts.push(firsts[firsts.len() - 1] + bins(link)));
+        self.outboxes.resize_with(firsts[outlets.len()], Vec::new);
+        if outlets.len() > 1 && work.run.layout.ends_slice(work.course, work.stage) {
+            let (units, round) = (work.units(), |link: &Link| &stages[link.stage]);
+            let positions =
+                units.positions.as_ref().expect("only patterns with positions have rounds");
             for (at, &pattern) in layer.patterns.iter().enumerate() {
-                if parting && !wanted.contains(pattern) {
-                    continue;
-                }
-                let bin = reader.bin(namer(pattern + side as u64 * FAR));
-                let fragment = &mut self.outboxes[number][bin as usize];
-                self.unstored +=
-                    parcels::append(&mut self.packer, pattern, layer.vector(at), fragment)?;
-                if self.unstored > shift.outbox_bytes {
-                    self.store(shift)?;
+                let opposite = units.opposite(pattern);
+                let later = positions.of(pattern).max(positions.of(opposite));
+                let number = outlets.partition_point(|link| round(link).aim.positions.end <= later);
+                let reader = round(&outlets[number]);
+                let mask = reader.mask(reader.hashed);
+                let bin = reader.bin((pattern & mask).min(opposite & mask));
+                self.post(work, making, layer, at, firsts[number] + bin as usize)?;
+            }
+            return Ok(());
+        }
+        for (&Link { stage, side }, first) in outlets.iter().zip(firsts) {
+            let reader = &stages[stage];
+            let namer = work.tile_namer(stage, reader.mask(reader.hashed));
+            // Where legs part, each takes only the patterns that are of use to it.
+            let wanted = &work.course.legs[reader.leg].live[0];
+            for (at, &pattern) in layer.patterns.iter().enumerate() {
+                if outlets.len() == 1 || wanted.contains(pattern) {
+                    let bin = reader.bin(namer(pattern + side as u64 * FAR));
+                    self.post(work, making, layer, at, first + bin as usize)?;
                 }
             }
         }
-        self.layers[0].contents = layer;
         Ok(())
     }
 
-    fn store(&mut self, shift: &Shift) -> Result<(), Error> {
-        self.output_charge.raise(&shift.depot.meter, mem::take(&mut self.unstored))?;
-        for (outlet, outbox) in shift.outlets().iter().zip(&self.outboxes) {
-            let maker = (shift.stage, self.bin);
-            shift.depot.store(
-                maker,
-                self.batches,
-                outlet.stage,
-                outbox,
-                &mut self.record.fragments,
-            )?;
+    #[inline]
+    fn post(
+        &mut self,
+        work: &Work,
+        making: &Making,
+        layer: Contents,
+        at: usize,
+        outbox: usize,
+    ) -> Result<(), Error> {
+        let outbox = &mut self.outboxes[outbox];
+        self.unstored +=
+            fragment::append(&mut self.packer, layer.patterns[at], layer.vector(at), outbox)?;
+        if self.unstored > work.outbox_bytes { self.store(work, making) } else { Ok(()) }
+    }
+
+    fn store(&mut self, work: &Work, making: &Making) -> Result<(), Error> {
+        let unstored = mem::take(&mut self.unstored);
+        if unstored == 0 {
+            return Ok(());
         }
+        work.memory().raise(&mut self.output_charge, unstored + self.kept / 2)?;
+        work.store(making, &self.outboxes, &mut self.record.fragments)?;
         // Buffers are used again, but those that one bin swelled must not all stay so.
-        for outbox in &mut self.outboxes {
-            let share = shift.outbox_bytes.min(KEPT_OUTBOX_BYTES) as usize / outbox.len();
-            for bytes in outbox {
-                bytes.clear();
-                bytes.shrink_to(share);
-            }
+        let share = work.outbox_bytes.min(KEPT_OUTBOX_BYTES) as usize / self.outboxes.len();
+        self.kept = 0;
+        for bytes in &mut self.outboxes {
+            bytes.clear();
+            bytes.shrink_to(share);
+            self.kept += bytes.capacity() as u64;
         }
-        self.batches += 1;
         Ok(())
+    }
+
+    /// Stores the rest of its output, and gives its share of the bin's record.
+    pub(super) fn finish(&mut self, work: &Work, making: &Making) -> Result<Record, Error> {
+        self.store(work, making)?;
+        self.record.sum += self.joiner.finish();
+        work.states.fetch_add(mem::take(&mut self.stepping.states), Ordering::Relaxed);
+        Ok(mem::take(&mut self.record))
     }
 }

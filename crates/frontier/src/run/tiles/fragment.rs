@@ -3,33 +3,39 @@
 
 use std::hint::black_box;
 
+use bytemuck::{Pod, Zeroable};
 use multiversion::multiversion;
 
 use crate::Error;
 use crate::counts::packing::Packer;
 use crate::counts::vector::Vector;
 use crate::patterns::step::pairs_in;
-use crate::run::layer::Contents;
+use crate::run::layer::Buffer;
 
 /// A pattern of a bin's input.
-#[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Entry {
     /// Its tile, at the depth to which the bin has been split.
     pub(super) tile: u64,
     /// The pattern, with [`FAR`] added on the far side of a join.
     pub(super) pattern: u64,
-    pub(super) packed: &'a [u8],
+    /// Where its packed vector lies in the input.
+    start: usize,
+    pub(super) len: usize,
 }
 
 pub(super) const FAR: u64 = 1 << 63;
 
-pub(super) fn entries(mut bytes: &[u8], side: usize) -> impl Iterator<Item = Entry<'_>> {
+/// The patterns of a bin's input, whose far side begins at `far_from`.
+pub(super) fn entries(input: &[u8], far_from: usize) -> impl Iterator<Item = Entry> {
+    let mut at = 0;
     std::iter::from_fn(move || {
-        let (pattern, rest) = bytes.split_first_chunk()?;
-        let (len, rest) = rest.split_first_chunk()?;
-        let packed;
-        (packed, bytes) = rest.split_at(u32::from_le_bytes(*len) as usize);
-        Some(Entry { tile: 0, pattern: u64::from_le_bytes(*pattern) + side as u64 * FAR, packed })
+        let (pattern, rest) = input[at..].split_first_chunk()?;
+        let pattern = u64::from_le_bytes(*pattern) + u64::from(at >= far_from) * FAR;
+        let (start, len) = (at + 12, u32::from_le_bytes(*rest.first_chunk()?) as usize);
+        at = start + len;
+        Some(Entry { tile: 0, pattern, start, len })
     })
 }
 
@@ -55,17 +61,19 @@ pub(super) fn append(
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub(super) fn unpack(
     packer: &mut Packer,
+    input: &[u8],
     entries: &[Entry],
     mask: u64,
     value: u64,
-    tile: &mut Contents,
+    tile: &mut Buffer,
 ) {
     tile.clear();
     // The entries lie all over the bin. Reading a byte of each first lets their cache misses overlap.
-    black_box(entries.iter().fold(0, |any, entry| any | entry.packed[0]));
+    black_box(entries.iter().fold(0, |any, entry| any | input[entry.start]));
     for entry in entries.iter().filter(|entry| entry.pattern & mask == value) {
         let pattern = entry.pattern & !FAR;
-        let packed = packer.unpack(entry.packed, pairs_in(pattern), &mut tile.words);
+        let packed =
+            packer.unpack(&input[entry.start..][..entry.len], pairs_in(pattern), &mut tile.words);
         tile.close(pattern, packed);
     }
 }
