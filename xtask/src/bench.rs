@@ -56,6 +56,9 @@ const FULL: &[Case] = &[
     ("count --graph data/graphs/grid-4x4x4.txt --undirected", true),
 ];
 
+/// The board of open tours, the threads and the GiB of each replay; the second list is for `--full`.
+const REPLAYS: [&[&str]; 2] = [&["8x8 16 16", "8x8 64 16"], &["9x9 16 16", "9x9 64 16"]];
+
 /// Only a hang should stop the program's own runs; it keeps to a memory budget by itself.
 const OWN_LIMITS: Limits = Limits::wall(Duration::from_secs(4 * 3600));
 
@@ -66,6 +69,9 @@ pub(crate) struct Arguments {
     /// Add the counts that take minutes
     #[arg(long)]
     full: bool,
+    /// Instead, record the tasks of open 8x8 (and 9x9), and replay them on 16 and 64 threads
+    #[arg(long)]
+    replay: bool,
     /// Run each count this often, and report the fastest run
     #[arg(long, value_name = "N", default_value = "1")]
     runs: NonZeroU32,
@@ -81,6 +87,9 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.replay {
+        return replay(arguments);
+    }
     let cases = QUICK.iter().chain(if arguments.full { FULL } else { &[] });
     let cases: Vec<Case> = cases
         .filter(|(line, _)| project::is_selected(line, &arguments.filters))
@@ -110,6 +119,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn replay(arguments: &Arguments) -> Result<()> {
+    println!("{}.\n", hardware());
+    println!("| Open tours of | Threads | Answer | CPU | Serial | Replayed | Speed-up |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let cases = REPLAYS[..=usize::from(arguments.full)].iter().copied().flatten();
+    cases.filter(|case| project::is_selected(case, &arguments.filters)).try_for_each(|case| {
+        let example = "run --quiet --release --package knights-census --example replay";
+        project::run(project::cargo().args(example.split(' ')).args(case.split(' ')))
+    })
 }
 
 struct Table {

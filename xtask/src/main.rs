@@ -40,7 +40,7 @@ enum Task {
     Budgets(budgets::Arguments),
     /// Run everything that CI runs
     Ci {
-        /// Run the slow, ignored tests too
+        /// Run the slow, ignored tests and the budgets too
         #[arg(long)]
         full: bool,
     },
