@@ -23,7 +23,7 @@ const WORKER_BYTES: u64 = 4 << 20;
 /// The shares of the memory for layers that predictions may fill, and that the account may. The rest
 /// is the allocator's waste beside the threads' buffers.
 pub(crate) const USABLE: f64 = 0.85;
-const ACCOUNTED: f64 = 0.95;
+const ACCOUNTED: f64 = 0.93;
 /// The share of the smaller of two layers that is held beside the larger. A source is freed as it is read.
 const OVERLAP: f64 = 0.5;
 

@@ -11,7 +11,7 @@ use memmap2::MmapMut;
 const LEAST_MAPPED_BYTES: usize = 64 << 10;
 /// From this size on, the unused rest of a huge page is little beside the list.
 #[cfg(target_os = "linux")]
-const LEAST_BYTES_IN_HUGE_PAGES: usize = 64 << 20;
+const LEAST_BYTES_IN_HUGE_PAGES: usize = 16 << 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct List<T> {
@@ -26,6 +26,11 @@ impl<T: Pod> List<T> {
     /// The memory that it has touched.
     pub(crate) fn bytes(&self) -> u64 {
         (self.longest * size_of::<T>()) as u64
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
     }
 
     #[inline(always)]

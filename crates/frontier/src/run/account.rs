@@ -22,6 +22,7 @@ const HUGE_PAGE_BYTES: usize = 2 << 20;
 const SIZES_PER_DOUBLING: usize = 8;
 /// A block may be one part in this many too large, and spare blocks add as much to the peak.
 const SLACK: usize = 6;
+const LEAST_SPARE_BYTES: u64 = 4 << 20;
 
 #[derive(Debug)]
 pub(crate) struct Account {
@@ -73,7 +74,8 @@ impl Account {
             return Err(Error::Memory { needed });
         }
         (books.used, books.most_used) = (needed, books.most_used.max(needed));
-        let most = self.limit.min(books.most_used + books.most_used / SLACK as u64);
+        let most =
+            self.limit.min(books.most_used + LEAST_SPARE_BYTES.max(books.most_used / SLACK as u64));
         let mut released = Vec::new();
         while books.used + books.spare_bytes > most {
             released.extend(books.take_spare(0..=usize::MAX));

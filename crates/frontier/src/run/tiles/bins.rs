@@ -27,7 +27,7 @@ use crate::run::workers::run_in_order;
 /// The graphs of the unit tests are tiny.
 const LEAST_HEAVY_BYTES: (f64, f64) = if cfg!(test) { (0.0, 0.0) } else { (0.5e6, 4e6) };
 /// A larger tile than this is heavy in any budget.
-const MOST_LIGHT_BYTES: f64 = 256e6;
+const MOST_LIGHT_BYTES: f64 = 24e6;
 /// The packed bytes of a heavy bin that a thread takes at a time.
 const PORTION_BYTES: usize = if cfg!(test) { 64 } else { 128 << 10 };
 /// A bin is heavy past this share of what falls to one thread, and is begun first past that.
