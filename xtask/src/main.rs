@@ -22,11 +22,11 @@ use std::process::{Command, ExitCode};
 use anyhow::Result;
 use clap::Parser;
 
-/// Project tasks. Set KNIGHTS_BINARY to use a built `knights` in place of a release build.
+/// Project tasks. Set KNIGHTS_BINARY to use a built `knights` in place of a fresh build.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Build the release binary and count; takes every option of `knights count`
+    /// Build the binary and count; takes every option of `knights count`
     #[command(disable_help_flag = true)]
     Count {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
@@ -83,7 +83,7 @@ fn main() -> ExitCode {
 
 /// Hands the process over, so that signals and the exit code are those of `knights` itself.
 fn count(options: &[OsString]) -> Result<()> {
-    let mut command = Command::new(project::binary()?);
+    let mut command = Command::new(project::everyday_binary()?);
     command.arg("count").args(options);
     #[cfg(unix)]
     return Err(std::os::unix::process::CommandExt::exec(&mut command).into());

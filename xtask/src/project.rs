@@ -23,13 +23,22 @@ pub(crate) fn cargo() -> Command {
 
 /// The binary that `KNIGHTS_BINARY` names, or else a fresh release build.
 pub(crate) fn binary() -> Result<PathBuf> {
+    built("release", "release")
+}
+
+/// The same from the build that `cargo run` and the tests use, which counts as quickly.
+pub(crate) fn everyday_binary() -> Result<PathBuf> {
+    built("dev", "debug")
+}
+
+fn built(profile: &str, folder: &str) -> Result<PathBuf> {
     if let Some(path) = env::var_os("KNIGHTS_BINARY") {
         let path = root().join(path);
         ensure!(path.is_file(), "KNIGHTS_BINARY: there is no file {}", path.display());
         return Ok(path);
     }
-    run(cargo().args(["build", "--release", "--package", "counter"]))?;
-    Ok(build_folder()?.join(format!("release/knights{EXE_SUFFIX}")))
+    run(cargo().args(["build", "--profile", profile, "--package", "counter"]))?;
+    Ok(build_folder()?.join(format!("{folder}/knights{EXE_SUFFIX}")))
 }
 
 /// Runs a command that must succeed, and lets it print.
