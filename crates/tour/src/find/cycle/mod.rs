@@ -1,20 +1,29 @@
 //! Finds a Hamiltonian cycle of a graph without parallel edges, or proves that there is none.
 //!
 //! Two searches take turns, each turn twice as long as the last. [`walk`] finds a cycle quickly
-//! where there are many, but proves nothing. [`branch`] tries everything.
+//! where there are many, but proves nothing. [`branch`] tries everything. If their first turn
+//! settles nothing, the [`reserves`] join them.
 
 mod branch;
 mod choices;
 mod cut;
+mod learn;
 mod matching;
 mod path;
+mod remainder;
+mod reserves;
 mod route;
+mod thin;
 mod walk;
+
+use std::cell::OnceCell;
 
 use knights_board::Graph;
 
 use self::choices::Choices;
 pub(super) use self::choices::Conflict;
+use self::remainder::Remainder;
+use self::reserves::Reserves;
 use super::Random;
 use super::budget::Budget;
 use crate::Unsettled;
@@ -52,6 +61,7 @@ pub(super) fn solve<T>(
     }
     budget.pause(size)?;
     let mut brancher = branch::Brancher::new(&problem.graph);
+    let (remainder, mut reserves) = (OnceCell::new(), None);
     let mut turn = 100 * size as u64 + 2000;
     loop {
         let settled = choices.checkpoint();
@@ -80,6 +90,13 @@ pub(super) fn solve<T>(
             return Ok(result.map_or(Answer::Exhausted, Answer::Found));
         }
         choices.undo_to(settled);
+        if problem.graph.edges().len() <= reserves::MOST_EDGES {
+            let remainder = remainder.get_or_init(|| Remainder::new(&choices));
+            let reserves = reserves.get_or_insert_with(|| Reserves::new(remainder, random.clone()));
+            if let Some(answer) = reserves.take_turn(turn, &mut choices, accept, budget)? {
+                return Ok(answer);
+            }
+        }
         turn = turn.saturating_mul(2);
     }
 }
