@@ -131,19 +131,30 @@ impl Allowance {
     /// No limits.
     pub const AMPLE: Allowance = Allowance { memory: u64::MAX, cpu_seconds: f64::INFINITY };
 
-    /// Maps work on sets of patterns: side by side, if the largest sets would then still fit.
+    /// Whether planning may go on side by side. An allocator keeps each thread's scraps apart.
+    fn suits_threads(self) -> bool {
+        const THREAD_BYTES: u64 = 192 << 20;
+        const MOST_THREADS: usize = 16;
+        self.memory / THREAD_BYTES >= rayon::current_num_threads().min(MOST_THREADS) as u64
+    }
+
     pub(crate) fn map<T: Send, R: Send>(
         self,
         items: Vec<T>,
         work: impl Fn(T) -> R + Send + Sync,
     ) -> Vec<R> {
-        const THREAD_BYTES: u64 = 192 << 20;
-        const MOST_THREADS: usize = 16;
-        let threads = rayon::current_num_threads().min(MOST_THREADS);
-        if self.memory / THREAD_BYTES < threads as u64 {
-            return items.into_iter().map(work).collect();
+        match self.suits_threads() {
+            true => items.into_par_iter().map(work).collect(),
+            false => items.into_iter().map(work).collect(),
         }
-        items.into_par_iter().map(work).collect()
+    }
+
+    pub(crate) fn join<A: Send, B: Send>(
+        self,
+        one: impl FnOnce() -> A + Send,
+        other: impl FnOnce() -> B + Send,
+    ) -> (A, B) {
+        if self.suits_threads() { rayon::join(one, other) } else { (one(), other()) }
     }
 }
 

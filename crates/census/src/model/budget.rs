@@ -7,7 +7,7 @@ use crate::Cause;
 /// The program and its threads, before any work.
 pub(crate) const PROGRAM_BYTES: u64 = 10 << 20;
 /// What a sweep's orders and steps take while it is planned, and when it runs.
-const PLANNING_BYTES_A_VERTEX: u64 = 600;
+const PLANNING_BYTES_A_VERTEX: u64 = 1500;
 const SWEEP_BYTES_A_VERTEX: u64 = 1800;
 const SMALL_SWEEP_BYTES: u64 = 48 << 20;
 

@@ -248,7 +248,7 @@ pub(crate) fn sizes(
     let distinct = Vec::from_iter(distinct);
     let tally = |(address, set): (usize, &PatternSet)| (address, (Tallies::of(set), set.size()));
     let (tallies, bits): (Vec<_>, _) =
-        rayon::join(|| allowance.map(distinct, tally), || mass_bits(steps, live));
+        allowance.join(|| allowance.map(distinct, tally), || mass_bits(steps, live));
     let mut tallies: HashMap<usize, (Tallies, usize)> = tallies.into_iter().collect();
     let size = |(set, bits): (&Arc<PatternSet>, f64)| {
         let (tallies, nodes) = tallies.entry(address(set)).or_default();

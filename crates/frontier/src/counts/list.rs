@@ -55,7 +55,8 @@ impl<T: Pod> List<T> {
             // WebAssembly has nothing to map.
             let bytes = 2 * len * size_of::<T>();
             let mapped = (bytes >= LEAST_MAPPED_BYTES).then(|| map(bytes)).flatten();
-            let allocated = vec![T::zeroed(); if mapped.is_some() { 0 } else { 2 * len }].into();
+            let room = if mapped.is_some() { 0 } else { len.max(2 * self.longest) };
+            let allocated = vec![T::zeroed(); room].into();
             let mut larger = List { mapped, allocated, ..*self };
             larger.copy_from_slice(self);
             *self = larger;

@@ -1,14 +1,20 @@
 //! The numbers of a backward pass, in the narrowest type that holds twice the count.
 
-use std::ops::AddAssign;
+use std::ops::{AddAssign, DerefMut};
 
 use num_bigint::BigUint;
 use num_traits::Zero;
+
+use crate::counts::list::List;
 
 /// The caller proves that every sum fits.
 pub(crate) trait Number:
     Clone + Zero + Send + Sync + Into<BigUint> + for<'a> AddAssign<&'a Self>
 {
+    type Many: DerefMut<Target = [Self]> + Send + Sync;
+
+    fn zeros(len: usize) -> Self::Many;
+
     /// Adds `amount`, moved up by so many 32-bit limbs.
     fn add_at(&mut self, amount: u128, limb: usize);
 
@@ -20,6 +26,14 @@ pub(crate) trait Number:
 macro_rules! machine_number {
     ($word:ty) => {
         impl Number for $word {
+            type Many = List<$word>;
+
+            fn zeros(len: usize) -> List<$word> {
+                let mut zeros = List::default();
+                zeros.first_zeroed(len);
+                zeros
+            }
+
             #[inline]
             fn add_at(&mut self, amount: u128, limb: usize) {
                 *self += (amount as $word).unbounded_shl(32 * limb as u32);
@@ -39,6 +53,12 @@ machine_number!(u64);
 machine_number!(u128);
 
 impl Number for BigUint {
+    type Many = Vec<BigUint>;
+
+    fn zeros(len: usize) -> Vec<BigUint> {
+        vec![BigUint::ZERO; len]
+    }
+
     fn add_at(&mut self, amount: u128, limb: usize) {
         *self += BigUint::from(amount) << (32 * limb);
     }

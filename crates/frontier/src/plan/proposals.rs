@@ -2,12 +2,11 @@
 //! better orders within the halves of the best.
 
 use knights_board::Watcher;
-use rayon::prelude::*;
 
 use crate::patterns::step::MAX_SLOTS;
 use crate::plan::cut::{Cut, Proposal};
 use crate::plan::order::{self, Judge, Searcher};
-use crate::{Error, Problem, Scheme};
+use crate::{Allowance, Error, Problem, Scheme};
 
 /// Below this much work, planning a cut takes longer than the sweep.
 const TRIVIAL_WORK: f64 = 1e3;
@@ -33,7 +32,11 @@ struct Planner<'a> {
 
 /// Schemes for `problem`, the most promising first. The last is always a one-way sweep backwards,
 /// so that a check has a second route even where only one order is known.
-pub(crate) fn proposals(problem: &Problem, watcher: &dyn Watcher) -> Result<Vec<Proposal>, Error> {
+pub(crate) fn proposals(
+    problem: &Problem,
+    allowance: Allowance,
+    watcher: &dyn Watcher,
+) -> Result<Vec<Proposal>, Error> {
     let (mut judge, orders) = (Judge::new(problem), problem.usable_orders());
     let limit = MAX_SLOTS - usize::from(problem.odd_edges.is_some());
     let best = order::cheapest(problem, orders.clone());
@@ -45,12 +48,12 @@ pub(crate) fn proposals(problem: &Problem, watcher: &dyn Watcher) -> Result<Vec<
         problem.symmetries.iter().filter(|images| problem.has_involution(images)).collect();
     let planner = Planner { problem, symmetries, limit, watcher };
 
-    let suggested = orders.par_iter().map(|order| planner.along("suggested", order));
+    let suggested = allowance.map(orders, |order| planner.along("suggested", &order));
     let mut proposals: Vec<Proposal> =
-        suggested.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        suggested.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
     proposals.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let stake = proposals.first().map_or(progress.cost, |proposal| proposal.cost);
-    let (polished, searched) = rayon::join(
+    let (polished, searched) = allowance.join(
         || proposals.first().map(|proposal| planner.polished(&proposal.scheme, stake)).transpose(),
         || Searcher::new(problem).search(&best, stake, watcher),
     );

@@ -122,7 +122,7 @@ impl Plan {
         allowance: Allowance,
         watcher: &dyn Watcher,
     ) -> Result<Plan, Error> {
-        let proposals = proposals(problem, watcher)?;
+        let proposals = proposals(problem, allowance, watcher)?;
         let rough = proposals[0].cost;
         if let Err(refusal) = refuse_if_far_too_slow(rough, allowance)
             && rough < UNTHINKABLE_STATES
@@ -158,7 +158,7 @@ impl Plan {
 
     /// A plan with other layers than this one, for a second opinion.
     pub fn alternative(&self, watcher: &dyn Watcher) -> Result<Plan, Error> {
-        let mut others = proposals(&self.problem, watcher)?;
+        let mut others = proposals(&self.problem, self.allowance, watcher)?;
         let last_resort = others.pop();
         // A mirror image of this plan costs the same, and would only repeat it.
         let own = Scheme { thirds: None, ..self.scheme.clone() };

@@ -25,16 +25,16 @@ use crate::run::workers;
 const INDEXED_PAIRS: usize = 8;
 
 /// The completions of one chunk, in the order of its counts.
-struct Part<N> {
+struct Part<N: Number> {
     chunk: Arc<Chunk>,
     /// Where each pattern's values start.
     starts: Vec<u32>,
     /// The last is a spare 0, for the choices that lead nowhere.
-    values: Vec<N>,
+    values: N::Many,
     _charge: Charge,
 }
 
-pub(super) struct Completions<N> {
+pub(super) struct Completions<N: Number> {
     parts: Vec<Part<N>>,
 }
 
@@ -68,7 +68,7 @@ impl<N: Number> Part<N> {
             Vec::from_iter(chunk.contents().spans.iter().map(|&[_, len, _]| len).map(start));
         let charge =
             account.charge(size_of_val(&*starts) as u64 + u64::from(len) * number_bytes)?;
-        Ok(Part { chunk, starts, values: vec![N::zero(); len as usize + 1], _charge: charge })
+        Ok(Part { chunk, starts, values: N::zeros(len as usize + 1), _charge: charge })
     }
 
     /// Adds the completions through one choice, and to `cycles` the cycles that make it.
@@ -86,7 +86,8 @@ impl<N: Number> Part<N> {
             let Some((part, place)) = later.seek(&mut cursor, target) else { continue };
             let vector = contents.vector(at);
             space.link(choice.op(source, target), vector, part, place);
-            let onward = || space.links.iter().map(|&link| &part.values[link as usize]);
+            let later_values = &*part.values;
+            let onward = || space.links.iter().map(|&link| &later_values[link as usize]);
             let values = &mut self.values[self.starts[at] as usize..];
             values.iter_mut().zip(onward()).for_each(|(value, onward)| *value += onward);
             let Some(cycles) = &mut cycles else { continue };
@@ -106,7 +107,7 @@ impl<N: Number> Part<N> {
 impl Space {
     /// Fills `links` for a source whose target is the pattern at `place` in `part`.
     #[inline(always)]
-    fn link<N>(&mut self, op: Op, source: Vector, part: &Part<N>, place: usize) {
+    fn link<N: Number>(&mut self, op: Op, source: Vector, part: &Part<N>, place: usize) {
         let target = part.chunk.contents().vector(place);
         let start = part.starts[place];
         let spare = part.values.len() as u32 - 1;

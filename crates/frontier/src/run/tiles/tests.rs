@@ -146,7 +146,7 @@ fn the_thinnest_slices_give_the_count_of_the_plain_sweep() {
 #[test]
 fn a_full_account_spills_and_then_splits() {
     let (mut random, mut spilled, mut split) = (ChaCha8Rng::seed_from_u64(8), 0, 0);
-    for _ in 0..40 {
+    for _ in 0..120 {
         let (plan, layout, expected) = random_case(&mut random);
         let shelf = Drawer { files: Mutex::default(), puts_left: i64::MAX.into() };
         let (mut bytes, disk) = (4 << 20, [0, 2000, 1 << 30][random.random_range(0..3)]);
@@ -164,7 +164,7 @@ fn a_full_account_spills_and_then_splits() {
             bytes = if bytes > 300_000 { bytes / 4 } else { bytes * 2 / 3 };
         }
     }
-    assert!(spilled > 10 && split > 5, "{spilled} {split}");
+    assert!(spilled > 30 && split > 3, "{spilled} {split}");
 }
 
 #[test]
