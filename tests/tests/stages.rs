@@ -274,7 +274,7 @@ fn states(run: &Run) -> u64 {
 #[test]
 fn stage_files_resume_in_checkpoints_of_every_format() {
     // Each with the states that its own plan takes from the start.
-    for (name, all) in [("stage-1", 274_964), ("checkpoint-3", 274_964)] {
+    for (name, all) in [("stage-1", 274_964), ("checkpoint-3", 274_964), ("stage-2", 232_196)] {
         let folder = tempdir().unwrap();
         copy(&fixture(name), folder.path());
         let resumed = knights(&with(SMALL, "--checkpoint", folder.path()));
