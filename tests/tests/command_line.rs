@@ -84,7 +84,6 @@ fn contradictions_name_both_sides() {
     for (line, sides) in [
         ("5x5 --open --closed", ["--open", "--closed"]),
         ("5x5 --directed --undirected", ["--directed", "--undirected"]),
-        ("6x6 --distinct --symmetry half-turn", ["--distinct", "--symmetry"]),
         ("6x6 --closed --strictly-open", ["--closed", "--strictly-open"]),
         ("5x5 --board 6x6", ["SIZE", "--board"]),
         ("--board 5x5 --board-file f", ["--board ", "--board-file"]),

@@ -136,7 +136,6 @@ fn refusals() {
     assert_refused("find 8x8 --via a1,i9", 2, "--via");
     assert_refused("find 8x8 --via a1,A1", 2, "a1 is given twice");
     assert_refused("find 8x8 --require a1-a2", 2, "no knight move");
-    assert_refused("find 8x8 --symmetry half-turn --open", 2, "--open");
     assert_refused("find 8x8 --method warnsdorff --magic", 2, "--magic");
     assert_refused("find 8x8 --method auto --explain", 2, "--explain");
     assert_refused("find 8x8 --time-limit 0", 2, "positive");

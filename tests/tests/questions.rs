@@ -25,7 +25,6 @@ fn the_half_turn_keeps_some_tours_and_reverses_others() {
     assert_eq!(terms("--rows 3 --columns 13..14 --symmetry half-turn"), ["0", "24"]);
     assert_eq!(count("3x4 --symmetry quarter-turn --open"), "0");
     assert_refused("count 6x6 --direction kept", 2, "--symmetry");
-    assert_refused("count 6x6 --symmetry half-turn --by-start", 2, "by start");
 }
 
 #[test]

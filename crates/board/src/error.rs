@@ -19,16 +19,6 @@ pub enum BoardError {
     /// A board with only holes.
     #[error("the board has no squares")]
     Empty,
-    /// A fault in a drawn board.
-    #[error("line {line}, column {column}: {problem}")]
-    Drawing {
-        /// The line, from 1.
-        line: usize,
-        /// The character on that line, from 1.
-        column: usize,
-        /// What is wrong there.
-        problem: String,
-    },
     /// Text that names no square of the board.
     #[error("{name:?} is not a square: {problem}")]
     Square {

@@ -18,7 +18,7 @@ const LEAPERS: Names = &[
     ("giraffe", &[(1, 4)]),
     ("fiveleaper", &[(0, 5), (3, 4)]),
 ];
-/// Release 0.1.0 shows and stores these as their leaps, so they have a name only if given by it.
+/// Results and stored files show these as their leaps, so they have a name only if given by it.
 const ALIASES: Names =
     &[("ferz", &[(1, 1)]), ("alfil", &[(2, 2)]), ("dabbaba", &[(0, 2)]), ("antelope", &[(3, 4)])];
 const RIDERS: Names = &[("rook", &[(0, 1)]), ("bishop", &[(1, 1)]), ("queen", &[(0, 1), (1, 1)])];

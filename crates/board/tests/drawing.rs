@@ -1,11 +1,11 @@
 //! Drawn boards, as people save them.
 
-use knights_board::Board;
+use knights_board::text::{Drawing, Legend};
 
 #[track_caller]
 fn check(text: &str, holes: Option<&str>, expected: &str) {
-    let read = Board::from_drawing(text, holes)
-        .map_or_else(|error| error.to_string(), |board| board.drawing().join("/"));
+    let read = Drawing::read(text, &Legend::board(holes))
+        .map_or_else(|error| error.to_string(), |read| read.board.drawing().join("/"));
     let refused = expected.contains(' ');
     assert!(
         if refused { read.starts_with(expected) } else { read == expected },

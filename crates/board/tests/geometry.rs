@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use knights_board::text::{Drawing, Legend};
 use knights_board::{Board, BoardError, MoveGraph, Piece, Square, Wrap};
 
 const PIECES: [&str; 6] = ["knight", "wazir", "king", "camel", "2,2+0,3", "1,4294967295"];
@@ -119,7 +120,7 @@ fn symmetries_form_a_group_that_preserves_moves() {
 
 #[test]
 fn groups_have_their_known_sizes() {
-    let drawn = |text| Board::from_drawing(text, None).unwrap();
+    let drawn = |text| Drawing::read(text, &Legend::board(None)).unwrap().board;
     for (board, plain, with_shifts) in [
         (board("1x1", Wrap::None), 1, 1),
         (board("1x5", Wrap::None), 2, 2),

@@ -1,5 +1,6 @@
 //! Reading and writing sizes, squares and pieces.
 
+use knights_board::text::{Drawing, Legend};
 use knights_board::{Board, BoardError, Piece, Position, Square, column_index, column_name};
 
 fn board(size: &str) -> Board {
@@ -62,7 +63,7 @@ fn every_name_reads_back() {
 
 #[test]
 fn bad_squares_are_refused_with_the_reason() {
-    let ring = Board::from_drawing("...\n.#.\n...", None).unwrap();
+    let ring = Drawing::read("...\n.#.\n...", &Legend::board(None)).unwrap().board;
     for (names, reason) in [
         (&["z9", "a0", "a4", "d1", "a1:2", "a1:0"][..], "runs from a1 to c3"),
         (&["", "a", "1", "1a", "a1b", "a-1", "é1", "a1:"], "a column letter and a row number"),

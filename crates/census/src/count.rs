@@ -7,10 +7,7 @@ use crate::model::question::check_squares;
 use crate::reduce::Reduction;
 use crate::schedule::Scheduler;
 use crate::store::{Asked, Owner, Storage};
-use crate::{
-    Engine, Error, GraphQuestion, GraphReport, Options, Prediction, Question, Report, Shard,
-    StagePart,
-};
+use crate::{Engine, Error, Options, Prediction, Question, Report, Shard, StagePart, TourGraph};
 
 /// Answers questions under some options. Work past a limit gives [`Error::Refused`].
 #[derive(Clone, Copy)]
@@ -35,51 +32,21 @@ impl<'a> Census<'a> {
     /// Counts tours exactly.
     pub fn count(&self, question: &Question) -> Result<Report, Error> {
         let meter = Meter::start();
-        let on_graph = self.on_graph(question)?;
-        Ok(self.count_as(on_graph, || Asked::new(question), meter)?.on_board(question))
-    }
-
-    /// [`Census::count`] for any graph.
-    pub fn count_graph(&self, question: &GraphQuestion) -> Result<GraphReport, Error> {
-        let meter = Meter::start();
-        let checked = question.checked(Question::MAX_SQUARES)?;
-        let mut report = self.count_as(checked, || Asked::of_graph(question), meter)?;
-        if report.reason.is_some() && question.arcs.is_some() {
-            report.reason = question.obstacle();
-        }
-        Ok(report)
-    }
-
-    /// Plans a count, or one shard of it, and predicts its cost. It reads and writes no checkpoint.
-    pub fn predict(&self, question: &Question, shard: Option<Shard>) -> Result<Prediction, Error> {
-        self.predict_graph(&self.on_graph(question)?, shard)
-    }
-
-    /// [`Census::predict`] for any graph.
-    pub fn predict_graph(
-        &self,
-        question: &GraphQuestion,
-        shard: Option<Shard>,
-    ) -> Result<Prediction, Error> {
-        let reduction = Reduction::new(question.checked(Question::MAX_SQUARES)?);
-        self.scheduler(shard, None).predict(&reduction)
-    }
-
-    fn count_as(
-        &self,
-        question: GraphQuestion,
-        asked: impl FnOnce() -> Asked,
-        meter: Meter,
-    ) -> Result<GraphReport, Error> {
-        let storage = self.open_storage(|| Owner::count(asked(), None), None)?;
+        let tours = self.on_graph(question)?;
+        let storage = self.open_storage(|| Owner::count(Asked::new(question), None), None)?;
         let scheduler = self.scheduler(None, Some(&storage));
-        let mut report = scheduler.count(Reduction::new(question))?;
+        let mut report = scheduler.count(Reduction::new(tours))?;
         scheduler.book_parts(&mut report.receipt);
         meter.stamp(&mut report.receipt);
         Ok(report)
     }
 
-    pub(crate) fn on_graph(&self, question: &Question) -> Result<GraphQuestion, Error> {
+    /// Plans a count, or one shard of it, and predicts its cost. It reads and writes no checkpoint.
+    pub fn predict(&self, question: &Question, shard: Option<Shard>) -> Result<Prediction, Error> {
+        self.scheduler(shard, None).predict(&Reduction::new(self.on_graph(question)?))
+    }
+
+    pub(crate) fn on_graph(&self, question: &Question) -> Result<TourGraph, Error> {
         self.scheduler(None, None).on_graph(question)
     }
 

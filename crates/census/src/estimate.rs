@@ -9,8 +9,9 @@ use std::time::Duration;
 use knights_board::{Instant, Stopped, Watcher};
 use rayon::prelude::*;
 
-use crate::engines::{Sampler, path_sampler};
-use crate::{Cause, Census, Error, GraphQuestion, Question};
+use crate::engines::{numberings, path_sampler};
+use crate::reduce::Sieve;
+use crate::{Cause, Census, Error, Question};
 use interval::{Batch, Interval, log_mean};
 
 const MOST_SQUARES: usize = 4096;
@@ -73,19 +74,9 @@ impl Census<'_> {
         effort: Effort,
         seed: u64,
     ) -> Result<Estimate, Error> {
-        self.estimate_graph(&question.on_graph(MOST_SQUARES)?, effort, seed)
-    }
-
-    /// [`Census::estimate`] for any graph.
-    pub fn estimate_graph(
-        &self,
-        question: &GraphQuestion,
-        effort: Effort,
-        seed: u64,
-    ) -> Result<Estimate, Error> {
         let started = Instant::now();
         check_request(question, effort)?;
-        let question = question.checked(MOST_SQUARES)?;
+        let question = question.on_graph(MOST_SQUARES)?;
         if let Some(reason) = question.obstacle() {
             return Ok(Estimate::exact(0, reason));
         }
@@ -93,35 +84,40 @@ impl Census<'_> {
         if squares == 1 {
             return Ok(Estimate::exact(1, "a single square is a tour by itself".to_owned()));
         }
-        let sampler = path_sampler(&question);
-        if sampler.is_hopeless() {
-            return Ok(Estimate::exact(
-                0,
-                "the forced moves and ends cannot all be met".to_owned(),
-            ));
-        }
         // Past this size a group gains little more, or no longer fits the cache.
         let group_size = (16 * squares as u64).max(1024).min((1 << 23) / squares as u64);
-        let batches = Survey { sampler, group_size, effort, seed, started, watcher: self.watcher }
-            .batches()?;
+        let survey = |group_size, sampler: Estimator| {
+            Survey { sampler, group_size, effort, started, watcher: self.watcher }.batches()
+        };
+        let batches = if question.is_plain() {
+            let sampler = path_sampler(&question);
+            if sampler.is_hopeless() {
+                let reason = "the forced moves and ends cannot all be met";
+                return Ok(Estimate::exact(0, reason.to_owned()));
+            }
+            survey(group_size, &|size, group, it| sampler.log_estimate(size, seed, group, it))?
+        } else {
+            let sieve = Sieve::new(&question)?;
+            let (search, share) = (numberings(&sieve), |path: &[usize]| sieve.share(path));
+            // Each of these paths holds all the edges too.
+            let fitting = (1 << 22) / (8 * squares + question.graph.edges().len()) as u64;
+            survey(group_size.min(fitting).max(1), &|size, group, watcher| {
+                search.log_estimate(size, (seed, group), &share, watcher)
+            })?
+        };
         let samples = batches.iter().map(|batch| batch.samples).sum();
         let Some(Interval { log_mean, low, high, reliable }) = Interval::new(&batches) else {
             return Err(Cause::NoTourReached { samples }.into());
         };
-        let either_way = question.is_directed() && question.is_reversible();
+        let either_way = question.is_plain() && question.is_directed() && question.is_reversible();
         let log10 = (log_mean + if either_way { LN_2 } else { 0.0 }) / LN_10;
         let [log10_low, log10_high] = [low, high].map(|share| log10 + share.log10());
         Ok(Estimate { log10, log10_low, log10_high, reliable, samples, reason: None })
     }
 }
 
-fn check_request(question: &GraphQuestion, effort: Effort) -> Result<(), Error> {
-    if question.is_about_symmetry() || question.by_start {
-        let problem =
-            "an estimate cannot be of distinct or symmetric tours, or split by starting square";
-        return Err(Error::Invalid(problem.to_owned()));
-    }
-    if question.breakdown.is_some() || question.modulus.is_some() {
+fn check_request(question: &Question, effort: Effort) -> Result<(), Error> {
+    if question.by_start || question.breakdown.is_some() || question.modulus.is_some() {
         return Err(Error::Invalid("an estimate has no breakdown and no residue".to_owned()));
     }
     if let Effort::Samples(few @ ..FEWEST_SAMPLES) = effort {
@@ -131,11 +127,13 @@ fn check_request(question: &GraphQuestion, effort: Effort) -> Result<(), Error> 
     Ok(())
 }
 
+/// The logarithm of one unbiased estimate, from the group of this size that has this number.
+type Estimator<'a> = &'a (dyn Fn(usize, u64, &dyn Watcher) -> Result<f64, Stopped> + Sync);
+
 struct Survey<'a> {
-    sampler: Sampler,
+    sampler: Estimator<'a>,
     group_size: u64,
     effort: Effort,
-    seed: u64,
     started: Instant,
     watcher: &'a dyn Watcher,
 }
@@ -175,8 +173,7 @@ impl Survey<'_> {
         let watcher = if samples.start < FEWEST_SAMPLES { self.watcher } else { self };
         let group = |first: u64| {
             let size = self.group_size.min(samples.end - first);
-            let log_estimate =
-                self.sampler.log_estimate(size as usize, self.seed, first, watcher)?;
+            let log_estimate = (self.sampler)(size as usize, first, watcher)?;
             Ok(Batch { samples: size, log_estimate })
         };
         let firsts = samples.clone().step_by(self.group_size as usize);

@@ -1,8 +1,9 @@
 //! Exact counts, uniform samples and estimates of knight's tours, and of the Hamiltonian paths and
 //! cycles of any graph.
 //!
-//! A [`Question`] says which tours are meant, [`Options`] say how they may be counted, and a
-//! [`Census`] answers. Boards and pieces come from `knights-board`. Work runs on rayon's current pool.
+//! A [`Question`] says which tours are meant: those of a [`Place`] that meet its [`Conditions`].
+//! [`Options`] say how they may be counted, and a [`Census`] answers. Boards, pieces and graphs come
+//! from `knights-board`. Work runs on rayon's current pool.
 //!
 //! ```
 //! use knights_board::{Piece, Unwatched};
@@ -28,7 +29,6 @@
 mod count;
 mod engines;
 mod estimate;
-mod functions;
 mod list;
 mod machine;
 mod model;
@@ -42,18 +42,16 @@ mod table;
 
 pub use count::Census;
 pub use estimate::{Effort, Estimate};
-pub use functions::{count, count_shard, estimate, merge, predict, predict_table, sample, table};
 pub use list::TourList;
 pub use machine::{default_memory, has_process_limit, resident_memory};
+pub use model::conditions::{Conditions, Direction, Kind, Named};
 pub use model::engine::Engine;
 pub use model::error::Error;
-pub use model::graph_question::GraphQuestion;
 pub use model::options::{Options, Shard, StagePart};
-pub use model::question::Question;
-pub use model::read_graph::ReadGraph;
+pub use model::place::Place;
+pub use model::question::{Breakdown, Question};
 pub use model::refusal::{Cause, Refusal, WithDisk};
-pub use model::report::{GraphReport, PartReport, Prediction, Receipt, Report};
-pub use model::statement::{Breakdown, Direction, Kind, Statement};
+pub use model::report::{PartReport, Prediction, Receipt, Report};
 pub use model::tour_graph::TourGraph;
 pub use num_bigint::{BigInt, BigUint};
 pub use recurrence::Recurrence;

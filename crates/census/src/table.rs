@@ -46,7 +46,11 @@ impl Census<'_> {
     }
 
     fn table_storage(&self, rows: &[Question], part: Option<StagePart>) -> Result<Storage, Error> {
-        let holes = rows.iter().map(|row| row.board.hole_count() as u64).max().unwrap_or(0);
+        let holes = rows
+            .iter()
+            .filter_map(|row| Some(row.place.as_board()?.0.hole_count() as u64))
+            .max()
+            .unwrap_or(0);
         let (needed, budget) = (PROGRAM_BYTES + holes * BYTES_A_STORED_HOLE, self.memory);
         if self.options.checkpoint.is_some() && needed > budget.max(2 * PROGRAM_BYTES) {
             return Err(Cause::Memory { needed, budget, cpu_seconds: None }.into());

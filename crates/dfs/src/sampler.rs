@@ -19,7 +19,7 @@ use crate::maze::Maze;
 use walker::{Cell, Terrain, Walker};
 
 /// A group is drawn again when its effective size falls below this share.
-const LEAST_EFFECTIVE_SHARE: f64 = 0.7;
+pub(crate) const LEAST_EFFECTIVE_SHARE: f64 = 0.7;
 
 /// Estimates the undirected cycles of a simple graph without voltages, of 3 to 65,536 vertices.
 #[derive(Debug)]
@@ -91,31 +91,35 @@ impl Sampler {
             walkers.iter_mut().for_each(|walker| walker.weight /= mean);
             let squares: f64 = walkers.iter().map(|walker| walker.weight * walker.weight).sum();
             if squares * LEAST_EFFECTIVE_SHARE > size as f64 {
-                draw_again(&mut walkers, &mut rows, random.random());
+                let weights = walkers.iter_mut().map(|walker| &mut walker.weight);
+                for (to, from) in replacements(weights, random.random()) {
+                    walkers[to] = walkers[from];
+                    rows.copy_within(from * width..(from + 1) * width, to * width);
+                }
             }
         }
         Ok(log_estimate)
     }
 }
 
-/// Systematic resampling: gives each walker as many copies as its weight, on average. The weights
-/// have mean 1, and `offset` is uniform below 1.
-fn draw_again(walkers: &mut [Walker], rows: &mut [Cell], offset: f64) {
-    let width = rows.len() / walkers.len();
+/// Systematic resampling: gives each path as many copies as its weight, on average. The weights have
+/// mean 1, and `offset` is uniform below 1. Each weight becomes 1, or 0 if its path is given up, and
+/// the result says which path to copy into the place of each of those.
+pub(crate) fn replacements<'a>(
+    weights: impl Iterator<Item = &'a mut f64>,
+    offset: f64,
+) -> Vec<(usize, usize)> {
     let (mut vacant, mut repeated) = (Vec::new(), Vec::new());
     let mut running = offset;
-    for (at, walker) in walkers.iter_mut().enumerate() {
-        running += walker.weight;
+    for (at, weight) in weights.enumerate() {
+        running += *weight;
         let copies = running as usize;
         running -= copies as f64;
-        walker.weight = if copies == 0 { 0.0 } else { 1.0 };
+        *weight = if copies == 0 { 0.0 } else { 1.0 };
         match copies {
             0 => vacant.push(at),
             _ => repeated.extend(std::iter::repeat_n(at, copies - 1)),
         }
     }
-    for (to, from) in vacant.into_iter().zip(repeated) {
-        walkers[to] = walkers[from];
-        rows.copy_within(from * width..(from + 1) * width, to * width);
-    }
+    vacant.into_iter().zip(repeated).collect()
 }

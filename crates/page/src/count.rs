@@ -50,7 +50,7 @@ impl CountSpec {
                 "fill": css(colour),
                 "ink": css(colour.contrasting()),
             });
-            (report.question.board.name(*square), shade)
+            (report.question.board().name(*square), shade)
         };
         Ok(json!({
             "kind": "counted",

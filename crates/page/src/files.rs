@@ -151,7 +151,7 @@ impl SheetSpec {
         let fitting = |board: &BoardSpec, count| {
             ensure!((1..=MAX_BOARDS).contains(count), "ask for 1 to {MAX_BOARDS} boards");
             let question = board.question()?;
-            check_fit(&question.board, &style)?;
+            check_fit(question.board(), &style)?;
             Ok(question)
         };
         let sheet = match &self.activity {

@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", content = "about", rename_all = "camelCase")]
-enum Request {
+enum Call {
     Layout(board::BoardSpec),
     Ladder,
     Position(tours::GameSpec),
@@ -50,20 +50,20 @@ pub struct Answer {
 /// Answers one request. An error is in words for the player.
 pub fn answer(request: &str, watcher: &dyn Watcher) -> Result<Answer> {
     let json = match serde_json::from_str(request)? {
-        Request::Layout(board) => board::layout(&board.resolve()?),
-        Request::Ladder => tours::ladder(),
-        Request::Position(game) => game.position()?,
-        Request::Outlook(game) => game.outlook()?,
-        Request::ToursLeft(game) => game.tours_left()?,
-        Request::NewPuzzle(recipe) => recipe.make(watcher)?,
-        Request::Grid(grid) => grid.state()?,
-        Request::Answers(grid) => grid.answers()?,
-        Request::Advice(grid) => grid.advice()?,
-        Request::Swap(swap) => swap.state()?,
-        Request::SwapHint(swap) => swap.hint()?,
-        Request::Count(count) => count.run(watcher)?,
-        Request::Title(title) => json!({ "fault": files::title_fault(&title) }),
-        Request::File(file) => return file.make(watcher),
+        Call::Layout(board) => board::layout(&board.resolve()?),
+        Call::Ladder => tours::ladder(),
+        Call::Position(game) => game.position()?,
+        Call::Outlook(game) => game.outlook()?,
+        Call::ToursLeft(game) => game.tours_left()?,
+        Call::NewPuzzle(recipe) => recipe.make(watcher)?,
+        Call::Grid(grid) => grid.state()?,
+        Call::Answers(grid) => grid.answers()?,
+        Call::Advice(grid) => grid.advice()?,
+        Call::Swap(swap) => swap.state()?,
+        Call::SwapHint(swap) => swap.hint()?,
+        Call::Count(count) => count.run(watcher)?,
+        Call::Title(title) => json!({ "fault": files::title_fault(&title) }),
+        Call::File(file) => return file.make(watcher),
     };
     Ok(Answer { json, file: Vec::new() })
 }

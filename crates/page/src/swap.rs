@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 use knights_board::{Piece, Watcher};
 use knights_census::default_memory;
-use knights_puzzle::swap::{Arrangement, Metric, Side, Swap, Verdict};
+use knights_puzzle::swap::{Arrangement, Metric, Side, Swap, SwapAnswer};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -56,17 +56,17 @@ impl SwapSpec {
         let swap = self.resolve()?;
         let board = swap.start().board();
         Ok(match solve(&swap, &Patience::new(SEARCH_SECONDS))? {
-            Verdict::Found(solution) => json!({
+            SwapAnswer::Found(solution) => json!({
                 "verdict": "possible",
                 "left": solution.length(),
                 "next": solution.moves().next().map(|(from, to)| names(board, &[from, to])),
             }),
-            Verdict::Impossible(reason) => json!({ "verdict": "impossible", "reason": reason }),
+            SwapAnswer::Impossible(reason) => json!({ "verdict": "impossible", "reason": reason }),
         })
     }
 }
 
-pub(crate) fn solve(swap: &Swap, watcher: &dyn Watcher) -> Result<Verdict> {
+pub(crate) fn solve(swap: &Swap, watcher: &dyn Watcher) -> Result<SwapAnswer> {
     match swap.solve(Metric::Moves, default_memory() / 4, watcher) {
         Ok(verdict) => Ok(verdict),
         Err(_) => bail!("there are too many ways to move these knights to find the shortest"),

@@ -128,7 +128,7 @@ impl Game {
         let used = path.iter().copied().filter(|&square| Some(square) != home);
         let rest = board.clone().with_holes(used).expect("the next square is left");
         let mut question = Question::new(rest, self.so_far.piece().clone());
-        (question.from, question.to) = (Some(next), home);
+        (question.conditions.from, question.conditions.to) = (vec![next], Vec::from_iter(home));
         Ok(census.count(&question)?.count)
     }
 }

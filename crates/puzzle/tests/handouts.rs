@@ -16,8 +16,8 @@ fn question(size: &str) -> Question {
 
 fn between(size: &str, closed: bool, from: Option<&str>, to: Option<&str>) -> Question {
     let mut question = question(size).closed(closed);
-    [question.from, question.to] =
-        [from, to].map(|name| name.map(|name| question.board.parse_square(name).unwrap()));
+    [question.conditions.from, question.conditions.to] = [from, to]
+        .map(|name| Vec::from_iter(name.map(|it| question.board().parse_square(it).unwrap())));
     question
 }
 
@@ -79,13 +79,13 @@ fn mixed_levels_rise_and_each_puzzle_shows_its_own() {
 }
 
 fn meets(question: &Question, path: &[Square]) -> bool {
-    question.from.is_none_or(|from| from == path[0])
-        && question.to.is_none_or(|to| to == path[path.len() - 1])
-        && (!question.is_closed() || question.could_close(path))
+    question.first().is_none_or(|from| from == path[0])
+        && question.last().is_none_or(|to| to == path[path.len() - 1])
+        && (!question.is_closed() || question.closing_test()(path))
 }
 
 fn longest_by_trial(question: &Question, path: &mut Vec<Square>) -> usize {
-    let Question { board, piece, .. } = question;
+    let (board, piece) = (question.board(), question.piece());
     let onward = path.last().map_or(board.squares().collect(), |&last| board.moves(piece, last));
     let mut longest = if path.len() > 1 && meets(question, path) { path.len() } else { 0 };
     for next in onward {
@@ -103,11 +103,15 @@ fn longest_by_trial(question: &Question, path: &mut Vec<Square>) -> usize {
 fn longest(question: &Question) -> usize {
     let Ok(sheet) = Worksheet::blank_boards(question, 1, 1, &Unwatched) else { return 0 };
     let path = sheet.exercises()[0].answer.squares();
-    assert!(path.windows(2).all(|pair| question.board.is_move(&question.piece, pair[0], pair[1])));
+    assert!(path.windows(2).all(|pair| question.board().is_move(
+        question.piece(),
+        pair[0],
+        pair[1]
+    )));
     assert!(meets(question, path) && path.iter().collect::<HashSet<_>>().len() == path.len());
     match sheet.activity() {
         Activity::NoTour(none) => assert!(none.is_proven_longest && none.longest == path.len()),
-        _ => assert_eq!(path.len(), question.board.square_count()),
+        _ => assert_eq!(path.len(), question.board().square_count()),
     }
     path.len()
 }
@@ -154,10 +158,11 @@ fn what_the_ladder_key_claims_is_true() {
     let is_impossible =
         |request: Request| matches!(request.exists(&Unwatched), Verdict::Impossible { .. });
     let small = between("3x4", false, Some("a1"), Some("b3"));
-    let opening = [small.from.unwrap(), small.to.unwrap()];
+    let opening = [small.first().unwrap(), small.last().unwrap()];
     assert!(is_impossible(Request::from_question(question("3x4")).prefix(&opening)));
     let five = question("5x5");
-    let inner = || five.board.squares().filter(|&at| five.board.moves(&five.piece, at).len() > 2);
+    let inner =
+        || five.board().squares().filter(|&at| five.board().moves(five.piece(), at).len() > 2);
     for (from, to) in inner().flat_map(|from| inner().map(move |to| (from, to))) {
         assert!(
             from >= to || is_impossible(Request::from_question(five.clone()).from(from).to(to))

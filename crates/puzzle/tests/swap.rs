@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use knights_board::{Piece, Square, Unwatched};
-use knights_puzzle::swap::{Arrangement, Metric, Solution, Swap, Verdict};
+use knights_puzzle::swap::{Arrangement, Metric, Solution, Swap, SwapAnswer};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -64,13 +64,13 @@ fn replay(start: &Arrangement, piece: &Piece, solution: &Solution) -> Arrangemen
 fn check(start: &Arrangement, goal: &Arrangement, piece: &Piece, metric: Metric) -> Option<usize> {
     let swap = Swap::new(start, goal, piece).unwrap();
     let length = match swap.solve(metric, 1 << 22, &Unwatched).unwrap() {
-        Verdict::Found(solution) => {
+        SwapAnswer::Found(solution) => {
             assert_eq!(replay(start, piece, &solution), *goal);
             assert!(metric == Metric::Plays || solution.moves().count() == solution.length());
             assert!(swap.why_shortest(&solution).ends_with(".\n"));
             Some(solution.length())
         }
-        Verdict::Impossible(_) => None,
+        SwapAnswer::Impossible(_) => None,
     };
     let case = (start.rows(), goal.rows(), piece.to_string(), metric);
     assert_eq!(length, plain_length(start, goal, piece, metric), "{case:?}");
@@ -130,7 +130,7 @@ fn full_ranks_meet_the_assignment_bound() {
         let swap = Swap::new(&start, &start.exchanged(), &Piece::knight()).unwrap();
         // No goal square is free at first, so one play brings no knight home.
         for (metric, length) in [(Metric::Moves, moves), (Metric::Plays, 2 * side + 1)] {
-            let Ok(Verdict::Found(solution)) = swap.solve(metric, 64 << 20, &Unwatched) else {
+            let Ok(SwapAnswer::Found(solution)) = swap.solve(metric, 64 << 20, &Unwatched) else {
                 panic!("{side} {metric:?}")
             };
             assert_eq!(replay(&start, &Piece::knight(), &solution), start.exchanged());
@@ -151,7 +151,7 @@ fn the_memory_budget_changes_no_answer() {
     let start = position("BBB/.../.../WWW");
     let swap = Swap::new(&start, &start.exchanged(), &Piece::knight()).unwrap();
     let solve = |kibibytes: u64| match swap.solve(Metric::Moves, kibibytes << 10, &Unwatched) {
-        Ok(Verdict::Found(solution)) => Ok((solution.positions(), solution.steps().to_vec())),
+        Ok(SwapAnswer::Found(solution)) => Ok((solution.positions(), solution.steps().to_vec())),
         other => Err(other.unwrap_err()),
     };
     assert_eq!(solve(110).unwrap(), solve(1 << 20).unwrap());

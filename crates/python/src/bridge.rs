@@ -2,16 +2,19 @@
 
 use std::time::Duration;
 
-use num_bigint::BigUint;
+use knights_board::Square;
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList};
+use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyString};
 
 use crate::job;
 use crate::keywords::Keywords;
 use crate::tasks;
 use crate::value::Value;
+
+/// No keyword is deeper, and a list may hold itself.
+const MOST_NESTING: usize = 8;
 
 /// Work in the background. It stops when it is dropped.
 #[pyclass(frozen, module = "knights._native")]
@@ -19,12 +22,30 @@ struct Job(job::Job);
 
 #[pymethods]
 impl Job {
+    /// `plain` turns what is no built-in value, such as a NumPy array, into one.
     #[new]
-    fn new(task: &str, keywords: &str, cells: &[u8], counts: Vec<BigUint>) -> PyResult<Job> {
+    fn new(
+        task: &str,
+        keywords: &Bound<PyDict>,
+        cells: &[u8],
+        plain: &Bound<PyAny>,
+    ) -> PyResult<Job> {
         let task = tasks::named(task).ok_or_else(|| PyValueError::new_err("no such task"))?;
-        let keywords = Keywords::new(keywords, cells, counts)
-            .map_err(|error| PyValueError::new_err(format!("unreadable keywords: {error}")))?;
-        Ok(Job(job::Job::start(task, keywords)?))
+        let read = |(name, value): (Bound<PyAny>, Bound<PyAny>)| {
+            let (py, name) = (plain.py(), name.extract::<String>()?);
+            let value = from_python(&value, plain, MOST_NESTING).map_err(|error| {
+                let message = format!("{name}: {}", error.value(py));
+                match error {
+                    _ if error.is_instance_of::<PyTypeError>(py) => PyTypeError::new_err(message),
+                    _ if error.is_instance_of::<PyValueError>(py) => PyValueError::new_err(message),
+                    other => other,
+                }
+            })?;
+            Ok((name, value))
+        };
+        let named = keywords.iter().map(read).collect::<PyResult<_>>()?;
+        let cells = cells.as_chunks().0.iter().map(|&bytes| Square::new(u32::from_ne_bytes(bytes)));
+        Ok(Job(job::Job::start(task, Keywords { named, cells: cells.collect() })?))
     }
 
     /// The messages that come within this time, or `None` after the last. It releases the GIL.
@@ -42,6 +63,27 @@ impl Job {
     fn stop(&self) {
         self.0.stop();
     }
+}
+
+fn from_python(given: &Bound<PyAny>, plain: &Bound<PyAny>, depth: usize) -> PyResult<Value> {
+    let too_deep = || PyValueError::new_err("it is nested too deeply");
+    let inner =
+        |it: Bound<PyAny>| from_python(&it, plain, depth.checked_sub(1).ok_or_else(too_deep)?);
+    Ok(if given.is_instance_of::<PyString>() {
+        Value::Text(given.extract()?)
+    } else if given.is_instance_of::<PyBool>() {
+        Value::Bool(given.extract()?)
+    } else if given.is_instance_of::<PyInt>() {
+        Value::Int(given.extract()?)
+    } else if given.is_instance_of::<PyFloat>() {
+        Value::Float(given.extract()?)
+    } else if given.is_instance_of::<PyList>() {
+        Value::List(given.try_iter()?.map(|item| inner(item?)).collect::<PyResult<_>>()?)
+    } else if given.is_none() {
+        Value::None
+    } else {
+        inner(plain.call1((given,))?)?
+    })
 }
 
 fn to_python(py: Python<'_>, value: Value) -> PyResult<Bound<'_, PyAny>> {

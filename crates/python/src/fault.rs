@@ -7,10 +7,10 @@ use knights_board::text::ReadError;
 use knights_board::{BoardError, Stopped, printable};
 use knights_census::{Cause, Error, Refusal};
 use knights_draw::DrawError;
-use knights_report::tours::Advice;
+use knights_report::front::{Attempted, Spelling};
 use knights_tour::Unsettled;
 
-use crate::advice::{Asked, InKeywords};
+use crate::advice::InKeywords;
 use crate::value::Value;
 
 pub(crate) type Outcome<T = ()> = Result<T, Fault>;
@@ -55,17 +55,22 @@ impl Fault {
         Fault { attributes: self.attributes.with(name, value), ..self }
     }
 
+    /// Python ends the message with the value that this keyword was given.
+    pub(crate) fn quoting(self, keyword: &str) -> Fault {
+        self.with("keyword", keyword)
+    }
+
     pub(crate) fn of_panic(panic: &(dyn Any + Send)) -> Fault {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
         Fault::new("RuntimeError", format!("a fault in knights, please report it: {text}"))
     }
 
-    pub(crate) fn of_census(error: Error, asked: Asked) -> Fault {
+    pub(crate) fn of_census(error: Error, work: Attempted) -> Fault {
         match error {
             Error::Board(error) => error.into(),
             Error::Invalid(message) => Fault::invalid(message),
-            Error::Refused(refusal) => Fault::of_refusal(&refusal, asked),
+            Error::Refused(refusal) => Fault::of_refusal(&refusal, work),
             Error::Storage(message) => Fault::system(message),
             Error::Disagreement(message) => Fault::new("Disagreement", message),
             Error::Stopped => Stopped.into(),
@@ -73,8 +78,8 @@ impl Fault {
         }
     }
 
-    pub(crate) fn of_refusal(refusal: &Refusal, asked: Asked) -> Fault {
-        let message = asked.advised(refusal);
+    pub(crate) fn of_refusal(refusal: &Refusal, work: Attempted) -> Fault {
+        let message = InKeywords.advised(refusal, work);
         let past = |cause| Fault::too_large(cause, &message);
         let fault = match refusal.cause {
             Cause::Memory { needed, budget, cpu_seconds, .. } => {
@@ -119,7 +124,7 @@ impl From<Fault> for Value {
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Fault {
-        Fault::of_census(error, Asked::Other)
+        Fault::of_census(error, Attempted::Other)
     }
 }
 
@@ -143,8 +148,7 @@ impl From<BoardError> for Fault {
 
 impl From<ReadError> for Fault {
     fn from(error: ReadError) -> Fault {
-        let advice = error.remedy().map(|remedy| InKeywords.for_remedy(remedy));
-        Fault::invalid(format!("{error}{}", advice.unwrap_or_default()))
+        Fault::invalid(InKeywords.unreadable(&error))
     }
 }
 
@@ -159,6 +163,7 @@ impl From<Unsettled> for Fault {
                 Fault::too_large("size", message).with("limit", limit)
             }
             Unsettled::TooLargeToSearch(error) => error.into(),
+            Unsettled::Refused(error) => error.into(),
             _ => Fault::unknown(cause.name(), message),
         }
     }

@@ -52,7 +52,7 @@ impl Pool {
     }
 }
 
-pub(crate) type Task = fn(&Keywords, &Work) -> Outcome;
+pub(crate) type Routine = fn(&Keywords, &Running) -> Outcome;
 
 #[derive(Default)]
 struct Shared {
@@ -69,10 +69,10 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    pub(crate) fn start(task: Task, keywords: Keywords) -> io::Result<Job> {
+    pub(crate) fn start(task: Routine, keywords: Keywords) -> io::Result<Job> {
         let (sender, messages) = sync_channel(LEAD);
         let shared = Arc::<Shared>::default();
-        let mut work = Work { shared: shared.clone(), sender, deadline: None };
+        let mut work = Running { shared: shared.clone(), sender, deadline: None };
         thread::Builder::new().spawn(move || {
             let outcome = catch_unwind(AssertUnwindSafe(|| work.run(task, &keywords)));
             if let Err(fault) = outcome.unwrap_or_else(|panic| Err(Fault::of_panic(&*panic))) {
@@ -112,14 +112,14 @@ impl Drop for Job {
 }
 
 /// The task's end of a job.
-pub(crate) struct Work {
+pub(crate) struct Running {
     shared: Arc<Shared>,
     sender: SyncSender<Value>,
     deadline: Option<Instant>,
 }
 
-impl Work {
-    fn run(&mut self, task: Task, keywords: &Keywords) -> Outcome {
+impl Running {
+    fn run(&mut self, task: Routine, keywords: &Keywords) -> Outcome {
         let limit = keywords.seconds("time_limit")?;
         self.deadline = limit.and_then(|limit| Instant::now().checked_add(limit));
         let threads = keywords.get("threads")?;
@@ -148,7 +148,7 @@ impl Work {
     }
 }
 
-impl Watcher for Work {
+impl Watcher for Running {
     fn progress(&self, done: f64) {
         self.shared.done.store(done.to_bits(), Ordering::Relaxed);
     }

@@ -1,60 +1,98 @@
 //! What a Python function was called with. Every complaint names its keyword.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::time::Duration;
 
 use bytesize::ByteSize;
 use knights_board::Square;
 use knights_board::words::listed;
+use knights_report::front::TypedMove;
 use num_bigint::BigUint;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value as Json};
+use num_traits::ToPrimitive;
 
 use crate::fault::{Fault, Outcome};
+use crate::value::Value;
 
 pub(crate) struct Keywords {
-    named: Map<String, Json>,
+    pub(crate) named: HashMap<String, Value>,
     /// A tour that an earlier job gave.
     pub(crate) cells: Vec<Square>,
-    /// Counts that an earlier job gave, which JSON could not carry.
-    pub(crate) counts: Vec<BigUint>,
+}
+
+/// Why a value will not do.
+pub(crate) enum Unfit {
+    /// It is not this.
+    Type(&'static str),
+    Range,
+}
+
+/// What a keyword can hold.
+pub(crate) trait Given: Sized {
+    fn read(value: &Value) -> Result<Self, Unfit>;
+}
+
+macro_rules! given {
+    ($($type:ty),+ => $wanted:literal { $($value:pat => $read:expr,)+ }) => {
+        given!(@each $wanted, { $($value => $read,)+ }, $($type),+);
+    };
+    (@each $wanted:literal, $arms:tt, $($type:ty),+) => { $(given!(@one $wanted, $arms, $type);)+ };
+    (@one $wanted:literal, { $($value:pat => $read:expr,)+ }, $type:ty) => {
+        impl Given for $type {
+            fn read(value: &Value) -> Result<Self, Unfit> {
+                match value {
+                    $($value => $read,)+
+                    _ => Err(Unfit::Type($wanted)),
+                }
+            }
+        }
+    };
+}
+
+given!(bool => "True or False" { Value::Bool(truth) => Ok(*truth), });
+given!(String => "a string" { Value::Text(text) => Ok(text.clone()), });
+given!(u32, u64, usize, i32, BigUint => "a whole number" {
+    Value::Int(number) => number.try_into().map_err(|_| Unfit::Range),
+});
+given!(f64 => "a number" {
+    Value::Float(number) => if number.is_nan() { Err(Unfit::Range) } else { Ok(*number) },
+    Value::Int(number) => number.to_f64().ok_or(Unfit::Range),
+});
+given!([String; 2] => "pairs" {
+    ends @ Value::List(_) => Vec::read(ends)?.try_into().map_err(|_| Unfit::Type("pairs")),
+});
+given!(TypedMove => "moves" {
+    Value::Text(text) => Ok(TypedMove::Joined(text.clone())),
+    ends @ Value::List(_) => Given::read(ends).map(TypedMove::Ends),
+});
+
+impl<T: Given> Given for Vec<T> {
+    fn read(value: &Value) -> Result<Self, Unfit> {
+        let Value::List(items) = value else { return Err(Unfit::Type("a list")) };
+        items.iter().map(T::read).collect()
+    }
 }
 
 impl Keywords {
-    pub(crate) fn new(json: &str, cells: &[u8], counts: Vec<BigUint>) -> serde_json::Result<Self> {
-        let cells = cells.as_chunks().0.iter().map(|&bytes| Square::new(u32::from_ne_bytes(bytes)));
-        Ok(Keywords { named: serde_json::from_str(json)?, cells: cells.collect(), counts })
-    }
-
     pub(crate) fn has(&self, name: &str) -> bool {
         self.named.contains_key(name)
     }
 
-    pub(crate) fn get<T: DeserializeOwned>(&self, name: &str) -> Outcome<Option<T>> {
-        let read = |json: &Json| {
-            T::deserialize(json).map_err(|error| {
-                let problem = error.to_string();
-                let Some((_, wanted)) = problem.rsplit_once(", expected ") else {
-                    return about(name, problem);
-                };
-                let wanted = match wanted {
-                    "u32" | "u64" | "usize" => "a whole number from 0",
-                    "i32" => "a whole number",
-                    "f64" => "a number",
-                    other => other,
-                };
-                let given: String = json.to_string().chars().take(40).collect();
-                let is_whole = json.as_f64().is_some_and(|it| it.abs() >= 1e18) || json.is_i64();
-                match is_whole && wanted.starts_with("a whole") {
-                    true => about(name, format!("{given} is out of range")),
-                    false => Fault::mistyped(format!("{name}: expected {wanted}, not {given}")),
-                }
-            })
-        };
-        self.named.get(name).map(read).transpose()
+    pub(crate) fn get<T: Given>(&self, name: &str) -> Outcome<Option<T>> {
+        self.named.get(name).map(T::read).transpose().map_err(|unfit| match unfit {
+            Unfit::Type(wanted) => {
+                Fault::mistyped(format!("{name}: expected {wanted}")).quoting(name)
+            }
+            Unfit::Range => refused(name, "give a number within its range"),
+        })
     }
 
-    pub(crate) fn need<T: DeserializeOwned>(&self, name: &str) -> Outcome<T> {
+    /// The items of a list, which has none if it is not given.
+    pub(crate) fn list<T: Given>(&self, name: &str) -> Outcome<Vec<T>> {
+        Ok(self.get(name)?.unwrap_or_default())
+    }
+
+    pub(crate) fn need<T: Given>(&self, name: &str) -> Outcome<T> {
         self.get(name)?.ok_or_else(|| Fault::mistyped(format!("{name} is needed")))
     }
 
@@ -64,7 +102,7 @@ impl Keywords {
 
     pub(crate) fn positive(&self, name: &str) -> Outcome<Option<u32>> {
         match self.get(name)? {
-            Some(0) => Err(about(name, "give a positive whole number")),
+            Some(0) => Err(refused(name, "give a positive whole number")),
             number => Ok(number),
         }
     }
@@ -95,13 +133,13 @@ impl Keywords {
         name: &str,
         parse: impl Fn(&str) -> Result<T, E>,
     ) -> Outcome<Vec<T>> {
-        let texts = self.get::<Vec<String>>(name)?.unwrap_or_default();
+        let texts = self.list::<String>(name)?;
         texts.iter().map(|text| parse(text).map_err(|error| about(name, error))).collect()
     }
 
     pub(crate) fn amount(&self, name: &str) -> Outcome<Option<f64>> {
         match self.get::<f64>(name)? {
-            Some(amount) if amount <= 0.0 => Err(about(name, "give a positive number")),
+            Some(amount) if amount <= 0.0 => Err(refused(name, "give a positive number")),
             amount => Ok(amount),
         }
     }
@@ -115,25 +153,17 @@ impl Keywords {
     pub(crate) fn bytes(&self, name: &str) -> Outcome<Option<u64>> {
         let Some(given) = self.named.get(name) else { return Ok(None) };
         let bytes = match given {
-            Json::String(size) => size.parse::<ByteSize>().ok().map(|size| size.as_u64()),
-            other => other.as_f64().map(|bytes| bytes as u64),
+            Value::Text(size) => size.parse::<ByteSize>().ok().map(|size| size.as_u64()),
+            other => f64::read(other).ok().map(|bytes| bytes as u64),
         };
-        let advice = || about(name, "give a number of bytes, or a size such as \"8GiB\"");
+        let advice = || refused(name, "give a number of bytes, or a size such as \"8GiB\"");
         bytes.filter(|&bytes| bytes > 0).map(Some).ok_or_else(advice)
     }
+}
 
-    /// The meaning of whichever of some flags is set. At most one may be.
-    pub(crate) fn one_flag<T: Copy>(&self, flags: &[(&str, T)]) -> Outcome<Option<T>> {
-        let mut found = None;
-        for &(name, meaning) in flags {
-            if self.flag(name)?
-                && let Some((other, _)) = found.replace((name, meaning))
-            {
-                return Err(Fault::invalid(format!("{other} and {name} cannot both be true")));
-            }
-        }
-        Ok(found.map(|(_, meaning)| meaning))
-    }
+/// A complaint that ends with the value as it was typed.
+fn refused(name: &str, advice: &str) -> Fault {
+    about(name, advice).quoting(name)
 }
 
 pub(crate) fn about(name: &str, problem: impl Display) -> Fault {

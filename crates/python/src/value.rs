@@ -1,4 +1,4 @@
-//! Results on their way to Python.
+//! Values on their way between Python and a job, whose threads never touch the interpreter.
 
 use std::fmt::Display;
 

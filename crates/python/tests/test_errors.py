@@ -41,13 +41,16 @@ def test_unknown_is_never_no(ask):
     ("ask", "kind", "words"),
     [
         (lambda: knights.count("5y5"), ValueError, "not a board size"),
-        (lambda: knights.count(5.5), TypeError, "not a float"),
+        (lambda: knights.count(5.5), TypeError, "not 5.5"),
         (lambda: knights.count("5x5", start="z9"), ValueError, "start: "),
         (lambda: knights.count("5x5", clsoed=True), TypeError, "clsoed"),
-        (lambda: knights.count("5x5", closed="no"), TypeError, "closed: "),
+        (lambda: knights.count("5x5", closed="no"), TypeError, "closed: .*, not 'no'"),
         (lambda: knights.count("5x5", closed=True, open=True), ValueError, "both"),
         (lambda: knights.count("5x5", engine="fast"), ValueError, '"frontier"'),
-        (lambda: knights.count("5x5", mod=-1), ValueError, "mod: "),
+        (lambda: knights.count("5x5", mod=-1), ValueError, "mod: .*, not -1"),
+        (lambda: knights.count("5x5", piece=(1, 2, 3)), ValueError, r"not \(1, 2, 3\)"),
+        (lambda: knights.count("5x5", start=[]), ValueError, "at least one"),
+        (lambda: knights.count("5x5", memory="lots"), ValueError, "not 'lots'"),
         (lambda: knights.count([]), ValueError, "no vertices"),
         (lambda: knights.count([(1, 2, 3)]), ValueError, "pair"),
         (lambda: knights.count([(1, 2)], start=3), ValueError, "start: 3 is no vertex"),
@@ -85,6 +88,8 @@ CALLS = [
     (knights.puzzle, {"board": "3x4"}),
     (knights.solve, {"clues": [[1, None, None, None], [None] * 4, [None] * 4]}),
     (knights.swap, {}),
+    (knights.graph, {"board": "3x4"}),
+    (knights.degrees, {"board": "3x4"}),
 ]
 
 

@@ -1,6 +1,6 @@
 //! Every result of knights as a value: its `Serialize` is the JSON, and its `Display` is the text,
-//! in whole lines. Nothing here parses a command line, touches a file or names an option, so any
-//! front end can use it.
+//! in whole lines. Nothing here parses a command line, touches a file or spells an option, so any
+//! front end can use it. [`front`] has what they share before the work, and their advice.
 //!
 //! ```
 //! use knights_report::Grid;
@@ -13,6 +13,7 @@
 //! ```
 
 pub mod counts;
+pub mod front;
 mod parts;
 pub mod puzzles;
 pub mod tours;

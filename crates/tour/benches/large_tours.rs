@@ -45,7 +45,7 @@ fn measure(work: &str, size: &str) -> Result<(), Box<dyn Error>> {
     let started = Instant::now();
     let verdict = Request::new(&board, &Piece::knight()).closed(true).find(&Unwatched);
     let mut seconds = started.elapsed().as_secs_f64();
-    let reason = verdict.reason().to_owned();
+    let reason = verdict.reason();
     let tour = verdict.into_tour().ok_or(reason)?;
     let mut is_right = tour.squares().len() == board.square_count();
     if work == "verify" {

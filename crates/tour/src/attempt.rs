@@ -50,17 +50,22 @@ pub(crate) struct Route {
     pub(crate) to: Option<Square>,
 }
 
-/// What a reader assumed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Notes {
-    texts: Vec<String>,
-    remedies: Vec<Option<Remedy>>,
+/// Something that a reader assumed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Note {
+    /// What it was.
+    pub text: String,
+    /// What the reader could be told to settle it.
+    pub remedy: Option<Remedy>,
 }
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Notes(Vec<Note>);
 
 impl Notes {
     pub(crate) fn add(&mut self, text: impl Into<String>, remedy: Option<Remedy>) {
-        self.texts.push(text.into());
-        self.remedies.push(remedy);
+        self.0.push(Note { text: text.into(), remedy });
     }
 }
 
@@ -122,13 +127,8 @@ impl Attempt {
     }
 
     /// What was assumed in reading it, for the writer to check.
-    pub fn notes(&self) -> &[String] {
-        &self.notes.texts
-    }
-
-    /// For each of the [notes](Attempt::notes), what the reader could be told to settle it.
-    pub fn remedies(&self) -> &[Option<Remedy>] {
-        &self.notes.remedies
+    pub fn notes(&self) -> &[Note] {
+        &self.notes.0
     }
 
     /// A square in the writer's own notation.
@@ -163,6 +163,8 @@ impl Attempt {
     }
 }
 
+/// # Panics
+/// If it is a tour of a graph.
 impl From<&Tour> for Attempt {
     fn from(tour: &Tour) -> Attempt {
         let visits = tour.squares().iter().zip(0..).map(|(&square, step)| Visit { step, square });

@@ -4,10 +4,10 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Find a tour, or prove that there is none | [`Request`], which gives a [`Verdict`] |
-//! | The same on any graph | [`GraphRequest`] |
+//! | Find a tour of a board or a graph, or prove that there is none | [`Request`], which gives a [`Verdict`] |
 //! | Read tours as people write them | [`Reader`], which gives an [`Attempt`] for each |
 //! | Judge an attempt | [`verify()`], which gives a [`Report`] |
+//! | The same two for a graph | [`read_paths`], [`verify_path`] |
 //! | Follow or test Warnsdorff's rule | [`Walk`], [`Warnsdorff`] |
 //!
 //! ```
@@ -36,14 +36,15 @@ mod verify;
 mod walk;
 mod warnsdorff;
 
-pub use attempt::{Attempt, Visit};
-pub use find::GraphRequest;
-pub use knights_census::{Kind, Question};
-pub use list::{list, list_graph};
-pub use read::{Form, ReadError, Reader};
-pub use request::{Request, Turn};
+pub use attempt::{Attempt, Note, Visit};
+pub use knights_census::{Conditions, Kind, Place, Question};
+pub use list::list;
+pub use read::{Form, ReadError, Reader, read_paths};
+pub use request::Request;
 pub use tour::Tour;
 pub use verdict::{Unsettled, Verdict};
-pub use verify::{Completion, Fault, FaultKind, Report, Sums, verify};
+pub use verify::{
+    Completion, Fault, FaultKind, Mention, PathReport, Report, Sums, verify, verify_path,
+};
 pub use walk::{Choice, Walk};
 pub use warnsdorff::{Experiment, ExperimentError, Warnsdorff};

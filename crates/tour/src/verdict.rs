@@ -29,9 +29,9 @@ pub enum Unsettled {
     /// The graph of moves is past its limits.
     #[error(transparent)]
     TooLargeToSearch(BoardError),
-    /// The search for a symmetric tour left some candidates out.
-    #[error("the search found none, but could not try every symmetric tour")]
-    Incomplete,
+    /// The list that the search goes through is past a limit.
+    #[error(transparent)]
+    Refused(knights_census::Error),
     /// Warnsdorff's rule went wrong in this way.
     #[error("Warnsdorff's rule {0}, which proves nothing")]
     RuleFailed(String),
@@ -46,8 +46,9 @@ impl Unsettled {
             Unsettled::Memory { .. } => "memory",
             Unsettled::TooLargeToBuild(_)
             | Unsettled::TooLargeForMagic(_)
-            | Unsettled::TooLargeToSearch(_) => "size",
-            Unsettled::Incomplete | Unsettled::RuleFailed(_) => "method",
+            | Unsettled::TooLargeToSearch(_)
+            | Unsettled::Refused(_) => "size",
+            Unsettled::RuleFailed(_) => "method",
         }
     }
 }
@@ -60,7 +61,7 @@ impl From<BoardError> for Unsettled {
 
 impl<T> From<Unsettled> for Verdict<T> {
     fn from(cause: Unsettled) -> Verdict<T> {
-        Verdict::Unknown { reason: cause.to_string() }
+        Verdict::Unknown { cause }
     }
 }
 
@@ -79,10 +80,10 @@ pub enum Verdict<T = Tour> {
         /// The proof, in short.
         reason: String,
     },
-    /// Neither is known. The methods named `try_` give the cause as an [`Unsettled`] instead.
+    /// Neither is known.
     Unknown {
         /// Which limit ended the work.
-        reason: String,
+        cause: Unsettled,
     },
 }
 
@@ -97,11 +98,10 @@ impl<T> Verdict<T> {
     }
 
     /// Why this is the verdict.
-    pub fn reason(&self) -> &str {
+    pub fn reason(&self) -> String {
         match self {
-            Verdict::Found { reason, .. }
-            | Verdict::Impossible { reason }
-            | Verdict::Unknown { reason } => reason,
+            Verdict::Found { reason, .. } | Verdict::Impossible { reason } => reason.clone(),
+            Verdict::Unknown { cause } => cause.to_string(),
         }
     }
 
@@ -117,7 +117,7 @@ impl<T> Verdict<T> {
         match self {
             Verdict::Found { tour, reason } => Verdict::Found { tour: change(tour), reason },
             Verdict::Impossible { reason } => Verdict::Impossible { reason },
-            Verdict::Unknown { reason } => Verdict::Unknown { reason },
+            Verdict::Unknown { cause } => Verdict::Unknown { cause },
         }
     }
 }

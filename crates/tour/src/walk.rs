@@ -2,7 +2,6 @@
 
 use knights_board::words::grouped;
 use knights_board::{MoveGraph, Square, Watcher};
-use knights_census::Question;
 
 use crate::{Request, Tour, Unsettled, Verdict, Warnsdorff};
 
@@ -32,7 +31,9 @@ pub struct Choice {
 impl Walk {
     /// Follows the rule from the request's first square, or else from a1. Its seed breaks ties.
     pub fn new(request: &Request, watcher: &dyn Watcher) -> Result<Walk, Unsettled> {
-        let Question { board, piece, from, .. } = &request.question;
+        let needs_board = || Unsettled::RuleFailed("needs a board".to_owned());
+        let (board, piece) = request.question.place.as_board().ok_or_else(needs_board)?;
+        let from = request.conditions().from.first().copied();
         let check = || watcher.check().map_err(|_| Unsettled::Stopped);
         let rule = Warnsdorff { moves: MoveGraph::new_checking(board, piece, check)? };
         let from = from.or(board.parse_square("a1").ok()).or(board.squares().next());
@@ -61,24 +62,35 @@ impl Walk {
     }
 
     /// The walk, if it meets the request; otherwise a proof, if one is near, that no tour does.
-    pub fn try_verdict(&self, watcher: &dyn Watcher) -> Result<Verdict, Unsettled> {
+    pub fn verdict(&self, watcher: &dyn Watcher) -> Verdict {
         let (question, squares) = (&self.request.question, self.path.squares());
-        let name = question.board.name(squares[squares.len() - 1]);
-        let size = question.board.square_count();
+        let name = question.place.name(squares[squares.len() - 1]);
+        let size = question.place.square_count();
         let miss = if squares.len() < size {
             let length = grouped(squares.len());
             format!("got stuck on {name} after {length} of {} squares", grouped(size))
-        } else if question.is_closed() && !question.could_close(squares) {
+        } else if question.is_closed() && !question.closing_test()(squares) {
             format!("ended on {name}, which does not lead back to the start")
-        } else if self.request.magic || !self.request.admits(squares) {
+        } else if !self.meets_request(watcher) {
             format!("ended on {name}")
         } else {
             let reason = "Warnsdorff's rule led through every square".to_owned();
-            return Ok(Verdict::Found { tour: self.path.clone(), reason });
+            return Verdict::Found { tour: self.path.clone(), reason };
         };
         match self.request.clone().effort(PROOF_STEPS).exists(watcher) {
-            Verdict::Impossible { reason } => Ok(Verdict::Impossible { reason }),
-            _ => Err(Unsettled::RuleFailed(miss)),
+            Verdict::Impossible { reason } => Verdict::Impossible { reason },
+            _ => Unsettled::RuleFailed(miss).into(),
         }
+    }
+
+    fn meets_request(&self, watcher: &dyn Watcher) -> bool {
+        let (request, squares) = (&self.request, self.path.squares());
+        // A second graph of a large board takes seconds.
+        if request.is_plain() {
+            return request.question.last().is_none_or(|last| squares.ends_with(&[last]));
+        }
+        let tours = request.with_prefix_required().graph(watcher);
+        squares.starts_with(&request.prefix)
+            && tours.is_ok_and(|tours| tours.admits(&tours.vertices_of(squares)))
     }
 }

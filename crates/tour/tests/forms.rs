@@ -1,6 +1,7 @@
 //! The ways that people write a tour, and what must be refused.
 
-use knights_board::{Board, Square};
+use knights_board::Square;
+use knights_board::text::{Drawing, Legend};
 use knights_tour::{Attempt, Reader, verify};
 
 const MOVES: &str = "a1 c2 a3 b1 d2 b3 c1 d3 b2 d1 c3 a2";
@@ -173,7 +174,8 @@ fn holes_have_four_marks() {
 
 #[test]
 fn a_closed_list_may_repeat_its_first_square() {
-    let ring = Reader::new().with_board(Board::from_drawing("...\n.#.\n...", None).unwrap());
+    let ring = Reader::new()
+        .with_board(Drawing::read("...\n.#.\n...", &Legend::board(None)).unwrap().board);
     let attempts = ring.tours(&format!("{RING} a3")).unwrap();
     assert_eq!((names(&attempts[0]).as_str(), attempts[0].says_closed()), (RING, Some(true)));
     assert!(verify(&attempts[0]).tour().unwrap().is_closed());
@@ -279,7 +281,10 @@ fn empty_cells_are_padding_only_around_a_full_grid() {
 
 #[test]
 fn a_table_of_clues_says_how_its_doubtful_edges_were_read() {
-    let notes = |reader: Reader, text: &str| reader.clues(text).unwrap().notes().join("\n");
+    let notes = |reader: Reader, text: &str| {
+        let grid = reader.clues(text).unwrap();
+        Vec::from_iter(grid.notes().iter().map(|note| note.text.as_str())).join("\n")
+    };
     assert_eq!(notes(Reader::new(), "3,,,8\n,9,,\n1,,,10"), "");
     for text in ["3,,,8,\n,9,,,\n1,,,10,", "3,,,8\n,9,,\n1,,,10\n,,,", ",3,,8\n,9,,\n,1,,10"] {
         assert!(notes(Reader::new(), text).contains("at the edge"), "{text}");
@@ -307,7 +312,7 @@ fn text_among_the_rows_does_not_end_a_grid() {
     ] {
         let clues = Reader::new().clues(text).unwrap();
         assert_eq!(clues.board().to_string(), "3x4", "{text}");
-        assert!(clues.notes().concat().contains("read as a remark"), "{text}");
+        assert!(clues.notes().iter().any(|note| note.text.contains("read as a remark")), "{text}");
     }
     check("3 6 11 8\nThe middle\n12 9 2 5\n1 4 7 10", &[MOVES]);
 }

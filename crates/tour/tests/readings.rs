@@ -41,7 +41,7 @@ fn names(attempt: &Attempt) -> String {
 #[track_caller]
 fn check(reader: &Reader, text: &str, squares: &str, note: &str) {
     let attempt = only(reader, text);
-    let notes = attempt.notes().join("\n");
+    let notes = Vec::from_iter(attempt.notes().iter().map(|note| note.text.as_str())).join("\n");
     assert!(verify(&attempt).tour().is_some(), "{attempt:?} in\n{text}");
     assert_eq!(names(&attempt), squares, "in\n{text}");
     assert!(notes.contains(note), "{notes:?} in\n{text}");
@@ -81,7 +81,10 @@ fn a_faulty_text_is_reported_in_its_likeliest_reading() {
     let attempt = only(&Reader::new(), "1,1 2,3 3,1 1,2\n2,4 3,2 1,3 2,1\n3,3 1,4 3,4 2,2");
     let faults: Vec<_> = verify(&attempt).faults().iter().map(ToString::to_string).collect();
     assert_eq!(faults, ["step 10 to 11 ((1,4) to (3,4)) is no knight's move"]);
-    assert!(attempt.remedies().contains(&Some(Remedy::GiveForm)), "{attempt:?}");
+    assert!(
+        attempt.notes().iter().any(|note| note.remedy == Some(Remedy::GiveForm)),
+        "{attempt:?}"
+    );
     assert_eq!(names(&only(&on("5x5"), "0 7 14 23")), "a5 c4 e3 d1");
 }
 
@@ -148,7 +151,7 @@ fn layers_need_no_particular_titles() {
 #[test]
 fn a_game_starts_where_its_position_has_the_knight() {
     let eight = Request::new(&"8".parse().unwrap(), &Piece::knight());
-    let start = eight.question().board.parse_square("c2").unwrap();
+    let start = eight.question().board().parse_square("c2").unwrap();
     let squares = names(&Attempt::from(&eight.from(start).find(&Unwatched).into_tour().unwrap()));
     let moves: String =
         squares.split(' ').skip(1).zip(1..).map(|(at, n)| format!("{n}. N{at} -- ")).collect();
@@ -175,8 +178,9 @@ fn blanks_never_turn_into_holes() {
     assert_eq!((sparse.board().square_count(), verify(&sparse).length()), (12, 1));
     let dotted = only(&Reader::new(), "1 4 7\n6 . 2\n3 8 5");
     assert!(verify(&dotted).tour().is_none());
-    assert!(dotted.notes()[0].starts_with("it is a whole tour if the blank squares are holes"));
-    assert_eq!(dotted.remedies(), [Some(Remedy::DrawBoard)]);
+    let [note] = dotted.notes() else { panic!("{dotted:?}") };
+    assert!(note.text.starts_with("it is a whole tour if the blank squares are holes"));
+    assert_eq!(note.remedy, Some(Remedy::DrawBoard));
 }
 
 #[test]

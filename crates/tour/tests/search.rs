@@ -3,8 +3,8 @@
 mod checker;
 
 use checker::{board, settle};
-use knights_board::{Board, Piece, Position, Square, Unwatched, Watcher, Wrap};
-use knights_tour::{Request, Tour, Turn};
+use knights_board::{Board, Motion, Piece, Position, Square, Unwatched, Watcher, Wrap};
+use knights_tour::{Question, Request, Tour};
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -49,14 +49,14 @@ fn in_order(path: &[Square], via: &[Square]) -> bool {
     path.iter().filter(|square| via.contains(square)).eq(via)
 }
 
-fn turned(board: &Board, turn: Turn, square: Square) -> Square {
+fn turned(board: &Board, turn: Motion, square: Square) -> Square {
     let Position { row, column, .. } = board.position(square);
     let (up, left) = (board.rows() - 1 - row, board.columns() - 1 - column);
-    let (row, column) = if turn == Turn::Half { (up, left) } else { (column, up) };
+    let (row, column) = if turn == Motion::HalfTurn { (up, left) } else { (column, up) };
     Square::new(row * board.columns() + column)
 }
 
-fn is_symmetric(board: &Board, turn: Turn, path: &[Square]) -> bool {
+fn is_symmetric(board: &Board, turn: Motion, path: &[Square]) -> bool {
     let image = |step: usize| turned(board, turn, path[step % path.len()]);
     (0..path.len()).all(|step| uses(path, true, [image(step), image(step + 1)]))
 }
@@ -108,10 +108,11 @@ fn random_requests_agree_with_trying_every_path() {
         let via: Vec<_> = squares.choose_multiple(&mut random, count).copied().collect();
         let closed = random.random_ratio(1, 3);
 
-        let mut request = Request::new(&board, &piece).closed(closed).prefix(&prefix).via(&via);
+        let mut question = Question::new(board.clone(), piece.clone()).closed(closed);
+        question.conditions.required.extend(required);
+        question.conditions.forbidden.extend(forbidden);
+        let mut request = Request::from_question(question).prefix(&prefix).via(&via);
         request = to.iter().copied().fold(request, Request::to).seed(case as u64);
-        request = required.iter().fold(request, |request, &[a, b]| request.require(a, b));
-        request = forbidden.iter().fold(request, |request, &[a, b]| request.forbid(a, b));
         let wanted = |path: &[Square]| {
             path.starts_with(&prefix)
                 && path.ends_with(&to)
@@ -154,7 +155,7 @@ fn symmetric_tours_agree_with_trying_every_path() {
         let (size, piece) = kinds[case % kinds.len()];
         let (whole, piece) = (board(size), piece.parse::<Piece>().unwrap());
         let quarter = whole.rows() == whole.columns() && random.random();
-        let turn = if quarter { Turn::Quarter } else { Turn::Half };
+        let turn = if quarter { Motion::QuarterTurn } else { Motion::HalfTurn };
         let cells = whole.cell_count() as u32;
         let inner = |hole: &u32| cells > 4 && *hole < cells;
         let hole = Some(random.random_range(0..2 * cells)).filter(inner).map(Square::new);
@@ -163,7 +164,7 @@ fn symmetric_tours_agree_with_trying_every_path() {
         let wanted = |path: &[Square]| {
             board.is_move(&piece, path[0], path[path.len() - 1]) && is_symmetric(&board, turn, path)
         };
-        match settle(Request::new(&board, &piece).symmetry(turn).seed(case as u64)) {
+        match settle(Request::new(&board, &piece).closed(true).symmetry(turn).seed(case as u64)) {
             Some(tour) => {
                 assert!(wanted(tour.squares()), "{board:?} {piece} {turn}");
                 found += 1;
@@ -176,18 +177,19 @@ fn symmetric_tours_agree_with_trying_every_path() {
 
 #[test]
 fn symmetric_knights_tours() {
-    let halves = ["6x6", "8x8", "3x10", "5x8", "6x7", "40x40"].map(|size| (size, Turn::Half));
-    let quarters = ["6x6", "10x10", "14x14", "50x50"].map(|size| (size, Turn::Quarter));
+    let halves = ["6x6", "8x8", "3x10", "5x8", "6x7", "40x40"].map(|size| (size, Motion::HalfTurn));
+    let quarters = ["6x6", "10x10", "14x14", "50x50"].map(|size| (size, Motion::QuarterTurn));
     for (size, turn) in halves.into_iter().chain(quarters) {
-        let tour = settle(request(size, "knight").symmetry(turn)).unwrap();
+        let tour = settle(request(size, "knight").closed(true).symmetry(turn)).unwrap();
         assert!(tour.is_closed() && is_symmetric(tour.board(), turn, tour.squares()), "{size}");
     }
-    let verdict = request("8x8", "knight").symmetry(Turn::Quarter).find(&Unwatched);
+    let verdict =
+        request("8x8", "knight").closed(true).symmetry(Motion::QuarterTurn).find(&Unwatched);
     assert_eq!(verdict.name(), "impossible");
     assert!(verdict.reason().contains("by 16 moves, which keep a square's colour"));
-    assert!(settle(request("6x8", "knight").symmetry(Turn::Quarter)).is_none());
+    assert!(settle(request("6x8", "knight").closed(true).symmetry(Motion::QuarterTurn)).is_none());
     // Its 176 closed tours make 44 distinct ones, so none has any symmetry.
-    assert!(settle(request("3x12", "knight").symmetry(Turn::Half)).is_none());
+    assert!(settle(request("3x12", "knight").closed(true).symmetry(Motion::HalfTurn)).is_none());
 }
 
 #[test]

@@ -19,12 +19,12 @@ fn check(question: &Question, motion: Motion) -> bool {
     let expected = if count == 0u32.into() { "impossible" } else { "found" };
     assert_eq!(verdict.name(), expected, "{question:?}");
     let Some(tour) = verdict.into_tour() else { return false };
-    let symmetry = question.board.symmetry(motion).unwrap();
-    let image = moves(&tour, |square| symmetry.apply(&question.board, square));
+    let symmetry = question.board().symmetry(motion).unwrap();
+    let image = moves(&tour, |square| symmetry.apply(question.board(), square));
     let forwards = moves(&tour, |square| square);
     let backwards = forwards.iter().map(|&[a, b]| [b, a]).collect();
     let (kept, reversed) = (image == forwards, image == backwards);
-    let fits = match question.direction {
+    let fits = match question.conditions.direction {
         None => kept || reversed,
         Some(direction) => [reversed, kept][usize::from(direction == Direction::Kept)],
     };
@@ -44,8 +44,10 @@ fn a_symmetric_question_gives_a_symmetric_tour() {
                 for direction in [None, Some(Direction::Kept), Some(Direction::Reversed)] {
                     for from in [None, Some(Square::new(1))] {
                         let mut question = Question::new(board.clone(), piece.parse().unwrap());
-                        (question.kind, question.from) = (kind, from);
-                        (question.symmetry, question.direction) = (Some(motion), direction);
+                        (question.conditions.kind, question.conditions.from) =
+                            (kind, Vec::from_iter(from));
+                        (question.conditions.symmetries, question.conditions.direction) =
+                            (vec![motion], direction);
                         found.extend(check(&question, motion).then_some((kind, motion)));
                     }
                 }

@@ -4,15 +4,15 @@ mod checker;
 
 use checker::{board, settle};
 use knights_board::{Board, Piece, Square, Unwatched};
-use knights_census::{Engine, Error, Kind, Options, Question, count};
+use knights_census::{Census, Engine, Error, Kind, Options, Question};
 use knights_tour::Request;
 
 /// Whether the engines count any tour; `None` if they are predicted to need more than `seconds`.
 fn counted(question: &Question, engine: Engine, seconds: f64) -> Option<bool> {
     let mut options = Options::default();
     (options.engine, options.max_cpu_seconds) = (engine, Some(seconds));
-    match count(question, &options, &Unwatched) {
-        Err(Error::TooLarge(_)) => None,
+    match Census::new(&options, &Unwatched).count(question) {
+        Err(Error::Refused(_)) => None,
         report => Some(report.unwrap().count != 0u8.into()),
     }
 }
@@ -23,7 +23,7 @@ fn agrees_along(sides: [u32; 2], kind: Kind, longest: u32, seconds: f64) -> u32 
     let reached = |&length: &u32| {
         let board = Board::cuboid(sides[1], length, sides[0]).unwrap();
         let mut question = Question::new(board.clone(), Piece::knight());
-        question.kind = kind;
+        question.conditions.kind = kind;
         let Some(any) = counted(&question, Engine::Auto, seconds) else { return false };
         let request = Request::new(&board, &Piece::knight()).closed(kind == Kind::Closed);
         assert_eq!(settle(request).is_some(), any, "{board} {kind:?}");
@@ -58,7 +58,7 @@ fn every_pair_of_ends_agrees_with_the_count() {
         let pairs = board.squares().flat_map(|from| board.squares().map(move |to| (from, to)));
         for (from, to) in pairs.filter(|(from, to): &(Square, Square)| from <= to) {
             let mut question = Question::new(board.clone(), Piece::knight());
-            (question.from, question.to) = (Some(from), Some(to));
+            (question.conditions.from, question.conditions.to) = (vec![from], vec![to]);
             let found = settle(Request::new(&board, &Piece::knight()).from(from).to(to)).is_some();
             assert_eq!(
                 Some(found),

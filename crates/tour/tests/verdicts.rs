@@ -1,7 +1,8 @@
 //! What `verify` says of valid, faulty and unfinished tours.
 
-use knights_board::{Board, Piece, Square, Unwatched, Watcher};
-use knights_tour::{Attempt, Completion, Reader, Report, Request, Tour, Turn, verify};
+use knights_board::text::{Drawing, Legend};
+use knights_board::{Board, Motion, Piece, Square, Unwatched, Watcher};
+use knights_tour::{Attempt, Completion, Reader, Report, Request, Tour, verify};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -93,7 +94,8 @@ fn symmetries_are_those_of_the_moves() {
 
     let board: Board = "6".parse().unwrap();
     let piece = Piece::knight();
-    let found = Request::new(&board, &piece).symmetry(Turn::Quarter).find(&Unwatched);
+    let found =
+        Request::new(&board, &piece).closed(true).symmetry(Motion::QuarterTurn).find(&Unwatched);
     assert_eq!(names(verify(&Attempt::from(&found.into_tour().unwrap()))).len(), 3);
 }
 
@@ -125,7 +127,7 @@ fn the_step_to_go_back_to_agrees_with_brute_force() {
         ("#..#\n....\n....\n#..#", false),
         ("#..#\n....\n....\n#..#", true),
     ] {
-        let board = Board::from_drawing(drawing, None).unwrap();
+        let board = Drawing::read(drawing, &Legend::board(None)).unwrap().board;
         for _ in 0..15 {
             let mut path = vec![*board.squares().collect::<Vec<_>>().choose(&mut random).unwrap()];
             for _ in 0..random.random_range(0..board.square_count() - 1) {

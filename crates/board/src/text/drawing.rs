@@ -307,24 +307,6 @@ impl<'a> Sheet<'a> {
 }
 
 impl Board {
-    /// Reads a drawn board. `.` is a square and `#` a hole; if `holes` names the hole symbols,
-    /// every other symbol is a square. [`Drawing::read`] also says what it assumed.
-    ///
-    /// ```
-    /// let ring = knights_board::Board::from_drawing("...\n.#.\n...", None)?;
-    /// assert_eq!(ring.square_count(), 8);
-    /// # Ok::<(), knights_board::BoardError>(())
-    /// ```
-    pub fn from_drawing(text: &str, holes: Option<&str>) -> Result<Board, BoardError> {
-        let drawing = Drawing::read(text, &Legend::board(holes));
-        drawing.map(|drawing| drawing.board).map_err(|error| match (error.line(), error.column()) {
-            (Some(line), Some(column)) => {
-                BoardError::Drawing { line, column, problem: error.problem().to_owned() }
-            }
-            _ => BoardError::Empty,
-        })
-    }
-
     /// The rows from the top, layer after layer, with `.` for a square and `#` for a hole.
     pub fn drawing(&self) -> Vec<String> {
         let symbol = |index| if self.contains(Square::new(index)) { '.' } else { '#' };

@@ -12,7 +12,7 @@ use knights_dfs::Tally;
 use knights_frontier as frontier;
 use num_bigint::BigUint;
 
-use super::plan::Work;
+use super::plan::Assignment;
 use crate::machine::Meter;
 use crate::store::{Content, Decimal, Folder, Split, StageFiles};
 use crate::{Error, Receipt};
@@ -61,7 +61,7 @@ impl Watcher for Lingering<'_> {
 /// The journal of a sweep. The engine and a table's rows both reach it, through shared references.
 /// Without a folder it keeps nothing.
 pub(super) struct Journal<'a> {
-    work: &'a Work<'a>,
+    work: &'a Assignment<'a>,
     lingering: Lingering<'a>,
     meter: RefCell<Option<Meter>>,
     started: Instant,
@@ -76,7 +76,7 @@ pub(super) struct Journal<'a> {
 }
 
 impl<'a> Journal<'a> {
-    pub(super) fn new(work: &'a Work<'a>) -> Self {
+    pub(super) fn new(work: &'a Assignment<'a>) -> Self {
         Journal {
             work,
             lingering: Lingering {

@@ -7,7 +7,7 @@ use knights_frontier::{self as frontier, Labelled};
 use num_bigint::BigUint;
 
 use super::journal::Journal;
-use super::plan::{Plan, Planning, Rows, Work};
+use super::plan::{Assignment, Plan, Planning, Rows};
 use super::sweep;
 use crate::model::budget::{Budget, Cost};
 use crate::reduce::Job;
@@ -60,7 +60,12 @@ impl Plan for OnePiece {
         }
     }
 
-    fn run(&self, work: &Work, receipt: &mut Receipt, _: Rows) -> Result<Vec<BigUint>, Error> {
+    fn run(
+        &self,
+        work: &Assignment,
+        receipt: &mut Receipt,
+        _: Rows,
+    ) -> Result<Vec<BigUint>, Error> {
         let tally = Journal::new(work).attend(receipt, |journal, watcher| {
             let tally = match self {
                 OnePiece::Plain(problem, _) => {

@@ -51,7 +51,7 @@ pub(crate) trait Plan {
     }
 
     /// The stages that the first part laid out, whatever this one's budget.
-    fn stages_begun(&self, work: &Work) -> u64 {
+    fn stages_begun(&self, work: &Assignment) -> u64 {
         let past_all =
             StagePart { stage: u64::MAX, part: Shard::new(0, 1).expect("0/1 is a part") };
         match self.run_part(past_all, work, &mut Receipt::default()) {
@@ -64,14 +64,19 @@ pub(crate) trait Plan {
     fn run_part(
         &self,
         _part: StagePart,
-        _work: &Work,
+        _work: &Assignment,
         _receipt: &mut Receipt,
     ) -> Result<PartEnd, Error> {
         Ok(PartEnd::AsShard)
     }
 
     /// The sums over the units of `work`. A table's sweep gives `rows` its counts instead.
-    fn run(&self, work: &Work, receipt: &mut Receipt, rows: Rows) -> Result<Vec<BigUint>, Error>;
+    fn run(
+        &self,
+        work: &Assignment,
+        receipt: &mut Receipt,
+        rows: Rows,
+    ) -> Result<Vec<BigUint>, Error>;
 
     /// The job's result, from the sums over all its units.
     fn counted(&self, sums: &[BigUint]) -> Result<Counted, Error> {
@@ -82,7 +87,12 @@ pub(crate) trait Plan {
     fn alternative(&self, job: &mut Job, planning: &Planning) -> Result<Box<dyn Plan>, Error>;
 
     /// Uniformly random cycles, each as its edges; none if there is no cycle.
-    fn draw(&self, _how_many: usize, _seed: u64, _work: &Work) -> Result<Vec<Vec<usize>>, Error> {
+    fn draw(
+        &self,
+        _how_many: usize,
+        _seed: u64,
+        _work: &Assignment,
+    ) -> Result<Vec<Vec<usize>>, Error> {
         Err(inconsistent("this engine was asked for samples"))
     }
 }
@@ -115,7 +125,7 @@ impl<'a> Planning<'a> {
 
 /// Some units to count, and the means to do it.
 #[derive(Clone, Copy)]
-pub(crate) struct Work<'a> {
+pub(crate) struct Assignment<'a> {
     pub(crate) units: &'a [Range<u64>],
     pub(crate) split: &'a Split,
     pub(crate) budget: &'a Budget,
@@ -134,7 +144,7 @@ pub(crate) enum PartEnd {
     AsShard,
 }
 
-impl Work<'_> {
+impl Assignment<'_> {
     /// A sweep's failure. Parts whose work is lost may then run again.
     pub(super) fn failure(&self, error: frontier::Error) -> Error {
         match (&error, self.folder) {

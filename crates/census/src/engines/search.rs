@@ -4,18 +4,18 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use knights_board::{Graph, Watcher};
+use knights_board::{Graph, Stopped, Watcher};
 use knights_dfs as dfs;
 use num_bigint::BigUint;
 use serde_json::json;
 
 use super::journal::UnitLog;
-use super::plan::{Plan, Planning, Rows, Work};
+use super::plan::{Assignment, Plan, Planning, Rows};
 use crate::model::budget::{Budget, Cost, PROGRAM_BYTES};
 use crate::model::error::inconsistent;
 use crate::reduce::{Counted, Job};
 use crate::store::Scheme;
-use crate::{Cause, Engine, Error, GraphQuestion, Kind, Receipt, Shard};
+use crate::{Cause, Engine, Error, Kind, Receipt, Shard, TourGraph};
 
 /// The most squares that the search takes on.
 const MAX_SQUARES: usize = 1 << 12;
@@ -30,11 +30,16 @@ struct Search {
     seconds: OnceCell<f64>,
 }
 
-pub(super) fn plan(job: &Job) -> Result<Box<dyn Plan>, Error> {
+pub(super) fn check_size(job: &Job) -> Result<(), Error> {
     if job.graph.vertex_count() > MAX_SQUARES + 1 {
         let squares = job.graph.vertex_count() - usize::from(job.hub.is_some());
         return Err(Cause::Squares { squares, limit: MAX_SQUARES }.met_by(Engine::Dfs).into());
     }
+    Ok(())
+}
+
+pub(super) fn plan(job: &Job) -> Result<Box<dyn Plan>, Error> {
+    check_size(job)?;
     let plan = dfs::Plan::new(&problem(job));
     Ok(Box::new(Search { plan, numbers: numbers(job), hub: job.hub, seconds: OnceCell::new() }))
 }
@@ -48,22 +53,22 @@ pub(crate) fn glance_at_search(job: &Job) -> f64 {
 }
 
 /// The tours of a question, one at a time; of `job`, if that is given, which must have the same.
-pub(crate) fn listing(question: &GraphQuestion, job: Option<&Job>) -> dfs::Listing {
+pub(crate) fn listing(question: &TourGraph, job: Option<&Job>) -> dfs::Listing {
     let problem = job.map_or_else(|| tours(question), problem);
     dfs::Listing::new(&problem, question.from, question.to, question.is_directed())
 }
 
 /// Random paths, from which to estimate the undirected tours of a question.
-pub(crate) fn path_sampler(question: &GraphQuestion) -> dfs::Sampler {
+pub(crate) fn path_sampler(question: &TourGraph) -> dfs::Sampler {
     dfs::Sampler::new(&tours(question))
 }
 
 /// The graph that those two work on.
-pub(crate) fn with_hub(question: &GraphQuestion) -> Graph {
+pub(crate) fn with_hub(question: &TourGraph) -> Graph {
     tours(question).graph
 }
 
-fn tours(question: &GraphQuestion) -> dfs::Problem {
+fn tours(question: &TourGraph) -> dfs::Problem {
     match question.kind {
         Kind::Closed => dfs::Problem::cycles(question.graph.clone()),
         kind => dfs::Problem::paths(question.graph.clone(), question.from, question.to)
@@ -105,6 +110,34 @@ fn problem(job: &Job) -> dfs::Problem {
     problem
 }
 
+/// Hears of each unit that is finished.
+type Done<'a> = &'a (dyn Fn(u64, &dfs::Tally) -> Result<(), Stopped> + Sync);
+
+/// The sums of a search, whose units a checkpoint saves as they are done.
+pub(super) fn logged(
+    work: &Assignment,
+    receipt: &mut Receipt,
+    search: impl FnOnce(Done) -> Result<dfs::Tally, Stopped>,
+) -> Result<Vec<BigUint>, Error> {
+    let tally = match work.folder {
+        None => search(&|_, _| Ok(()))?,
+        Some(folder) => {
+            let log = Mutex::new(UnitLog::new(folder, work.split, work.watcher));
+            let outcome = search(&|unit, tally| {
+                log.lock().unwrap_or_else(PoisonError::into_inner).add(unit, tally)
+            });
+            match log.into_inner().unwrap_or_else(PoisonError::into_inner).finish() {
+                Some(failure) if outcome.is_err() => return Err(failure),
+                Some(failure) => work.watcher.warn(&failure.to_string()),
+                None => {}
+            }
+            outcome?
+        }
+    };
+    receipt.nodes = receipt.nodes.saturating_add(tally.nodes);
+    Ok([vec![tally.directed], tally.ends].concat())
+}
+
 /// Its sums are twice the cycles, and then a raw tally of ends for each vertex.
 impl Plan for Search {
     fn units(&self) -> u64 {
@@ -131,24 +164,13 @@ impl Plan for Search {
         Ok(Cost { cpu_seconds, memory: PROGRAM_BYTES + budget.held + openings, ..Cost::default() })
     }
 
-    fn run(&self, work: &Work, receipt: &mut Receipt, _: Rows) -> Result<Vec<BigUint>, Error> {
-        let tally = match work.folder {
-            None => self.plan.count(work.units, work.watcher)?,
-            Some(folder) => {
-                let log = Mutex::new(UnitLog::new(folder, work.split, work.watcher));
-                let outcome = self.plan.count_each(work.units, work.watcher, &|unit, tally| {
-                    log.lock().unwrap_or_else(PoisonError::into_inner).add(unit, tally)
-                });
-                match log.into_inner().unwrap_or_else(PoisonError::into_inner).finish() {
-                    Some(failure) if outcome.is_err() => return Err(failure),
-                    Some(failure) => work.watcher.warn(&failure.to_string()),
-                    None => {}
-                }
-                outcome?
-            }
-        };
-        receipt.nodes = receipt.nodes.saturating_add(tally.nodes);
-        Ok([vec![tally.directed], tally.ends].concat())
+    fn run(
+        &self,
+        work: &Assignment,
+        receipt: &mut Receipt,
+        _: Rows,
+    ) -> Result<Vec<BigUint>, Error> {
+        logged(work, receipt, |done| self.plan.count_each(work.units, work.watcher, done))
     }
 
     fn counted(&self, sums: &[BigUint]) -> Result<Counted, Error> {

@@ -8,7 +8,7 @@ use knights_frontier::{self as frontier, Strip};
 use num_bigint::BigUint;
 
 use super::journal::Journal;
-use super::plan::{PartEnd, Plan, Planning, Rows, Work};
+use super::plan::{Assignment, PartEnd, Plan, Planning, Rows};
 use super::sweep;
 use crate::model::budget::{Budget, Cost};
 use crate::model::error::inconsistent;
@@ -54,7 +54,12 @@ impl Plan for StripSweep {
     }
 
     /// Gives every row once, in order, whether it is saved or has to be swept.
-    fn run(&self, work: &Work, receipt: &mut Receipt, rows: Rows) -> Result<Vec<BigUint>, Error> {
+    fn run(
+        &self,
+        work: &Assignment,
+        receipt: &mut Receipt,
+        rows: Rows,
+    ) -> Result<Vec<BigUint>, Error> {
         let saved = work.folder.and_then(|folder| folder.saved_on(work.split));
         let none = BTreeMap::new();
         let mut relay = Relay { saved: saved.map_or(&none, |saved| &saved.rows), next: 0, rows };
@@ -109,7 +114,7 @@ impl Plan for StripSweep {
     fn run_part(
         &self,
         part: StagePart,
-        work: &Work,
+        work: &Assignment,
         receipt: &mut Receipt,
     ) -> Result<PartEnd, Error> {
         sweep::run_part(part, work, receipt, |part, shelf| {

@@ -8,7 +8,7 @@ use knights_frontier::{self as frontier, Forecast, Limits, PartFault};
 use num_bigint::BigUint;
 
 use super::journal::Journal;
-use super::plan::{PartEnd, Plan, Planning, Rows, Work};
+use super::plan::{Assignment, PartEnd, Plan, Planning, Rows};
 use crate::model::budget::{Budget, Cost};
 use crate::reduce::{Counted, Job};
 use crate::store::{Scheme, add_sums};
@@ -59,7 +59,7 @@ impl Sweep {
 
     fn run_and_back(
         &self,
-        work: &Work,
+        work: &Assignment,
         journal: &Journal,
         receipt: &mut Receipt,
     ) -> Result<Vec<BigUint>, Error> {
@@ -155,7 +155,7 @@ pub(super) fn book(tally: frontier::Tally, receipt: &mut Receipt) -> Vec<BigUint
 /// Has a sweep do a part of a stage.
 pub(super) fn run_part(
     StagePart { stage, part }: StagePart,
-    work: &Work,
+    work: &Assignment,
     receipt: &mut Receipt,
     count: impl FnOnce(frontier::Part, &dyn frontier::Shelf) -> Result<frontier::Tally, frontier::Error>,
 ) -> Result<PartEnd, Error> {
@@ -205,7 +205,12 @@ impl Plan for Sweep {
         })
     }
 
-    fn run(&self, work: &Work, receipt: &mut Receipt, _: Rows) -> Result<Vec<BigUint>, Error> {
+    fn run(
+        &self,
+        work: &Assignment,
+        receipt: &mut Receipt,
+        _: Rows,
+    ) -> Result<Vec<BigUint>, Error> {
         let journal = Journal::new(work);
         if !self.tallied.is_empty() {
             return self.run_and_back(work, &journal, receipt);
@@ -227,7 +232,7 @@ impl Plan for Sweep {
     fn run_part(
         &self,
         part: StagePart,
-        work: &Work,
+        work: &Assignment,
         receipt: &mut Receipt,
     ) -> Result<PartEnd, Error> {
         if !self.tallied.is_empty() {
@@ -242,7 +247,12 @@ impl Plan for Sweep {
         resumed_or(job, planning, |_| self.plan().alternative(planning.watcher))
     }
 
-    fn draw(&self, how_many: usize, seed: u64, work: &Work) -> Result<Vec<Vec<usize>>, Error> {
+    fn draw(
+        &self,
+        how_many: usize,
+        seed: u64,
+        work: &Assignment,
+    ) -> Result<Vec<Vec<usize>>, Error> {
         let cycles = self.plan().sample(how_many, seed, work.budget.limits(), work.watcher);
         cycles.map_err(|error| work.budget.failure(error))
     }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use knights_board::{Board, Graph, Square, Unwatched, Wrap};
+use knights_board::{Board, Graph, Piece, Square, Unwatched, Wrap};
 use num_bigint::BigUint;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Plan, Planning, Work};
+use super::{Assignment, Plan, Planning};
 use crate::model::budget::Budget;
 use crate::reduce::{Burnside, Job};
 use crate::store::Split;
@@ -42,8 +42,8 @@ fn all_tours(tours: &TourGraph) -> Option<BTreeSet<Moves>> {
         let has_ends =
             tours.from.is_none_or(|at| at == first) && tours.to.is_none_or(|at| at == last);
         let fits = match tours.kind {
-            Kind::Closed => tours.could_close(first, last),
-            Kind::StrictlyOpen => has_ends && !tours.could_close(first, last),
+            Kind::Closed => tours.graph.could_close(first, last),
+            Kind::StrictlyOpen => has_ends && !tours.graph.could_close(first, last),
             Kind::Open => has_ends,
         };
         let closing = (tours.kind == Kind::Closed).then_some([last, first]);
@@ -73,7 +73,7 @@ const PLANNING: Planning = Planning {
 fn cycles(plan: &dyn Plan) -> BigUint {
     let all = 0..plan.units();
     let Planning { ref budget, watcher, .. } = PLANNING;
-    let work = Work {
+    let work = Assignment {
         units: std::slice::from_ref(&all),
         split: &Split::default(),
         budget,
@@ -124,13 +124,14 @@ fn random_question(random: &mut ChaCha8Rng) -> Question {
     let board = whole.clone().with_holes(holes).unwrap_or(whole.clone());
     let piece =
         ["knight", "wazir", "wazir", "king", "1,2+0,1", "0,2+1,1+0,1"].choose(random).unwrap();
-    let mut question = Question::new(board.clone(), piece.parse().unwrap());
-    question.kind =
+    let piece: Piece = piece.parse().unwrap();
+    let mut question = Question::new(board.clone(), piece.clone());
+    question.conditions.kind =
         *[Kind::Open, Kind::StrictlyOpen, Kind::Closed, Kind::Closed].choose(random).unwrap();
     let squares: Vec<Square> = board.squares().collect();
-    for moves in [&mut question.required, &mut question.forbidden] {
+    for moves in [&mut question.conditions.required, &mut question.conditions.forbidden] {
         let from = *squares.choose(random).unwrap();
-        if let Some(&to) = board.moves(&question.piece, from).choose(random) {
+        if let Some(&to) = board.moves(&piece, from).choose(random) {
             let copies = *[0, 0, 0, 0, 1, 28, 28].choose(random).unwrap();
             moves.extend(
                 orbit(from).into_iter().zip(orbit(to)).take(copies).map(<[Square; 2]>::from),
@@ -138,8 +139,8 @@ fn random_question(random: &mut ChaCha8Rng) -> Question {
         }
     }
     let end = *squares.choose(random).unwrap();
-    question.from = random.random_bool(0.3).then_some(end);
-    question.to = random.random_bool(0.3).then(|| orbit(end)[1]);
+    question.conditions.from = Vec::from_iter(random.random_bool(0.3).then_some(end));
+    question.conditions.to = Vec::from_iter(random.random_bool(0.3).then(|| orbit(end)[1]));
     question
 }
 
@@ -149,14 +150,15 @@ fn every_term_matches_brute_force_on_random_boards() {
     let (mut with_symmetric_tours, mut with_labels) = (0, 0);
     for _ in 0..2500 {
         let question = random_question(&mut random);
-        let Some(tours) = question.graph().ok().filter(|tours| tours.graph.vertex_count() <= 18)
+        let Some(tours) =
+            question.graph(&Unwatched).ok().filter(|tours| tours.graph.vertex_count() <= 18)
         else {
             continue;
         };
         let Some(all) = all_tours(&tours) else { continue };
         let ends = fixed_ends(&tours);
-        let mut group: Vec<Vec<usize>> = (question.board.symmetries_with_shifts().iter())
-            .map(|symmetry| tours.moves.permutation(symmetry))
+        let mut group: Vec<Vec<usize>> = (question.board().symmetries_with_shifts().iter())
+            .map(|symmetry| tours.moves().unwrap().permutation(symmetry))
             .collect();
         group.retain(|to| {
             tours.graph.has_symmetry(to) && ends.iter().all(|&end| ends.contains(&to[end]))
@@ -169,8 +171,8 @@ fn every_term_matches_brute_force_on_random_boards() {
         let fixed = burnside.fixed(&all.len().into(), &terms);
         assert_eq!(fixed.len(), group.len(), "{question:?}");
         for (place, count) in &fixed {
-            let symmetry = question.board.symmetries_with_shifts()[*place];
-            let images = tours.moves.permutation(&symmetry);
+            let symmetry = question.board().symmetries_with_shifts()[*place];
+            let images = tours.moves().unwrap().permutation(&symmetry);
             let expected = all.iter().filter(|tour| moved(tour, &images) == **tour).count();
             assert_eq!(*count, expected.into(), "{symmetry} of {question:?}");
         }
@@ -195,7 +197,7 @@ fn closed_6x6_has_its_known_symmetric_tours() {
     let question = closed("6x6", "knight", Wrap::None);
     let burnside = burnside(&question);
     let mut fixed = burnside.fixed(&9862u32.into(), &terms(&burnside));
-    let group = question.board.symmetries();
+    let group = question.board().symmetries();
     let by = |name: &str| &fixed.iter().find(|(at, _)| group[*at].to_string() == name).unwrap().1;
     assert_eq!([by("half-turn"), by("quarter-turn clockwise")], [&78u8.into(), &10u8.into()]);
     assert_eq!(Burnside::distinct(&fixed), Ok(1245u32.into()));

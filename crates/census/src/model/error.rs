@@ -12,12 +12,9 @@ pub enum Error {
     /// The question, an option or a file given with it makes no sense.
     #[error("{0}")]
     Invalid(String),
-    /// The work is past a limit. The methods of [`Census`](crate::Census) report that in this way.
+    /// The work is past a limit.
     #[error(transparent)]
     Refused(#[from] Refusal),
-    /// A [`Refusal`] in words alone, as the free functions such as [`count`](crate::count) give it.
-    #[error("{0}")]
-    TooLarge(String),
     /// Progress could not be saved.
     #[error("{0}")]
     Storage(String),
@@ -27,16 +24,6 @@ pub enum Error {
     /// The watcher asked for a stop.
     #[error("stopped before the end")]
     Stopped,
-}
-
-impl Error {
-    /// This error as the free functions give it.
-    pub(crate) fn in_words(self) -> Error {
-        match self {
-            Error::Refused(refusal) => Error::TooLarge(refusal.to_string()),
-            other => other,
-        }
-    }
 }
 
 impl From<Stopped> for Error {

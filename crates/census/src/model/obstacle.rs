@@ -1,14 +1,71 @@
 //! Reasons for having no tour that need no search.
 
-use crate::{GraphQuestion, Kind};
+use std::collections::HashMap;
 
-impl GraphQuestion {
+use crate::{Kind, Question, TourGraph};
+
+impl Question {
+    /// Why there is no tour, if a magic one is asked for and parity rules that out. It needs no graph.
+    pub fn magic_obstacle(&self) -> Option<String> {
+        let (board, piece) = self.place.as_board().filter(|_| self.conditions.magic)?;
+        let changes_colour = piece.leaps().iter().all(|&(a, b)| (a ^ b) & 1 == 1);
+        let reason = match [board.rows(), board.columns()] {
+            _ if !board.is_rectangle() || !changes_colour => return None,
+            [1, 1] => return None,
+            [rows, columns] if rows % 2 == 1 && columns > 1 || columns % 2 == 1 && rows > 1 => {
+                "odd and even steps lie on unlike colours, so two neighbouring lines of odd length \
+                 have one odd and one even sum"
+            }
+            [rows, columns] if rows % 4 == 2 && columns % 4 == 2 => {
+                "when both sides are twice an odd number, equal sums would make some even numbers \
+                 add up to an odd one (Jelliss's theorem)"
+            }
+            _ => return None,
+        };
+        Some(reason.to_owned())
+    }
+}
+
+impl TourGraph {
     /// A short reason why there is no tour, where a glance at the graph shows one.
     pub fn obstacle(&self) -> Option<String> {
-        match self.arcs {
-            Some(_) => self.arc_obstacle(),
-            None => self.obstacle_between(self.kind, self.from, self.to),
-        }
+        (self.source.is_halved().then(|| self.stranded_vertex()).flatten())
+            .or_else(|| self.obstacle_between(self.kind, self.from, self.to))
+            .or_else(|| self.missing_symmetry())
+            .or_else(|| self.unfit_clues())
+            .or_else(|| self.clues_off_colour())
+            .or_else(|| self.asked.magic_obstacle())
+    }
+
+    fn missing_symmetry(&self) -> Option<String> {
+        let (motion, _) = self.rules.symmetries.iter().find(|(_, images)| images.is_none())?;
+        Some(format!("the board has no {motion} symmetry"))
+    }
+
+    fn unfit_clues(&self) -> Option<String> {
+        let Question { place, conditions, .. } = &self.asked;
+        let (mut squares, mut steps) = (HashMap::new(), HashMap::new());
+        conditions.clues.iter().find_map(|&(step, square)| {
+            if step > place.square_count() {
+                Some(format!("step {step} is past the last, {}", place.square_count()))
+            } else if *squares.entry(step).or_insert(square) != square {
+                Some(format!("step {step} stands on two squares"))
+            } else {
+                let is_shared = *steps.entry(square).or_insert(step) != step;
+                is_shared.then(|| format!("{} has two steps", place.name(square)))
+            }
+        })
+    }
+
+    fn clues_off_colour(&self) -> Option<String> {
+        let [first, others @ ..] = &self.rules.clues[..] else { return None };
+        let colours = self.graph.two_colouring()?;
+        let first_colour = |&(place, vertex): &(usize, usize)| colours[vertex] ^ (place % 2 == 1);
+        let other = others.iter().find(|clue| first_colour(clue) != first_colour(first))?;
+        let (first, other) = (self.name(first.1), self.name(other.1));
+        Some(format!(
+            "every move changes colour, so the clues on {first} and {other} cannot both hold"
+        ))
     }
 
     pub(crate) fn obstacle_between(

@@ -91,6 +91,8 @@ pub enum Cause {
         /// The limit.
         limit: usize,
     },
+    /// Only a search can heed some condition, and another engine was asked for.
+    Unswept,
     /// A count by starting square would be too many counts.
     Starts {
         /// How many.
@@ -189,6 +191,7 @@ impl fmt::Display for Refusal {
                 out,
                 "the board has {squares} squares, past the limit of {limit} squares for {worker}"
             ),
+            Cause::Unswept => write!(out, "{worker} cannot heed these conditions; a search can"),
             Cause::Starts { counts } => {
                 write!(out, "a count by start or by ends would need {counts} counts of this board")
             }

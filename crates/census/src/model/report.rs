@@ -1,4 +1,4 @@
-use knights_board::{Square, Symmetry};
+use knights_board::Square;
 use num_bigint::BigUint;
 
 use super::refusal::core_time;
@@ -19,68 +19,15 @@ pub struct Report {
     pub pairs: Option<Vec<([Square; 2], BigUint)>>,
     /// Why the count is 0, where there is a short reason.
     pub reason: Option<String>,
-    /// For a count of distinct tours, the group used, with the number of tours that each of its
-    /// symmetries fixes: undirected ones, unless the question is directed. The identity comes first.
-    pub fixed: Option<Vec<(Symmetry, BigUint)>>,
+    /// For a count of distinct tours, the name of each symmetry used, with the tours that it fixes:
+    /// undirected ones, unless the question is directed. The identity comes first. A search that
+    /// visits each tour picks one of each class instead, and gives no such list.
+    pub fixed: Option<Vec<(String, BigUint)>>,
     /// The class of each of those symmetries, numbered as they first occur. The symmetries of a
     /// class generate conjugate groups, and so fix equally many tours.
     pub classes: Vec<usize>,
     /// How the answer was reached.
     pub receipt: Receipt,
-}
-
-/// The answer to a [`GraphQuestion`](crate::GraphQuestion): a [`Report`] in numbers of vertices.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct GraphReport {
-    /// The number of tours, by the question's convention.
-    pub count: BigUint,
-    /// The directed count from each vertex: there if it was asked for, and perhaps if it was not.
-    pub by_start: Option<Vec<BigUint>>,
-    /// The counts of the question's [`Breakdown`](crate::Breakdown).
-    pub pairs: Option<Vec<([usize; 2], BigUint)>>,
-    /// Why the count is 0, where there is a short reason.
-    pub reason: Option<String>,
-    /// For a count of distinct tours, each symmetry used, by its place in
-    /// [`symmetries`](crate::GraphQuestion::symmetries), with the tours that it fixes.
-    pub fixed: Option<Vec<(usize, BigUint)>>,
-    /// As in a [`Report`].
-    pub classes: Vec<usize>,
-    /// How the answer was reached.
-    pub receipt: Receipt,
-}
-
-impl GraphReport {
-    /// This answer in the terms of the board whose graph was counted.
-    pub(crate) fn on_board(self, question: &Question) -> Report {
-        let GraphReport { count, by_start, pairs, reason, fixed, classes, receipt } = self;
-        let by_start = by_start.map(|counts| question.board.squares().zip(counts).collect());
-        let pairs = pairs.map(|pairs| {
-            let squares = Vec::from_iter(question.board.squares());
-            let on_board = |(ends, count): ([usize; 2], BigUint)| {
-                let mut ends = ends.map(|vertex| squares[vertex]);
-                ends.sort_by_key(|&square| question.name_order(square));
-                (ends, count)
-            };
-            let mut pairs = Vec::from_iter(pairs.into_iter().map(on_board));
-            pairs.sort_by_key(|(ends, _)| ends.map(|square| question.name_order(square)));
-            pairs
-        });
-        let fixed = fixed.map(|terms| {
-            let group = question.board.symmetries_with_shifts();
-            terms.into_iter().map(|(place, tours)| (group[place], tours)).collect()
-        });
-        Report {
-            question: question.clone(),
-            count,
-            by_start,
-            pairs,
-            reason,
-            fixed,
-            classes,
-            receipt,
-        }
-    }
 }
 
 /// How a result was reached, and at what cost.
@@ -168,18 +115,12 @@ pub struct Prediction {
     /// The time on one core. It may be infinite.
     pub cpu_seconds: f64,
     /// Why the count would be refused, if it would.
-    pub refused: Option<Refusal>,
-    /// The same, in words.
-    pub refusal: Option<String>,
+    pub refusal: Option<Refusal>,
 }
 
 impl Prediction {
     /// The time on one core, in words: `about 3.5 core-hours`.
     pub fn core_time(&self) -> String {
         core_time(self.cpu_seconds)
-    }
-
-    pub(crate) fn with_refusal(self, refused: Option<Refusal>) -> Prediction {
-        Prediction { refusal: refused.as_ref().map(Refusal::to_string), refused, ..self }
     }
 }

@@ -1,8 +1,10 @@
 //! Where a graph came from, and so what is known of it beyond its edges.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use knights_board::{Board, Graph, MoveGraph, Wrap};
+use knights_board::text::graph::NamedGraph;
+use knights_board::{Board, Graph, MoveGraph, Square, Wrap};
 
 use crate::{Cause, Error};
 
@@ -17,29 +19,86 @@ pub(crate) type Images = Vec<usize>;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Source {
-    Board(MoveGraph),
-    Given { names: Vec<String>, orders: Vec<Vec<usize>>, generators: Vec<Images> },
+    Board(Arc<MoveGraph>),
+    Given(Arc<NamedGraph>),
+    /// A directed graph, each of whose vertices has become two.
+    Halves(Arc<NamedGraph>),
 }
 
 impl Source {
     pub(crate) fn name(&self, vertex: usize) -> String {
         match self {
             Source::Board(moves) => moves.board().name(moves.square(vertex)),
-            Source::Given { names, .. } => names[vertex].clone(),
+            Source::Given(graph) => graph.names[vertex].clone(),
+            Source::Halves(graph) => {
+                format!("the way {} {}", ["into", "out of"][vertex % 2], graph.names[vertex / 2])
+            }
+        }
+    }
+
+    pub(crate) fn is_halved(&self) -> bool {
+        matches!(self, Source::Halves(_))
+    }
+
+    pub(crate) fn square(&self, vertex: usize) -> Square {
+        match self {
+            Source::Board(moves) => moves.square(vertex),
+            _ => Square::new((vertex >> u8::from(self.is_halved())) as u32),
+        }
+    }
+
+    /// The vertex at which a tour arrives on a square.
+    pub(crate) fn way_in(&self, square: Square) -> usize {
+        match self {
+            Source::Board(moves) => moves.vertex(square).expect("the squares were validated"),
+            _ => square.index() << u8::from(self.is_halved()),
+        }
+    }
+
+    /// The vertex from which it leaves.
+    pub(crate) fn way_out(&self, square: Square) -> usize {
+        self.way_in(square) + usize::from(self.is_halved())
+    }
+
+    /// The ends of the edge that stands for a move.
+    pub(crate) fn edge(&self, [from, to]: [Square; 2]) -> [usize; 2] {
+        [self.way_out(from), self.way_in(to)]
+    }
+
+    /// The vertices, with only the edges that hold two halves together.
+    pub(crate) fn without_moves(&self) -> Graph {
+        let mut graph = Graph::new(self.vertices());
+        for half in (0..self.vertices()).step_by(2).filter(|_| self.is_halved()) {
+            let inner = graph.add_edge(half, half + 1);
+            graph.require(inner);
+        }
+        graph
+    }
+
+    fn vertices(&self) -> usize {
+        match self {
+            Source::Board(moves) => moves.graph().vertex_count(),
+            Source::Given(graph) => graph.names.len(),
+            Source::Halves(graph) => 2 * graph.names.len(),
         }
     }
 
     /// Orders in which a sweep might take the vertices; at least one.
     pub(crate) fn orders(&self, graph: &Graph) -> Vec<Vec<usize>> {
+        let halves =
+            |order: &Vec<usize>| order.iter().flat_map(|at| [2 * at, 2 * at + 1]).collect();
         match self {
             Source::Board(moves) => moves.sweep_orders(),
-            Source::Given { orders, .. } if !orders.is_empty() => orders.clone(),
-            Source::Given { .. } => graph.sweep_orders(),
+            Source::Given(given) if !given.orders.is_empty() => given.orders.clone(),
+            Source::Halves(given) if !given.orders.is_empty() => {
+                given.orders.iter().map(halves).collect()
+            }
+            _ => graph.sweep_orders(),
         }
     }
 
-    pub(crate) fn generators(&self) -> &[Images] {
-        if let Source::Given { generators, .. } = self { generators } else { &[] }
+    fn generators(&self) -> &[Images] {
+        if let Source::Given(graph) = self { &graph.symmetries } else { &[] }
     }
 
     pub(crate) fn moves(&self) -> Option<&MoveGraph> {
@@ -55,9 +114,7 @@ impl Source {
                     board.symmetries_with_shifts().iter().map(|it| moves.permutation(it)).collect()
                 })
             }
-            Source::Given { names, generators, .. } => {
-                generate(generators, names.len(), MOST_IMAGES / names.len().max(1))
-            }
+            _ => generate(self.generators(), self.vertices(), MOST_IMAGES / self.vertices().max(1)),
         };
         Ok(group.ok_or(Cause::Symmetries { limit: MOST_IMAGES })?)
     }
@@ -86,9 +143,10 @@ impl Source {
                 };
                 symmetries.iter().map(|symmetry| moves.permutation(symmetry)).collect()
             }
-            Source::Given { names, generators, .. } => {
-                let most = MOST_HINTS.min(MOST_IMAGES / names.len().max(1));
-                let subgroup = |used| generate(&generators[..used], names.len(), most);
+            _ => {
+                let (generators, vertices) = (self.generators(), self.vertices());
+                let most = MOST_HINTS.min(MOST_IMAGES / vertices.max(1));
+                let subgroup = |used| generate(&generators[..used], vertices, most);
                 (0..=generators.len()).map_while(subgroup).last().unwrap_or_default()
             }
         }

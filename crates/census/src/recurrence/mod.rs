@@ -6,13 +6,13 @@
 
 mod fit;
 
-use knights_board::{Board, Square, Stopped};
+use knights_board::{Board, Stopped};
 use num_bigint::{BigInt, BigUint};
 use num_traits::Zero;
 
 use self::fit::{Fit, excess, is_prime, large_primes, lift};
 use crate::machine::Meter;
-use crate::{Cause, Census, Engine, Error, Kind, Options, Question, Receipt};
+use crate::{Cause, Census, Conditions, Engine, Error, Kind, Options, Place, Question, Receipt};
 
 /// Any 2L terms fit a recurrence of length L. One is believed when it has foretold this many more.
 const SPARE_TERMS: usize = 64;
@@ -85,7 +85,7 @@ impl Census<'_> {
         let mut terms = searching.enough_terms(&lengths, least_terms)?;
         let is_cheap = |&needed: &usize| {
             let prediction = lengths.questions(needed).and_then(|rows| self.predict_table(&rows));
-            prediction.is_ok_and(|it| it.refused.is_none() && it.cpu_seconds <= PROOF_SECONDS)
+            prediction.is_ok_and(|it| it.refusal.is_none() && it.cpu_seconds <= PROOF_SECONDS)
         };
         let proof = lengths.terms_to_prove(terms.fit.length()).and_then(|it| it.try_into().ok());
         let lacking = |needed: &usize| (terms.counts.len() + 1..=lengths.most()).contains(needed);
@@ -150,7 +150,7 @@ impl Census<'_> {
         let fewest = lengths.spare_terms().min(lengths.most());
         for question in lengths.last_two(fewest)? {
             let prediction = self.predict(&question, None)?;
-            if prediction.refused.is_some() {
+            if prediction.refusal.is_some() {
                 return self.admit_terms(lengths, fewest);
             } else if prediction.engine.is_some() {
                 break;
@@ -162,7 +162,7 @@ impl Census<'_> {
     /// Refuses terms that end out of reach. Their table would first count its short boards, for
     /// seconds or for hours.
     fn admit_terms(&self, lengths: &Lengths, terms: usize) -> Result<(), Error> {
-        let refused = self.predict_table(&lengths.last_two(terms)?)?.refused;
+        let refused = self.predict_table(&lengths.last_two(terms)?)?.refusal;
         refused.map_or(Ok(()), |refusal| Err(refusal.into()))
     }
 
@@ -194,13 +194,17 @@ impl Lengths<'_> {
     fn validate(&self, options: &Options) -> Result<(), Error> {
         let first = self.first;
         first.validate()?;
-        Census::check_size(&first.board)?;
-        let problem = if !first.board.is_rectangle() || self.step == 0 {
+        let rectangle = first.place.as_board().filter(|(board, _)| board.is_rectangle());
+        rectangle.map_or(Ok(()), |(board, _)| Census::check_size(board))?;
+        let problem = if rectangle.is_none() || self.step == 0 {
             "a recurrence needs a plain rectangle that grows".to_owned()
-        } else if !first.piece.rides().is_empty() {
+        } else if !first.piece().rides().is_empty() {
             "a recurrence needs a leaper, since a rider's moves grow with the strip".to_owned()
-        } else if first.distinct || first.symmetry.is_some() {
+        } else if first.distinct || !first.conditions.symmetries.is_empty() {
             "a recurrence cannot take symmetries into account".to_owned()
+        } else if !first.conditions.are_plain() {
+            "a recurrence needs single ends, and no conditions on the order of the visits"
+                .to_owned()
         } else if let Some(modulus) = first.modulus.filter(|&modulus| !is_prime(modulus)) {
             format!("a recurrence needs a prime modulus, which {modulus} is not")
         } else if options.checkpoint.is_some() {
@@ -215,27 +219,21 @@ impl Lengths<'_> {
 
     /// The terms whose boards are small enough to count.
     fn most(&self) -> usize {
-        let board = &self.first.board;
+        let board = self.first.board();
         let columns = Question::MAX_SQUARES / board.rows() as usize;
         (columns - board.columns() as usize) / self.step as usize + 1
     }
 
     fn questions(&self, terms: usize) -> Result<Vec<Question>, Error> {
-        let Question { board: short, from, to, required, forbidden, .. } = self.first;
+        let short = self.first.board();
         let question = |at: u32| {
             let columns = short.columns().saturating_add(at.saturating_mul(self.step));
             let board = Board::rectangle(short.rows(), columns)?;
             Census::check_size(&board)?;
             let same = |square| board.square_at(short.position(square)).expect("it is longer");
-            let moves = |moves: &[[Square; 2]]| moves.iter().map(|ends| ends.map(same)).collect();
-            Ok(Question {
-                from: from.map(same),
-                to: to.map(same),
-                required: moves(required),
-                forbidden: moves(forbidden),
-                board,
-                ..self.first.clone()
-            })
+            let conditions = self.first.conditions.map(|&at| same(at), |ends| ends.map(same));
+            let place = Place::Board(board, self.first.piece().clone());
+            Ok(Question { place, conditions, ..self.first.clone() })
         };
         (0..).take(terms).map(question).collect()
     }
@@ -247,7 +245,7 @@ impl Lengths<'_> {
 
     /// The most columns that a move spans.
     fn reach(&self) -> usize {
-        let Question { board, piece, .. } = self.first;
+        let (board, piece) = (self.first.board(), self.first.piece());
         let fitting = piece.leaps().iter().filter(|&&(short, _)| short < board.rows());
         fitting.map(|&(_, long)| long as usize).max().unwrap_or(0)
     }
@@ -261,15 +259,16 @@ impl Lengths<'_> {
     /// After this many terms, the squares that the question names are behind the frontier, and the
     /// board is too large for the rules of one or two squares.
     fn irregular_terms(&self) -> usize {
-        let Question { board, from, to, required, forbidden, .. } = self.first;
+        let Conditions { from, to, required, forbidden, .. } = &self.first.conditions;
+        let board = self.first.board();
         let named = required.iter().chain(forbidden).flatten().chain(from).chain(to);
         let last = named.map(|&square| board.position(square).column).max().unwrap_or(0);
         (last as usize + 3 + self.reach()).div_ceil(self.step as usize)
     }
 
     fn terms_to_prove(&self, length: usize) -> Option<u64> {
-        let width = u64::from(self.first.board.rows()) * self.reach() as u64;
-        let bound = match self.first.kind {
+        let width = u64::from(self.first.board().rows()) * self.reach() as u64;
+        let bound = match self.first.conditions.kind {
             Kind::Closed => states(width)?,
             Kind::Open => states(width + 1)?,
             // The closed tours are taken away, times a number that grows with the board.

@@ -5,9 +5,9 @@ use num_bigint::BigUint;
 
 use super::Job;
 use crate::model::error::inconsistent;
-use crate::{Error, GraphQuestion, Kind};
+use crate::{Error, Kind, TourGraph};
 
-impl GraphQuestion {
+impl TourGraph {
     /// The cycles of the graph, with the orders in which a sweep might take it.
     pub(super) fn cycles(&self) -> Job {
         Job {
@@ -32,10 +32,12 @@ impl GraphQuestion {
         self.from.into_iter().chain(self.to).collect()
     }
 
-    /// Whether the reverse of a tour that is asked for is another such tour.
+    /// Whether each cycle of the jobs stands for a tour and for its reverse.
     pub(crate) fn is_reversible(&self) -> bool {
         let ends_that_orient = if self.kind == Kind::Closed { 2 } else { 1 };
-        self.fixed_ends().len() < ends_that_orient && self.graph.vertex_count() > 1
+        self.fixed_ends().len() < ends_that_orient
+            && self.graph.vertex_count() > 1
+            && !self.is_counted_as_asked()
     }
 
     pub(crate) fn directed(&self, undirected: &BigUint, directed: bool) -> BigUint {

@@ -1,10 +1,12 @@
 //! One count of cycles, which any engine can make.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use knights_board::Graph;
 use num_bigint::BigUint;
 
+use super::Sieve;
 use crate::model::budget::graph_bytes;
 
 /// The undirected Hamiltonian cycles of a graph that use its required edges.
@@ -20,6 +22,8 @@ pub(crate) struct Job {
     pub(crate) voltages: Option<Voltages>,
     /// Moves that may not join a path's ends. Only the search can see to that.
     pub(crate) apart: Option<Graph>,
+    /// If given, what is counted is the numberings that this keeps. Only the search can see to that.
+    pub(crate) sieve: Option<Arc<Sieve>>,
     /// For a table, the counts wanted are those on the first so many vertices of an order.
     pub(crate) prefixes: Option<Vec<usize>>,
     /// The edges whose uses are to be counted too. Only the sweep can see to that.

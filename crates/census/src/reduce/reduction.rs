@@ -4,17 +4,19 @@
 //! cannot tell where a tour starts, so it needs a backward pass or else a job for each class of
 //! starting squares, and it leaves out tours that could close by subtracting them.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 
 use super::cycles::{less_closable, residue};
 use super::symmetric::Invariant;
-use super::{Burnside, Counted, Job};
+use super::{Burnside, Counted, Job, Sieve};
 use crate::model::budget::{count_bytes, graph_bytes};
 use crate::model::error::inconsistent;
-use crate::{Breakdown, Cause, Engine, Error, GraphQuestion, GraphReport, Kind, Receipt};
+use crate::{Breakdown, Cause, Engine, Error, Kind, TourGraph};
 
 /// The most squares in all the jobs of a count by starting square.
-const MAX_SQUARES_IN_JOBS: usize = 1 << 20;
+pub(super) const MAX_SQUARES_IN_JOBS: usize = 1 << 20;
 /// The orders and symmetries of a usual job, for each square.
 const HINT_BYTES: u64 = 160;
 /// A count of a breakdown is held by its slice, its job and the answer.
@@ -22,39 +24,76 @@ const COPIES_OF_A_PAIR: u64 = 3;
 
 #[derive(Clone)]
 pub(crate) struct Reduction {
-    pub(crate) question: GraphQuestion,
+    pub(crate) question: TourGraph,
     /// Why there is no tour, if that is plain.
     pub(crate) obstacle: Option<String>,
     /// Whether a sweep goes by starting square.
     pub(crate) by_start: bool,
     /// Whether it does so by a backward pass.
     pub(super) in_one_pass: bool,
-    /// What is counted instead of the usual jobs, if only symmetric tours are meant.
-    invariant: Option<Invariant>,
+    way: Way,
+}
+
+/// How the conditions come into the jobs.
+#[derive(Clone)]
+enum Way {
+    /// The graph and the hub hold them all.
+    Plain,
+    /// Only the tours with one symmetry are meant, and these are counted instead.
+    Invariant(Invariant),
+    /// An end may lie on any of several squares.
+    Fans,
+    /// The search visits each numbering.
+    Numbering,
 }
 
 /// The main count.
 #[derive(Debug, Default)]
 pub(crate) struct Totals {
-    pub(crate) undirected: BigUint,
-    /// The open tours that end at each vertex, if known.
+    /// The undirected tours, unless the question [is counted as asked](TourGraph::is_counted_as_asked).
+    pub(crate) tours: BigUint,
+    /// The open tours that end at each vertex, if known; or if counted as asked, that start there.
     pub(crate) by_end: Option<Vec<BigUint>>,
-    /// The undirected tours of the breakdown, if there is one.
+    /// The tours of the breakdown, if there is one.
     pub(crate) pairs: Option<Vec<([usize; 2], BigUint)>>,
 }
 
 impl Reduction {
-    pub(crate) fn new(question: GraphQuestion) -> Reduction {
-        let (obstacle, by_start) = (question.obstacle(), question.by_start);
-        let whole = Reduction { question, obstacle, by_start, in_one_pass: false, invariant: None };
-        let (Some(invariance), None) = (&whole.question.invariance, &whole.obstacle) else {
+    pub(crate) fn new(question: TourGraph) -> Reduction {
+        if question.needs_numbering() {
+            return Reduction::by_numbering(question);
+        }
+        let way = if question.has_sets_of_ends() { Way::Fans } else { Way::Plain };
+        let whole = Reduction::by(question, way);
+        let ([(motion, Some(images))], None) =
+            (&whole.question.rules.symmetries[..], &whole.obstacle)
+        else {
             return whole;
         };
-        match Invariant::new(&whole.question, invariance, whole.symmetries()) {
-            Ok(invariant) => Reduction { invariant, ..whole },
-            Err(reason) => {
-                Reduction { obstacle: Some(reason), invariant: Some(Invariant::default()), ..whole }
+        match Invariant::new(&whole.question, (*motion, images), whole.symmetries()) {
+            Ok(invariant) => {
+                Reduction { way: invariant.map_or(Way::Plain, Way::Invariant), ..whole }
             }
+            Err(reason) => Reduction { obstacle: Some(reason), ..whole },
+        }
+    }
+
+    /// The reduction to one job that visits each numbering, whatever else could count the tours.
+    pub(crate) fn by_numbering(question: TourGraph) -> Reduction {
+        Reduction::by(question, Way::Numbering)
+    }
+
+    fn by(question: TourGraph, way: Way) -> Reduction {
+        let (obstacle, by_start) = (question.obstacle(), question.by_start);
+        Reduction { question, obstacle, by_start, in_one_pass: false, way }
+    }
+
+    /// The engine that a choice comes to, where only one can do the jobs.
+    pub(crate) fn engine_for(&self, choice: Engine) -> Engine {
+        if matches!((&self.way, choice), (Way::Numbering, Engine::Auto)) {
+            Engine::Dfs
+        } else {
+            choice
         }
     }
 
@@ -64,44 +103,44 @@ impl Reduction {
 
     /// The main count, where it needs no engine.
     pub(crate) fn evident(&self) -> Option<Totals> {
-        if let Some(Invariant { known, jobs }) = &self.invariant {
-            return jobs
-                .is_empty()
-                .then(|| Totals { undirected: (*known).into(), ..Totals::default() });
-        }
-        let undirected = BigUint::from(self.obstacle.is_none());
-        (self.obstacle.is_some() || self.squares() == 1).then(|| {
-            let by_end = self.question.by_start.then(|| vec![undirected.clone(); self.squares()]);
-            Totals { undirected, by_end, pairs: self.empty_pairs() }
-        })
+        let tours = match &self.way {
+            _ if self.obstacle.is_some() => 0,
+            Way::Invariant(Invariant { known, jobs }) if jobs.is_empty() => *known,
+            _ if self.squares() == 1 => 1,
+            Way::Fans if self.question.fans().is_ok_and(|fans| fans.is_empty()) => 0,
+            _ => return None,
+        };
+        let by_end = self.question.by_start.then(|| vec![tours.into(); self.squares()]);
+        Some(Totals { tours: tours.into(), by_end, pairs: self.empty_pairs() })
     }
 
     /// A reduction by which an engine would find the obstacle for itself. Ends that contradict each
     /// other make no graph.
     pub(crate) fn without_obstacle(&self) -> Option<Reduction> {
-        let question = GraphQuestion {
-            distinct: false,
-            by_start: false,
-            breakdown: None,
-            ..self.question.clone()
-        };
-        let countable = self.squares() > 1 && question.has_fit_ends() && self.invariant.is_none();
-        countable.then_some(Reduction {
-            question,
-            obstacle: None,
-            by_start: false,
-            in_one_pass: false,
-            invariant: None,
-        })
+        let all = Reduction::by(self.question.relaxed(), Way::Plain);
+        let is_same =
+            !self.question.is_counted_as_asked() && self.question.rules.symmetries.is_empty();
+        let countable = self.squares() > 1 && self.question.has_fit_ends();
+        (countable && (is_same || all.obstacle.is_some()))
+            .then_some(Reduction { obstacle: None, ..all })
     }
 
     pub(crate) fn jobs(&self, engine: Engine) -> Result<Vec<Job>, Error> {
-        if let Some(invariant) = &self.invariant {
-            return Ok(invariant.jobs.clone());
-        } else if self.tallies(engine) {
-            return self.tallying_jobs(engine);
+        match &self.way {
+            Way::Invariant(invariant) => return Ok(invariant.jobs.clone()),
+            Way::Numbering if engine != Engine::Dfs => {
+                return Err(Cause::Unswept.met_by(engine).into());
+            }
+            Way::Numbering => {
+                let (label, graph) = ("numberings".to_owned(), self.question.graph.clone());
+                let sieve = Some(Arc::new(Sieve::new(&self.question)?));
+                return Ok(vec![Job { label, graph, sieve, ..Job::default() }]);
+            }
+            Way::Fans => return self.for_engine(&self.fan_jobs()?, engine),
+            Way::Plain if self.tallies(engine) => return self.for_engine(&self.tallied()?, engine),
+            Way::Plain => {}
         }
-        let &GraphQuestion { kind, from, to, ref graph, .. } = &self.question;
+        let &TourGraph { kind, from, to, ref graph, .. } = &self.question;
         let cycles = Job { symmetries: self.symmetries(), ..self.question.cycles() };
         let paths = |start: Option<usize>| {
             let label = match start {
@@ -133,7 +172,11 @@ impl Reduction {
             Some(Breakdown::Ends) => self.question.fixed_ends().is_empty(),
             _ => self.goes_by_start(engine) && !self.tallies(engine),
         };
-        let starts = if by_class { self.start_classes()?.len() } else { 1 };
+        let starts = match self.way {
+            Way::Fans => self.question.fans()?.len(),
+            Way::Plain if by_class => self.start_classes()?.len(),
+            _ => 1,
+        };
         let jobs = starts + usize::from(self.subtracts_closable(engine));
         let edges = self.question.graph.edges().len() + self.squares();
         Ok(jobs as u64 * (graph_bytes(self.squares(), edges) + HINT_BYTES * self.squares() as u64))
@@ -158,13 +201,25 @@ impl Reduction {
     /// Puts together the results of [`Reduction::jobs`].
     pub(crate) fn totals(&self, engine: Engine, counted: &[Counted]) -> Result<Totals, Error> {
         let modulus = self.question.working_modulus();
-        if let Some(invariant) = &self.invariant {
-            let cycles: BigUint = counted.iter().map(|job| &job.cycles).sum();
-            let undirected = residue(cycles + invariant.known, modulus);
-            return Ok(Totals { undirected, ..Totals::default() });
-        } else if self.tallies(engine) {
-            let totals = self.tallied_totals(engine, counted)?;
-            return self.cross_check(&totals).map(|()| totals);
+        match &self.way {
+            Way::Invariant(invariant) => {
+                let cycles: BigUint = counted.iter().map(|job| &job.cycles).sum();
+                return Ok(Totals {
+                    tours: residue(cycles + invariant.known, modulus),
+                    ..Totals::default()
+                });
+            }
+            Way::Numbering => return Ok(Sieve::new(&self.question)?.totals(&counted[0])),
+            Way::Fans => {
+                let jobs = self.fan_jobs()?;
+                let totals = self.fan_totals(&jobs, &Reduction::gather(&jobs, engine, counted)?)?;
+                return Ok(Totals { tours: residue(totals.tours, modulus), ..totals });
+            }
+            Way::Plain if self.tallies(engine) => {
+                let totals = self.tallied_totals(engine, counted)?;
+                return self.cross_check(&totals).map(|()| totals);
+            }
+            Way::Plain => {}
         }
         let closed = counted.last().filter(|_| self.subtracts_closable(engine));
         let strictly = |open: &Counted, end: Option<usize>| match closed {
@@ -185,11 +240,11 @@ impl Reduction {
                 Some(to) => by_end[to] = undirected.clone(),
                 None => undirected >>= 1,
             }
-            Totals { undirected, by_end: Some(by_end), pairs: None }
+            Totals { tours: undirected, by_end: Some(by_end), pairs: None }
         } else {
             let undirected = strictly(&counted[0], self.question.from.or(self.question.to))?;
             let by_end = counted[0].by_end.clone().filter(|_| self.question.modulus.is_none());
-            Totals { undirected: residue(undirected, modulus), by_end, pairs: None }
+            Totals { tours: residue(undirected, modulus), by_end, pairs: None }
         };
         self.cross_check(&totals).map(|()| totals)
     }
@@ -197,13 +252,13 @@ impl Reduction {
     /// Every tour has two ends; on two equal colours, one on each.
     fn cross_check(&self, totals: &Totals) -> Result<(), Error> {
         let Some(by_end) = &totals.by_end else { return Ok(()) };
-        if by_end.iter().sum::<BigUint>() != &totals.undirected << 1 {
+        if by_end.iter().sum::<BigUint>() != &totals.tours << 1 {
             return Err(inconsistent("the counts from the squares do not add up to the total"));
         }
         let colours = self.question.graph.two_colouring().unwrap_or_default();
         let on_one_colour = || by_end.iter().zip(colours.iter()).filter(|(_, odd)| **odd);
         if 2 * on_one_colour().count() == self.squares()
-            && on_one_colour().map(|(count, _)| count).sum::<BigUint>() != totals.undirected
+            && on_one_colour().map(|(count, _)| count).sum::<BigUint>() != totals.tours
         {
             return Err(inconsistent("more tours start on one colour than on the other"));
         }
@@ -212,64 +267,14 @@ impl Reduction {
 
     /// The symmetry terms, of which only a count of distinct tours has any.
     pub(crate) fn burnside(&self) -> Result<Option<Burnside>, Error> {
-        let wanted = self.question.distinct && self.evident().is_none();
+        let wanted =
+            self.question.distinct && matches!(self.way, Way::Plain) && self.evident().is_none();
         wanted.then(|| Burnside::new(&self.question)).transpose()
-    }
-
-    /// The answer. `terms` are the counts of the jobs of `burnside`.
-    pub(crate) fn report(
-        &self,
-        mut totals: Totals,
-        burnside: Option<&Burnside>,
-        terms: &[BigUint],
-        receipt: Receipt,
-    ) -> Result<GraphReport, Error> {
-        let directed = |tours: &BigUint| self.question.directed(tours, self.question.is_directed());
-        let mut fixed = burnside.map(|burnside| burnside.fixed(&totals.undirected, terms));
-        fixed.iter_mut().flatten().for_each(|(_, tours)| *tours = directed(tours));
-        let classes = burnside.map_or(Vec::new(), Burnside::classes);
-        let count = match &fixed {
-            Some(fixed) => Burnside::distinct(fixed)?,
-            None => directed(&totals.undirected),
-        };
-        let count = residue(count, self.question.modulus);
-        let mut pairs = totals.pairs.take();
-        if self.question.breakdown == Some(Breakdown::Moves) {
-            pairs.iter_mut().flatten().for_each(|(_, tours)| *tours = directed(tours));
-        }
-        let by_start = self.by_vertex(totals);
-        let report = GraphReport {
-            count,
-            by_start,
-            pairs,
-            reason: self.obstacle.clone(),
-            fixed,
-            classes,
-            receipt,
-        };
-        Ok(if self.question.is_halved { self.question.whole_report(report) } else { report })
-    }
-
-    fn by_vertex(&self, totals: Totals) -> Option<Vec<BigUint>> {
-        let &GraphQuestion { kind, from, to, by_start: asked, .. } = &self.question;
-        let directed = self.question.directed(&totals.undirected, true);
-        let only_at = |start| (0..self.squares()).map(move |vertex| u8::from(vertex == start));
-        match (kind, from) {
-            (Kind::Closed, _) => asked.then(|| vec![directed; self.squares()]),
-            (_, Some(from)) => asked.then(|| only_at(from).map(|one| &directed * one).collect()),
-            (_, None) => {
-                let mut counts = totals.by_end?;
-                if let Some(to) = to.filter(|_| self.squares() > 1) {
-                    counts[to] = BigUint::ZERO;
-                }
-                Some(counts)
-            }
-        }
     }
 
     pub(super) fn goes_by_start(&self, engine: Engine) -> bool {
         let open_ended = self.question.kind != Kind::Closed && self.question.from.is_none();
-        self.by_start && open_ended && engine != Engine::Dfs
+        self.by_start && open_ended && engine != Engine::Dfs && matches!(self.way, Way::Plain)
     }
 
     /// With both ends fixed there is nothing to subtract: ends a move apart are an obstacle.
@@ -300,7 +305,7 @@ impl Reduction {
 
     /// Symmetries that keep the required and forbidden moves: a group, less the identity.
     pub(super) fn symmetries(&self) -> Vec<Vec<usize>> {
-        let GraphQuestion { graph, source, .. } = &self.question;
+        let TourGraph { graph, source, .. } = &self.question;
         let keeps = source.keeps(graph);
         source.small_group().into_iter().skip(1).filter(|images| keeps(images)).collect()
     }

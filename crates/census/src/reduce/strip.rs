@@ -6,10 +6,10 @@ use num_bigint::BigUint;
 use super::Job;
 use super::cycles::{less_closable, residue};
 use crate::model::budget::{count_bytes, guessed_bits};
-use crate::{Error, GraphQuestion, Kind, Question};
+use crate::{Error, Kind, Question, TourGraph};
 
 pub(crate) struct StripReduction {
-    longest: GraphQuestion,
+    longest: TourGraph,
     /// The squares of each row's board.
     sizes: Vec<usize>,
     orders: Vec<Vec<usize>>,
@@ -19,17 +19,18 @@ impl StripReduction {
     /// Whether each question is the one before it on more cells of the same strip.
     pub(crate) fn lengthen(questions: &[Question]) -> bool {
         let Some(first) = questions.first().filter(|_| questions.len() > 1) else { return false };
-        let statement = first.statement();
+        let Some((board, piece)) = first.place.as_board() else { return false };
+        let sense = |row: &Question| (row.named(), row.is_directed(), row.distinct, row.modulus);
+        let (asked, size) = (sense(first), |row: &Question| row.place.square_count());
         let alike = |row: &Question| {
-            let prefix = Board::strip_prefix(first.board.rows(), row.board.square_count() as u32);
-            prefix.as_ref() == Ok(&row.board)
-                && row.piece == first.piece
-                && row.statement() == statement
+            let prefix = Board::strip_prefix(board.rows(), size(row) as u32);
+            prefix.is_ok_and(|prefix| row.place.as_board() == Some((&prefix, piece)))
+                && sense(row) == asked
         };
         !first.distinct
-            && first.symmetry.is_none()
+            && first.conditions.are_plain()
             && questions.iter().all(alike)
-            && questions.is_sorted_by(|a, b| a.board.square_count() < b.board.square_count())
+            && questions.is_sorted_by(|a, b| size(a) < size(b))
     }
 
     /// `None` unless the rows, which [`StripReduction::lengthen`] must accept, can share a sweep
@@ -39,7 +40,7 @@ impl StripReduction {
         fewest_orders: usize,
     ) -> Result<Option<StripReduction>, Error> {
         let longest = rows[rows.len() - 1].on_graph(Question::MAX_SQUARES)?;
-        let sizes: Vec<usize> = rows.iter().map(|row| row.board.square_count()).collect();
+        let sizes: Vec<usize> = rows.iter().map(|row| row.place.square_count()).collect();
         let orders =
             longest.source.moves().map_or(Vec::new(), |moves| orders_through(moves, &sizes));
         let possible = longest.has_fit_ends() && orders.len() >= fewest_orders;

@@ -9,9 +9,9 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 
 use super::cycles::less_closable;
-use super::{Counted, Job, Reduction, Totals};
+use super::{Counted, Job, Reduction, Sieve, Totals};
 use crate::model::error::inconsistent;
-use crate::{Breakdown, Cause, Engine, Error, GraphQuestion, Kind};
+use crate::{Breakdown, Cause, Engine, Error, Kind, TourGraph};
 
 /// The most squares on which an engine is given a job for each move.
 const MAX_SQUARES_BY_JOBS: usize = 128;
@@ -32,27 +32,25 @@ impl Reduction {
             || self.in_one_pass && engine == Engine::Frontier && self.goes_by_start(engine)
     }
 
-    pub(super) fn tallying_jobs(&self, engine: Engine) -> Result<Vec<Job>, Error> {
-        let squares = self.squares();
-        if engine != Engine::Frontier && squares > MAX_SQUARES_BY_JOBS {
+    /// The jobs by which an engine does some that tally edges.
+    pub(super) fn for_engine(&self, jobs: &[Job], engine: Engine) -> Result<Vec<Job>, Error> {
+        let (squares, tallies) = (self.squares(), jobs.iter().any(|job| !job.tallied.is_empty()));
+        if tallies && engine != Engine::Frontier && squares > MAX_SQUARES_BY_JOBS {
             return Err(Cause::Squares { squares, limit: MAX_SQUARES_BY_JOBS }
                 .met_by(engine)
                 .into());
         }
-        Ok(self.tallied()?.iter().flat_map(|job| job.for_engine(engine)).collect())
+        Ok(jobs.iter().flat_map(|job| job.for_engine(engine)).collect())
     }
 
-    /// Puts together the results of [`Reduction::tallying_jobs`].
+    /// Puts together the results of [`Reduction::tallied`].
     pub(super) fn tallied_totals(
         &self,
         engine: Engine,
         counted: &[Counted],
     ) -> Result<Totals, Error> {
         let jobs = self.tallied()?;
-        let counted = &mut counted.iter();
-        let gathered = jobs.iter().map(|job| job.gather(engine, counted));
-        let gathered = gathered.collect::<Option<Vec<_>>>();
-        let gathered = gathered.ok_or_else(|| inconsistent("a job has no tally of its edges"))?;
+        let gathered = Reduction::gather(&jobs, engine, counted)?;
         if self.question.breakdown == Some(Breakdown::Ends) {
             return Ok(self.by_ends(&jobs, &gathered));
         }
@@ -89,7 +87,7 @@ impl Reduction {
             }
         }
         let by_end = (self.by_start && question.kind != Kind::Closed).then_some(by_end);
-        Ok(Totals { undirected, by_end, pairs })
+        Ok(Totals { tours: undirected, by_end, pairs })
     }
 
     /// The pairs of a question that no tour with a move answers.
@@ -99,8 +97,8 @@ impl Reduction {
     }
 
     /// The jobs for an engine that can tally edges.
-    fn tallied(&self) -> Result<Vec<Job>, Error> {
-        let question @ &GraphQuestion { kind, breakdown, ref graph, .. } = &self.question;
+    pub(super) fn tallied(&self) -> Result<Vec<Job>, Error> {
+        let question @ &TourGraph { kind, breakdown, ref graph, .. } = &self.question;
         let cycles = Job { symmetries: self.symmetries(), ..question.cycles() };
         let moves = graph.edges().len();
         let by_move = breakdown == Some(Breakdown::Moves);
@@ -161,16 +159,53 @@ impl Reduction {
             ends.iter().for_each(|&end| by_end[end] += count);
         }
         Totals {
-            undirected: pairs.values().sum(),
+            tours: pairs.values().sum(),
             by_end: self.by_start.then_some(by_end),
             pairs: Some(pairs.into_iter().collect()),
+        }
+    }
+
+    /// The results of some jobs, from those of [`Reduction::for_engine`].
+    pub(super) fn gather(
+        jobs: &[Job],
+        engine: Engine,
+        counted: &[Counted],
+    ) -> Result<Vec<Counted>, Error> {
+        let counted = &mut counted.iter();
+        let gathered: Option<_> = jobs.iter().map(|job| job.gather(engine, counted)).collect();
+        gathered.ok_or_else(|| inconsistent("a job has no tally of its edges"))
+    }
+}
+
+impl Sieve {
+    /// What the sums of all the numberings say.
+    pub(super) fn totals(&self, counted: &Counted) -> Totals {
+        let (starts, pairs) = counted.by_edge.split_at(self.starts());
+        let (vertices, counts) = (self.tours.vertices(), pairs.iter().cloned());
+        let by_start = || match self.rules.is_closed && !self.rules.are_numbered() {
+            true => vec![starts.iter().sum::<BigUint>(); vertices],
+            false => starts.to_vec(),
+        };
+        let pairs = |breakdown| match breakdown {
+            Breakdown::Moves => {
+                self.tours.graph.edges().iter().map(|edge| edge.ends).zip(counts).collect()
+            }
+            Breakdown::Ends => {
+                let ends = (0..).map(|at| [at / vertices, at % vertices]);
+                ends.zip(counts).filter(|(_, count)| count.bits() > 0).collect()
+            }
+        };
+        Totals {
+            tours: counted.cycles.clone(),
+            by_end: self.tours.by_start.then(by_start),
+            pairs: self.tours.breakdown.map(pairs),
         }
     }
 }
 
 impl Job {
     /// The vertex that an edge joins to the hub, if it is such an edge.
-    fn end_of(&self, edge: usize) -> Option<usize> {
+    pub(super) fn end_of(&self, edge: usize) -> Option<usize> {
         let [a, b] = self.graph.edges()[edge].ends;
         Some(a.min(b)).filter(|_| Some(a.max(b)) == self.hub)
     }

@@ -1,6 +1,6 @@
 //! Chooses the engine for some jobs, and a second route to check it by.
 
-use super::task::{Route, Task};
+use super::task::{PlannedJob, Route};
 use crate::engines::{Planning, glance_at_search};
 use crate::model::budget::Budget;
 use crate::model::refusal::HOPELESS_SECONDS;
@@ -124,10 +124,10 @@ impl Chooser<'_> {
         if first.engine == Engine::Plain {
             return self.route(jobs, Engine::Frontier, CHECK);
         }
-        let again = |task: &Task| {
+        let again = |task: &PlannedJob| {
             let mut job = Job { label: format!("{CHECK}{}", task.job.label), ..task.job.clone() };
             let plan = task.plan.alternative(&mut job, &self.planning)?;
-            self.predicted(Task::by(job, first.engine, plan), first.engine)
+            self.predicted(PlannedJob::by(job, first.engine, plan), first.engine)
         };
         self.gather(first.engine, first.tasks.iter().map(again))
     }
@@ -136,7 +136,7 @@ impl Chooser<'_> {
         let plan = |job: Job| {
             self.planning.watcher.check()?;
             let job = Job { label: format!("{role}{}{}", self.scope, job.label), ..job };
-            self.predicted(Task::new(job, engine, &self.planning)?, engine)
+            self.predicted(PlannedJob::new(job, engine, &self.planning)?, engine)
         };
         self.gather(engine, jobs(engine)?.into_iter().map(plan))
     }
@@ -144,7 +144,7 @@ impl Chooser<'_> {
     fn gather(
         &self,
         engine: Engine,
-        planned: impl ExactSizeIterator<Item = Result<Task, Error>>,
+        planned: impl ExactSizeIterator<Item = Result<PlannedJob, Error>>,
     ) -> Result<Route, Error> {
         let mut spare = if planned.len() > 1 { self.spare } else { u64::MAX };
         let (jobs, mut route) = (planned.len(), Route { engine, tasks: Vec::new() });
@@ -179,8 +179,8 @@ impl Chooser<'_> {
         Err(Cause::Time { cpu_seconds, limit, rough: true }.met_by(engine))
     }
 
-    fn predicted(&self, mut task: Task, engine: Engine) -> Result<Task, Error> {
-        if self.purpose == Purpose::Sample {
+    fn predicted(&self, mut task: PlannedJob, engine: Engine) -> Result<PlannedJob, Error> {
+        if self.purpose == Purpose::Sample && task.job.sieve.is_none() {
             task.effort = if engine == Engine::Dfs { LISTING_EFFORT } else { SWEEP_EFFORT };
         }
         task.predict(&self.planning.budget, self.planning.watcher).map(|()| task)

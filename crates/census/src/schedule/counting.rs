@@ -4,19 +4,19 @@ use num_bigint::BigUint;
 
 use super::chooser::{CHECK_SECONDS, Purpose};
 use super::scheduler::Scheduler;
-use super::task::{Schedule, Task};
+use super::task::{PlannedJob, Schedule};
 use super::worker::agree;
 use crate::engines::Planning;
 use crate::reduce::{Burnside, Counted, Job, Reduction, Totals};
 use crate::store::{ShardSet, checksum};
-use crate::{Breakdown, Engine, Error, GraphReport, Kind, Prediction, Receipt};
+use crate::{Breakdown, Engine, Error, Kind, Prediction, Receipt, Report};
 
 /// A count by starting square is made unasked within these seconds, on up to this many squares.
 const CHEAP_BY_START_SECONDS: f64 = 0.1;
 const CHEAP_BY_START_SQUARES: usize = 64;
 
 impl Scheduler<'_> {
-    pub(crate) fn count(&self, mut reduction: Reduction) -> Result<GraphReport, Error> {
+    pub(crate) fn count(&self, mut reduction: Reduction) -> Result<Report, Error> {
         if let Some(totals) = reduction.evident() {
             let checked_by = self.check_evident(&reduction, &totals)?;
             return reduction.report(
@@ -42,7 +42,7 @@ impl Scheduler<'_> {
         let totals = reduction.totals(first.engine, &worker.run_route(first)?)?;
         if let Some(second) = &schedule.main.second {
             let again = reduction.totals(second.engine, &worker.run_route(second)?)?;
-            agree("undirected tours", &totals.undirected, &again.undirected)?;
+            agree("undirected tours", &totals.tours, &again.tours)?;
             let ends = totals.by_end.iter().flatten().zip(again.by_end.iter().flatten());
             for (vertex, (found, again)) in ends.enumerate() {
                 agree(&format!("tours from {}", reduction.question.name(vertex)), found, again)?;
@@ -86,7 +86,7 @@ impl Scheduler<'_> {
         let by_move = reduction.question.breakdown == Some(Breakdown::Moves);
         let main = match (by_move && self.engine == Engine::Auto).then(|| routes(Engine::Frontier))
         {
-            None | Some(Err(Error::Refused(_))) => routes(self.engine)?,
+            None | Some(Err(Error::Refused(_))) => routes(reduction.engine_for(self.engine))?,
             Some(swept) => swept?,
         };
         let burnside = reduction.burnside()?;
@@ -95,11 +95,7 @@ impl Scheduler<'_> {
     }
 
     /// The answer that a count's shards add up to.
-    pub(crate) fn merge(
-        &self,
-        reduction: &Reduction,
-        shards: &ShardSet,
-    ) -> Result<GraphReport, Error> {
+    pub(crate) fn merge(&self, reduction: &Reduction, shards: &ShardSet) -> Result<Report, Error> {
         let receipt = shards.receipt();
         if let Some(totals) = reduction.evident() {
             return reduction.report(totals, None, &[], receipt);
@@ -127,14 +123,14 @@ impl Scheduler<'_> {
                     storage: None,
                     watcher,
                 };
-                let task = Task::new(job.clone(), Engine::Dfs, &planning)?;
+                let task = PlannedJob::new(job.clone(), Engine::Dfs, &planning)?;
                 let mut counted = task.plan.counted(&sums)?;
                 // Only the plan that tallied the ends can read them.
                 counted.by_end.take_if(|_| checksum(&task.split) != part.split);
                 return Ok(counted);
             }
             Some((_, sums)) => return Ok(Counted::of_sums(&sums, job.tallied.len())),
-            // The shards of release 0.1.0 leave these terms to the merge.
+            // Stored shards may leave these terms to the merge.
             None if job.voltages.is_some() => {
                 let schedule =
                     self.schedule(Vec::new(), self.term(job, Purpose::Count)?, 0, Purpose::Count)?;
@@ -150,7 +146,7 @@ impl Scheduler<'_> {
         let seconds = schedule.cost().cpu_seconds;
         let cheap = |classes: Vec<_>| seconds * classes.len() as f64 <= CHEAP_BY_START_SECONDS;
         self.cheap_by_start
-            && !(reduction.by_start || question.is_about_symmetry() || self.budget.durable)
+            && !(reduction.by_start || !question.is_plain() || self.budget.durable)
             && (question.kind != Kind::Closed && question.from.is_none())
             && (question.breakdown.is_none() && question.modulus.is_none())
             && schedule.engine() != Engine::Dfs
@@ -172,8 +168,8 @@ impl Scheduler<'_> {
         (once.budget.disk, once.budget.saves) = (0, false);
         (once.budget.cpu_seconds, once.budget.durable) = (CHECK_SECONDS, false);
         match reduction.without_obstacle().map(|reduction| once.count(reduction)) {
-            Some(Ok(GraphReport { count, receipt, .. })) => {
-                agree("tours", &totals.undirected, &count)?;
+            Some(Ok(Report { count, receipt, .. })) => {
+                agree("tours", &totals.tours, &count)?;
                 Ok(receipt.engine.map(|engine| format!("the {engine} engine")))
             }
             None | Some(Err(Error::Refused(_))) => {

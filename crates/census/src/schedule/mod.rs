@@ -8,6 +8,7 @@ mod parts;
 mod portion;
 mod sampling;
 mod scheduler;
+mod sieving;
 mod starts;
 mod tabling;
 mod task;

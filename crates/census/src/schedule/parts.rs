@@ -3,7 +3,7 @@
 use super::chooser::Purpose;
 use super::scheduler::Scheduler;
 use super::task::Schedule;
-use crate::engines::{PartEnd, Work, missing_parts};
+use crate::engines::{Assignment, PartEnd, missing_parts};
 use crate::machine::Meter;
 use crate::reduce::Reduction;
 use crate::store::FinishedPart;
@@ -73,7 +73,7 @@ impl Scheduler<'_> {
         let mut exists = false;
         for task in schedule.tasks_mut().filter(|task| !task.unfinished.is_empty()) {
             let files = worker.files(task, true)?;
-            let work = Work {
+            let work = Assignment {
                 units: &task.unfinished,
                 split: &task.split,
                 budget: &worker.budget,

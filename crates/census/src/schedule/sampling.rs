@@ -7,8 +7,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::chooser::Purpose;
 use super::scheduler::Scheduler;
-use super::task::Task;
-use crate::engines::{Step, Work, listing};
+use super::task::PlannedJob;
+use crate::engines::{Assignment, Step, listing};
 use crate::model::error::inconsistent;
 use crate::reduce::Reduction;
 use crate::{Cause, Engine, Error, Kind};
@@ -42,6 +42,9 @@ impl Scheduler<'_> {
         if reduction.squares() == 1 {
             return Ok(vec![vec![0]; how_many]);
         }
+        if !reduction.question.is_plain() {
+            return self.sample_sieved(&reduction.question, how_many, seed);
+        }
         self.budget.admit(reduction.job_bytes(Engine::Frontier)?, reduction.squares())?;
         let jobs = |engine| Ok(reduction.jobs(engine)?.into_iter().take(1).collect());
         let main = self.routes(&jobs, reduction.squares(), self.engine, Purpose::Sample)?;
@@ -64,12 +67,29 @@ impl Scheduler<'_> {
         let total = reduction.question.directed(&cycles, reduction.question.is_directed());
         draw.by_listing(total.to_u64().ok_or_else(|| inconsistent("a search counted past 2^64"))?)
     }
+
+    pub(super) fn draw(
+        &self,
+        task: &PlannedJob,
+        how_many: usize,
+        seed: u64,
+    ) -> Result<Tours, Error> {
+        let work = Assignment {
+            units: &task.unfinished,
+            split: &task.split,
+            budget: &self.budget,
+            folder: None,
+            files: None,
+            watcher: self.watcher,
+        };
+        task.plan.draw(how_many, seed, &work)
+    }
 }
 
 struct Draw<'a> {
     scheduler: &'a Scheduler<'a>,
     reduction: &'a Reduction,
-    task: &'a Task,
+    task: &'a PlannedJob,
     how_many: usize,
     random: ChaCha8Rng,
 }
@@ -78,22 +98,13 @@ impl Draw<'_> {
     /// Tours that could close are rejected where they are not wanted, which keeps the rest uniform.
     fn by_sweep(&mut self) -> Result<Tours, Error> {
         let &mut Draw { scheduler, reduction, task, how_many, .. } = self;
-        let Scheduler { ref budget, watcher, .. } = *scheduler;
-        let work = Work {
-            units: &task.unfinished,
-            split: &task.split,
-            budget,
-            folder: None,
-            files: None,
-            watcher,
-        };
         let question = &reduction.question;
         let strictly = question.kind == Kind::StrictlyOpen;
         let mut batch = if strictly { how_many + (how_many + 16).min(MAX_SPARE) } else { how_many };
         let mut kept = Vec::new();
         let mut some_exist = false;
         while kept.len() < how_many {
-            let mut cycles = task.plan.draw(batch, self.random.random(), &work)?;
+            let mut cycles = scheduler.draw(task, batch, self.random.random())?;
             if cycles.is_empty() {
                 break;
             }

@@ -4,7 +4,7 @@ use knights_board::{Position, Watcher};
 
 use super::chooser::{Chooser, Jobs, Purpose};
 use super::portion::Portion;
-use super::task::{Routes, Schedule, Task, WAITING_SHARE};
+use super::task::{PlannedJob, Routes, Schedule, WAITING_SHARE};
 use super::worker::Worker;
 use crate::engines::Planning;
 use crate::model::budget::{Budget, Cost, graph_bytes};
@@ -13,8 +13,8 @@ use crate::model::refusal::{HOUR, YEAR};
 use crate::reduce::Job;
 use crate::store::{Folder, Storage};
 use crate::{
-    Cause, Engine, Error, GraphQuestion, Options, Prediction, Question, Receipt, Refusal, Shard,
-    StagePart, WithDisk, machine,
+    Cause, Engine, Error, Options, Prediction, Question, Receipt, Refusal, Shard, StagePart,
+    TourGraph, WithDisk, machine,
 };
 
 /// The longest work that may start with nothing to show if it is killed.
@@ -90,15 +90,15 @@ impl<'a> Scheduler<'a> {
     }
 
     /// The graph of a board, unless even that would pass the budget.
-    pub(crate) fn on_graph(&self, question: &Question) -> Result<GraphQuestion, Error> {
-        check_squares(question.board.square_count(), Question::MAX_SQUARES)?;
+    pub(crate) fn on_graph(&self, question: &Question) -> Result<TourGraph, Error> {
+        check_squares(question.place.square_count(), Question::MAX_SQUARES)?;
         self.budget.admit(board_bytes(question), 0).or_else(|_| self.admit_board(question))?;
         question.on_graph(Question::MAX_SQUARES)
     }
 
     /// Refuses a board on which planning one job would pass the budget.
     pub(super) fn admit_board(&self, question: &Question) -> Result<(), Cause> {
-        self.budget.admit(2 * board_bytes(question), question.board.square_count())
+        self.budget.admit(2 * board_bytes(question), question.place.square_count())
     }
 
     /// The budget under which plans are chosen. All shards must choose alike, and a seed must mean
@@ -213,17 +213,17 @@ impl<'a> Scheduler<'a> {
 
     pub(super) fn prediction(&self, schedule: &Schedule) -> Result<Prediction, Error> {
         let Cost { cpu_seconds, memory, disk, slices } = schedule.cost();
-        let prediction = Prediction {
+        Ok(Prediction {
             engine: Some(schedule.engine()),
-            plan: schedule.tasks().map(Task::describe).collect(),
+            plan: schedule.tasks().map(PlannedJob::describe).collect(),
             slices,
             memory,
             disk,
             stages: schedule.stages(),
             cpu_seconds,
+            refusal: self.refusal(schedule)?,
             ..self.no_work()
-        };
-        Ok(prediction.with_refusal(self.refusal(schedule)?))
+        })
     }
 
     pub(super) fn no_work(&self) -> Prediction {
@@ -263,7 +263,7 @@ impl<'a> Scheduler<'a> {
         self.refusal(schedule)?.map_or(Ok(()), Err)?;
         self.folder().map(|folder| folder.claim(self.watcher)).transpose()?;
         self.watcher.progress(0.0);
-        let plan = schedule.tasks().map(Task::describe).collect();
+        let plan = schedule.tasks().map(PlannedJob::describe).collect();
         Ok(Worker {
             budget: schedule.budget,
             storage: self.storage,
@@ -275,7 +275,8 @@ impl<'a> Scheduler<'a> {
 }
 
 /// About the memory of a move graph, judged by a square in the middle.
-fn board_bytes(Question { board, piece, .. }: &Question) -> u64 {
+fn board_bytes(question: &Question) -> u64 {
+    let Some((board, piece)) = question.place.as_board() else { return 0 };
     let [row, column, layer] = [board.rows(), board.columns(), board.layers()].map(|side| side / 2);
     let middle = board.square_at(Position { row, column, layer }).or(board.squares().next());
     let moves = middle.map_or(0, |square| board.moves(piece, square).len());

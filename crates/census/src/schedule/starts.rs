@@ -1,5 +1,5 @@
 //! The two ways in which a sweep counts by start: one backward pass, or a count for each class of
-//! squares. Only the second can use files for its layers, and release 0.1.0 knows no other.
+//! squares. Only the second can use files for its layers.
 
 use super::chooser::Purpose;
 use super::scheduler::Scheduler;

@@ -49,7 +49,7 @@ impl Scheduler<'_> {
             })?;
             if let Some(second) = &shared.schedule.main.second {
                 shared.follow(second, &mut worker, &mut |index, count| {
-                    let what = format!("tours of {}", questions[index].board);
+                    let what = format!("tours of {}", questions[index].place);
                     agree(&what, &counts[index - shared.first_row], count)
                 })?;
                 worker.receipt.checked_by = Some("a sweep in another order".to_owned());
@@ -66,11 +66,11 @@ impl Scheduler<'_> {
         let shared = self.share_sweeps(questions, Purpose::Predict)?;
         let mut parts = Vec::new();
         for (index, question) in alone(questions, shared.as_ref()) {
-            let scoped = self.within(format!("{}: ", question.board));
+            let scoped = self.within(format!("{}: ", question.place));
             let part = self.reduce(question).and_then(|reduction| scoped.predict(&reduction));
             let mut part = part.map_err(|error| about(index, question, error))?;
-            part.refused = part.refused.map(|refusal| in_row(index, question, refusal));
-            let is_last = part.refused.is_some();
+            part.refusal = part.refusal.map(|refusal| in_row(index, question, refusal));
+            let is_last = part.refusal.is_some();
             parts.extend(Some(part).filter(|part| part.engine.is_some()));
             // The table ends at a refused row, and each of those after it takes seconds to plan.
             if is_last {
@@ -85,8 +85,8 @@ impl Scheduler<'_> {
             slices,
         };
         let Cost { cpu_seconds, memory, disk, slices } = parts.iter().map(cost).sum();
-        let refused = parts.iter().find_map(|part| part.refused.clone());
-        let whole = Prediction {
+        let refusal = parts.iter().find_map(|part| part.refusal.clone());
+        Ok(Prediction {
             engine: parts.last().and_then(|part| part.engine),
             stages: parts.iter().map(|part| part.stages).fold(1, u64::max),
             plan: parts.into_iter().flat_map(|part| part.plan).collect(),
@@ -94,9 +94,9 @@ impl Scheduler<'_> {
             cpu_seconds,
             memory,
             slices,
+            refusal,
             ..self.no_work()
-        };
-        Ok(whole.with_refusal(refused))
+        })
     }
 
     fn reduce(&self, question: &Question) -> Result<Reduction, Error> {
@@ -123,7 +123,7 @@ impl Scheduler<'_> {
     }
 
     fn for_row(&self, index: usize, question: &Question) -> Self {
-        self.within(format!("row {} ({}): ", index + 1, question.board))
+        self.within(format!("row {} ({}): ", index + 1, question.place))
     }
 
     fn within(&self, scope: String) -> Self {
@@ -138,7 +138,7 @@ impl Scheduler<'_> {
         purpose: Purpose,
     ) -> Result<Option<Shared>, Error> {
         // Boards of one or two squares follow rules of their own.
-        let first_row = questions.iter().take_while(|row| row.board.square_count() < 3).count();
+        let first_row = questions.iter().take_while(|row| row.place.square_count() < 3).count();
         let rows = &questions[first_row..];
         if !matches!(self.engine, Engine::Auto | Engine::Frontier)
             || !StripReduction::lengthen(rows)
@@ -182,7 +182,7 @@ impl Scheduler<'_> {
     /// A board by itself is swept along its longer side, in slices, and only to its middle. That can
     /// beat one sweep for all while the boards are nearly square.
     fn are_cheaper_alone(&self, questions: &[Question], together: Cost) -> bool {
-        let longest = &questions[questions.len() - 1].board;
+        let longest = questions[questions.len() - 1].board();
         if !self.budget.allows(together) {
             return !is_long(questions);
         }
@@ -218,7 +218,7 @@ impl Shared {
 
 /// Whether the rows one by one are no way round a shared sweep that is past a limit.
 fn is_long(questions: &[Question]) -> bool {
-    questions.last().is_some_and(|last| last.board.columns() > 4 * last.board.rows())
+    questions.last().is_some_and(|last| last.board().columns() > 4 * last.board().rows())
 }
 
 /// The rows that share no sweep.
@@ -230,13 +230,13 @@ fn alone<'a>(
 }
 
 fn in_row(index: usize, question: &Question, refusal: Refusal) -> Refusal {
-    Refusal { row: Some((index, question.board.to_string())), ..refusal }
+    Refusal { row: Some((index, question.place.to_string())), ..refusal }
 }
 
 fn about(index: usize, question: &Question, error: Error) -> Error {
     match error {
         Error::Refused(refusal) => in_row(index, question, refusal).into(),
-        Error::Disagreement(fault) => Error::Disagreement(format!("{}: {fault}", question.board)),
+        Error::Disagreement(fault) => Error::Disagreement(format!("{}: {fault}", question.place)),
         other => other,
     }
 }

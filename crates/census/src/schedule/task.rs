@@ -17,7 +17,7 @@ const ALLOWED_FOR: u64 = 1 << 20;
 /// Plans that wait their turn may take one part in this many of the budget.
 pub(super) const WAITING_SHARE: u64 = 8;
 
-pub(crate) struct Task {
+pub(crate) struct PlannedJob {
     pub(crate) job: Job,
     pub(crate) plan: Box<dyn Plan>,
     pub(crate) split: Split,
@@ -32,13 +32,13 @@ pub(crate) struct Task {
     is_put_away: bool,
 }
 
-impl Task {
-    pub(super) fn new(job: Job, engine: Engine, planning: &Planning) -> Result<Task, Error> {
+impl PlannedJob {
+    pub(super) fn new(job: Job, engine: Engine, planning: &Planning) -> Result<PlannedJob, Error> {
         let plan = engines::plan(&job, engine, planning)?;
-        Ok(Task::by(job, engine, plan))
+        Ok(PlannedJob::by(job, engine, plan))
     }
 
-    pub(super) fn by(job: Job, engine: Engine, plan: Box<dyn Plan>) -> Task {
+    pub(super) fn by(job: Job, engine: Engine, plan: Box<dyn Plan>) -> PlannedJob {
         let split = Split {
             job: job.label.clone(),
             graph: job.fingerprint(),
@@ -48,7 +48,7 @@ impl Task {
         };
         let units = 0..split.units;
         let unfinished = Vec::from_iter(Some(units.clone()).filter(|units| !units.is_empty()));
-        Task {
+        PlannedJob {
             job,
             plan,
             split,
@@ -103,7 +103,7 @@ impl Task {
 /// Jobs planned for one engine.
 pub(super) struct Route {
     pub(super) engine: Engine,
-    pub(super) tasks: Vec<Task>,
+    pub(super) tasks: Vec<PlannedJob>,
 }
 
 impl Route {
@@ -136,11 +136,11 @@ impl Schedule {
         all.flat_map(|routes| [&routes.first].into_iter().chain(&routes.second))
     }
 
-    pub(crate) fn tasks(&self) -> impl Iterator<Item = &Task> {
+    pub(crate) fn tasks(&self) -> impl Iterator<Item = &PlannedJob> {
         self.routes().flat_map(|route| &route.tasks)
     }
 
-    pub(super) fn tasks_mut(&mut self) -> impl Iterator<Item = &mut Task> {
+    pub(super) fn tasks_mut(&mut self) -> impl Iterator<Item = &mut PlannedJob> {
         let all = self.terms.iter_mut().chain([&mut self.main]);
         let routes =
             all.flat_map(|routes| [&mut routes.first].into_iter().chain(&mut routes.second));
@@ -174,7 +174,7 @@ impl Schedule {
             let left = self.budget.memory.checked_sub(self.cost().memory).unwrap_or(u64::MAX);
             let mut spare = left.min(self.budget.memory / WAITING_SHARE);
             self.tasks_mut().for_each(|task| task.keep_within(&mut spare));
-            held += self.tasks().map(Task::bytes).sum::<u64>();
+            held += self.tasks().map(PlannedJob::bytes).sum::<u64>();
         } else {
             held += self.tasks().map(|task| task.job.bytes()).sum::<u64>();
         }

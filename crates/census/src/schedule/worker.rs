@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 
 use super::portion::Portion;
-use super::task::{Route, Routes, Task};
-use crate::engines::{Rows, Work};
+use super::task::{PlannedJob, Route, Routes};
+use crate::engines::{Assignment, Rows};
 use crate::model::budget::Budget;
 use crate::reduce::Counted;
 use crate::store::{StageFiles, Storage, add_sums};
@@ -20,14 +20,18 @@ pub(crate) struct Worker<'a> {
 
 impl Worker<'_> {
     /// The sums over a task's units, saved ones included.
-    pub(crate) fn run(&mut self, task: &Task) -> Result<Vec<BigUint>, Error> {
+    pub(crate) fn run(&mut self, task: &PlannedJob) -> Result<Vec<BigUint>, Error> {
         self.run_rows(task, &mut |_, _| Ok(()))
     }
 
-    pub(super) fn run_rows(&mut self, task: &Task, rows: Rows) -> Result<Vec<BigUint>, Error> {
+    pub(super) fn run_rows(
+        &mut self,
+        task: &PlannedJob,
+        rows: Rows,
+    ) -> Result<Vec<BigUint>, Error> {
         let folder = self.storage.and_then(|storage| storage.folder.as_ref());
         let files = self.files(task, task.cost.disk > 0)?;
-        let work = Work {
+        let work = Assignment {
             units: &task.unfinished,
             split: &task.split,
             budget: &self.budget,
@@ -49,7 +53,11 @@ impl Worker<'_> {
     }
 
     /// The place for a task's stage files. If it `will_write` them, a checkpoint first notes its plan.
-    pub(super) fn files(&self, task: &Task, will_write: bool) -> Result<Option<StageFiles>, Error> {
+    pub(super) fn files(
+        &self,
+        task: &PlannedJob,
+        will_write: bool,
+    ) -> Result<Option<StageFiles>, Error> {
         let Some(storage) = self.storage else { return Ok(None) };
         if will_write {
             storage.begin(&task.split, &self.portion)?;

@@ -19,7 +19,7 @@ pub(crate) use asked::Asked;
 pub(crate) use folder::Folder;
 pub use names::is_stored_name;
 pub(crate) use record::{Content, FinishedPart, Owner, Scheme, Split};
-pub(crate) use shard_file::{Part, ShardFile, ShardSet};
+pub(crate) use shard_file::{JobSums, ShardFile, ShardSet};
 pub(crate) use stage_files::StageFiles;
 pub(crate) use storage::Storage;
 pub(crate) use sums::{Decimal, add_sums, checksum};

@@ -75,7 +75,7 @@ impl Owner {
 
     pub(crate) fn table(rows: &[Question]) -> Owner {
         let all = checksum_of_list(rows.iter().map(Asked::new));
-        let table = Some((rows.len(), rows[rows.len() - 1].board.to_string(), all));
+        let table = Some((rows.len(), rows[rows.len() - 1].place.to_string(), all));
         Owner { table, ..Owner::count(Asked::new(&rows[0]), None) }
     }
 

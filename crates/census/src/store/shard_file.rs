@@ -24,7 +24,7 @@ pub(crate) struct ShardFile {
     shard: u64,
     shards: u64,
     engine: Option<String>,
-    parts: Vec<Part>,
+    parts: Vec<JobSums>,
     version: String,
     slices: u64,
     states: String,
@@ -41,7 +41,7 @@ pub(crate) struct ShardFile {
 /// A shard's share of one job.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Part {
+pub(crate) struct JobSums {
     pub(crate) job: String,
     pub(crate) engine: String,
     pub(crate) plan: String,
@@ -53,7 +53,7 @@ pub(crate) struct Part {
 }
 
 /// All the shards of one count, in order.
-pub(crate) struct ShardSet<'a>(Vec<Named<'a>>);
+pub(crate) struct ShardSet<'a>(Vec<NamedFile<'a>>);
 
 impl<'a> ShardSet<'a> {
     /// Each of `files` is a name for messages and a text that holds one shard or several.
@@ -81,7 +81,7 @@ impl<'a> ShardSet<'a> {
     }
 
     /// The first shard's part of a job, if it has one, and the sums over all the shards.
-    pub(crate) fn add_up(&self, job: &str) -> Result<Option<(&Part, Vec<BigUint>)>, Error> {
+    pub(crate) fn add_up(&self, job: &str) -> Result<Option<(&JobSums, Vec<BigUint>)>, Error> {
         let Some(at) = self.0[0].1.parts.iter().position(|part| part.job == job) else {
             return Ok(None);
         };
@@ -107,9 +107,9 @@ impl<'a> ShardSet<'a> {
     }
 }
 
-type Named<'a> = (&'a str, ShardFile);
+type NamedFile<'a> = (&'a str, ShardFile);
 
-fn read_all(files: &[(String, String)]) -> Result<Vec<Named<'_>>, Error> {
+fn read_all(files: &[(String, String)]) -> Result<Vec<NamedFile<'_>>, Error> {
     let (mut shards, mut faults) = (Vec::new(), Vec::new());
     for (name, text) in files {
         let values = serde_json::Deserializer::from_str(text).into_iter::<Value>();
@@ -124,7 +124,7 @@ fn read_all(files: &[(String, String)]) -> Result<Vec<Named<'_>>, Error> {
 }
 
 /// The shards in order, if they are all those of one count.
-fn complete_set(mut shards: Vec<Named>) -> Result<Vec<Named>, Error> {
+fn complete_set(mut shards: Vec<NamedFile>) -> Result<Vec<NamedFile>, Error> {
     // The commonest kind is taken to be right, so that the message blames the stray file.
     let kinds: Vec<String> = shards.iter().map(|(_, file)| file.kind()).collect();
     let mut tally = BTreeMap::new();
@@ -174,7 +174,7 @@ impl ShardFile {
     pub(crate) fn line(
         question: Asked,
         shard: Shard,
-        parts: Vec<Part>,
+        parts: Vec<JobSums>,
         receipt: &Receipt,
     ) -> String {
         // Short decimals are read back exactly, which the checksum needs.

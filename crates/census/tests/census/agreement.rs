@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 
 use knights_board::{Board, Position, Square, Unwatched, Watcher, Wrap};
-use knights_census::{Engine, Error, Kind, Question, Report, Shard, count, count_shard, merge};
+use knights_census::{Census, Engine, Error, Kind, Place, Question, Report, Shard};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -64,12 +64,13 @@ fn checked_counts_agree_with_the_brute_force() {
 fn merged_shards_agree_with_the_brute_force() {
     compare(300..325, |question, random| {
         let options = by(if random.random() { Engine::Dfs } else { Engine::Frontier });
+        let census = Census::new(&options, &Unwatched);
         let of = random.random_range(1..5);
         let file = |index| {
             let shard = Shard::new(index, of).unwrap();
-            (shard.to_string(), count_shard(question, shard, &options, &Unwatched).unwrap())
+            (shard.to_string(), census.count_shard(question, shard).unwrap())
         };
-        vec![merge(&(0..of).rev().map(file).collect::<Vec<_>>(), &Unwatched).unwrap()]
+        vec![census.merge(&(0..of).rev().map(file).collect::<Vec<_>>(), None).unwrap()]
     });
 }
 
@@ -91,16 +92,16 @@ fn checkpoints_agree_with_the_brute_force_and_repeat_nothing() {
 }
 
 fn transposed(question: &Question) -> Question {
-    let (old, mut new) = (&question.board, question.clone());
+    let (old, mut new) = (question.board(), question.clone());
     let whole =
         Board::cuboid(old.columns(), old.rows(), old.layers()).unwrap().with_wrap(old.wrap());
     let image = |square: Square| {
         let Position { row, column, layer } = old.position(square);
         whole.square_at(Position { row: column, column: row, layer }).unwrap()
     };
-    new.board = whole.clone().with_holes(old.holes().iter().copied().map(image)).unwrap();
-    (new.from, new.to) = (new.from.map(image), new.to.map(image));
-    new.required.iter_mut().chain(&mut new.forbidden).for_each(|pair| *pair = pair.map(image));
+    let board = whole.clone().with_holes(old.holes().iter().copied().map(image)).unwrap();
+    new.place = Place::Board(board, question.piece().clone());
+    new.conditions = question.conditions.map(|&at| image(at), |ends| ends.map(image));
     new
 }
 
@@ -110,7 +111,8 @@ fn transposing_and_threads_change_nothing() {
         [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     let random = (500..515).map(|seed| random_question(&mut ChaCha8Rng::seed_from_u64(seed)));
     let larger = [knight("5x6", Kind::Open), knight("3x12", Kind::Closed)];
-    for question in random.chain(larger).filter(|question| question.board.wrap() != Wrap::Cylinder)
+    for question in
+        random.chain(larger).filter(|question| question.board().wrap() != Wrap::Cylinder)
     {
         for options in [by(Engine::Dfs), by(Engine::Frontier)] {
             let [one, three] = [0, 1].map(|at| pools[at].install(|| counted(&question, &options)));
@@ -125,8 +127,8 @@ fn transposing_and_threads_change_nothing() {
 fn work_past_the_limit_on_time_is_refused() {
     let mut options = by(Engine::Auto);
     options.max_cpu_seconds = Some(1e-9);
-    let outcome = count(&knight("6x6", Kind::Closed), &options, &Unwatched);
-    assert!(matches!(outcome, Err(Error::TooLarge(_))), "{outcome:?}");
+    let outcome = Census::new(&options, &Unwatched).count(&knight("6x6", Kind::Closed));
+    assert!(matches!(outcome, Err(Error::Refused(_))), "{outcome:?}");
 }
 
 #[test]
@@ -140,7 +142,8 @@ fn progress_runs_once_from_nothing_to_all_across_jobs() {
     let (mut question, log) = (knight("5x6", Kind::StrictlyOpen), Log(Mutex::default()));
     question.distinct = true;
     let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let report = one_thread.install(|| count(&question, &by(Engine::Frontier), &log)).unwrap();
+    let report =
+        one_thread.install(|| Census::new(&by(Engine::Frontier), &log).count(&question)).unwrap();
     let log = log.0.into_inner().unwrap();
     assert!(report.receipt.plan.len() >= 3, "{:?}", report.receipt.plan);
     assert!(log.is_sorted_by(|a, b| a - 1e-9 <= *b), "{log:?}");

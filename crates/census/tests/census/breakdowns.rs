@@ -18,7 +18,12 @@ fn listed(question: &Question, directed: bool) -> Vec<Vec<Square>> {
             tours.extend(tour.map(<[Square]>::to_vec));
             Ok(())
         };
-        TourList::new(question.graph().unwrap(), directed).run(&Unwatched, &mut keep).unwrap();
+        let mut question = question.clone();
+        question.directed = Some(directed);
+        TourList::new(question.graph(&Unwatched).unwrap())
+            .unwrap()
+            .run(&Unwatched, &mut keep)
+            .unwrap();
     }
     tours
 }
@@ -78,7 +83,10 @@ fn one_pass_gives_the_starts_that_a_count_for_each_class_gives() {
         assert!(in_one_pass.receipt.plan[0].starts_with("open tours by end"));
         let shard = census.count_shard(&question, Shard::new(0, 1).unwrap()).unwrap();
         assert!(shard.contains("open tours from"));
-        assert_eq!(census.merge(&[(String::new(), shard)]).unwrap().by_start, in_one_pass.by_start);
+        assert_eq!(
+            census.merge(&[(String::new(), shard)], None).unwrap().by_start,
+            in_one_pass.by_start
+        );
     }
 }
 

@@ -13,30 +13,32 @@ fn unordered(pairs: impl IntoIterator<Item = [Square; 2]>) -> Moves {
 
 /// A tour without its direction and, if it is closed, without its start.
 pub(crate) fn moves_of(question: &Question, tour: &[Square]) -> Moves {
-    let closing = (question.kind == Kind::Closed).then(|| [tour[0], tour[tour.len() - 1]]);
+    let closing =
+        (question.conditions.kind == Kind::Closed).then(|| [tour[0], tour[tour.len() - 1]]);
     unordered(tour.windows(2).map(|pair| [pair[0], pair[1]]).chain(closing))
 }
 
 /// Every directed tour. A closed one starts at `from`, or ends at `to`, or starts at the top left.
 pub(crate) fn tours(question: &Question) -> Vec<Vec<Square>> {
-    let (board, forbidden) = (&question.board, unordered(question.forbidden.clone()));
+    let (board, forbidden) = (question.board(), unordered(question.conditions.forbidden.clone()));
     let mut moves = vec![Vec::new(); board.cell_count()];
     for from in board.squares() {
-        moves[from.index()] = board.moves(&question.piece, from);
+        moves[from.index()] = board.moves(question.piece(), from);
         moves[from.index()].retain(|&to| !forbidden.contains(&[from.min(to), from.max(to)]));
     }
-    let unanchored = question.kind == Kind::Closed && question.to.is_none();
-    let start = question.from.or(board.squares().next().filter(|_| unanchored));
+    let unanchored = question.conditions.kind == Kind::Closed && question.last().is_none();
+    let start = question.first().or(board.squares().next().filter(|_| unanchored));
     let mut found = Vec::new();
     for first in board.squares().filter(|&square| start.is_none_or(|start| start == square)) {
         extend(&mut vec![first], 1 << first.index(), board.square_count(), &moves, &mut found);
     }
-    let required = unordered(question.required.clone());
+    let required = unordered(question.conditions.required.clone());
     found.retain(|tour| {
         let last = tour[tour.len() - 1];
         let closes = tour.len() >= 3 && moves[last.index()].contains(&tour[0]);
-        question.to.is_none_or(|to| to == last)
-            && (question.kind == Kind::Open || closes == (question.kind == Kind::Closed))
+        question.last().is_none_or(|to| to == last)
+            && (question.conditions.kind == Kind::Open
+                || closes == (question.conditions.kind == Kind::Closed))
             && (required.is_empty() || required.is_subset(&moves_of(question, tour)))
     });
     found
@@ -80,23 +82,27 @@ pub(crate) fn count(question: &Question, tours: &[Vec<Square>]) -> usize {
 }
 
 pub(crate) fn from(question: &Question, tours: &[Vec<Square>], square: Square) -> usize {
-    tours.iter().filter(|tour| question.kind == Kind::Closed || tour[0] == square).count()
+    tours
+        .iter()
+        .filter(|tour| question.conditions.kind == Kind::Closed || tour[0] == square)
+        .count()
 }
 
 fn image(question: &Question, symmetry: &Symmetry, moves: &Moves) -> Moves {
-    unordered(moves.iter().map(|pair| pair.map(|square| symmetry.apply(&question.board, square))))
+    unordered(moves.iter().map(|pair| pair.map(|square| symmetry.apply(question.board(), square))))
 }
 
 pub(crate) fn group(question: &Question) -> Vec<Symmetry> {
-    let closed = question.kind == Kind::Closed;
-    let closing = question.from.zip(question.to).filter(|_| closed).map(|(from, to)| [from, to]);
-    let ends = question.from.iter().chain(&question.to).filter(|_| !closed);
+    let closed = question.conditions.kind == Kind::Closed;
+    let closing =
+        question.first().zip(question.last()).filter(|_| closed).map(|(from, to)| [from, to]);
+    let ends = question.conditions.from.iter().chain(&question.conditions.to).filter(|_| !closed);
     let kept = [
-        unordered(question.required.iter().copied().chain(closing)),
-        unordered(question.forbidden.clone()),
+        unordered(question.conditions.required.iter().copied().chain(closing)),
+        unordered(question.conditions.forbidden.clone()),
         unordered(ends.map(|&end| [end, end])),
     ];
-    let mut group = question.board.symmetries_with_shifts();
+    let mut group = question.board().symmetries_with_shifts();
     group.retain(|symmetry| kept.iter().all(|set| image(question, symmetry, set) == *set));
     group
 }

@@ -1,7 +1,6 @@
 //! Tests of the library through its public interface.
 
 mod agreement;
-mod arcs;
 mod breakdowns;
 mod brute_force;
 mod graphs;
@@ -11,7 +10,7 @@ mod symmetric;
 mod tables;
 
 use knights_board::{Board, Piece, Square, Unwatched, Wrap};
-use knights_census::{Engine, Kind, Options, Question, Report};
+use knights_census::{Census, Engine, Kind, Options, Question, Report};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -21,7 +20,7 @@ const MOST_MOVES: usize = 36;
 
 fn knight(board: &str, kind: Kind) -> Question {
     let mut question = Question::new(board.parse().unwrap(), Piece::knight());
-    question.kind = kind;
+    question.conditions.kind = kind;
     question
 }
 
@@ -34,7 +33,8 @@ fn by(engine: Engine) -> Options {
 
 #[track_caller]
 fn counted(question: &Question, options: &Options) -> Report {
-    knights_census::count(question, options, &Unwatched)
+    Census::new(options, &Unwatched)
+        .count(question)
         .unwrap_or_else(|error| panic!("{error}: {question:?} {options:?}"))
 }
 
@@ -54,9 +54,10 @@ fn random_question(random: &mut ChaCha8Rng) -> Question {
     let holes = (0..holes).map(|_| Square::new(random.random_range(0..rows * columns * layers)));
     let board = whole.clone().with_holes(holes).unwrap_or(whole);
     let mut question = Question::new(board, piece.parse().unwrap());
-    question.kind = *[Kind::Open, Kind::StrictlyOpen, Kind::Closed].choose(random).unwrap();
-    let moves = |square| question.board.moves(&question.piece, square).len();
-    if question.board.squares().map(moves).sum::<usize>() > 2 * MOST_MOVES {
+    question.conditions.kind =
+        *[Kind::Open, Kind::StrictlyOpen, Kind::Closed].choose(random).unwrap();
+    let moves = |square| question.board().moves(question.piece(), square).len();
+    if question.board().squares().map(moves).sum::<usize>() > 2 * MOST_MOVES {
         return random_question(random);
     }
     constrain(&mut question, random);
@@ -64,19 +65,24 @@ fn random_question(random: &mut ChaCha8Rng) -> Question {
 }
 
 fn constrain(question: &mut Question, random: &mut ChaCha8Rng) {
-    let squares: Vec<Square> = question.board.squares().collect();
+    let squares: Vec<Square> = question.board().squares().collect();
     question.directed = *[None, Some(true), Some(false)].choose(random).unwrap();
-    question.from = squares.choose(random).copied().filter(|_| random.random_ratio(1, 4));
-    question.to = squares.choose(random).copied().filter(|_| random.random_ratio(1, 4));
+    question.conditions.from =
+        Vec::from_iter(squares.choose(random).copied().filter(|_| random.random_ratio(1, 4)));
+    question.conditions.to =
+        Vec::from_iter(squares.choose(random).copied().filter(|_| random.random_ratio(1, 4)));
     for _ in 0..random.random_range(0..6u32).saturating_sub(2) {
         let from = *squares.choose(random).unwrap();
-        let Some(&to) = question.board.moves(&question.piece, from).choose(random) else {
+        let Some(&to) = question.board().moves(question.piece(), from).choose(random) else {
             continue;
         };
-        let mut given = question.required.iter().chain(&question.forbidden);
+        let mut given = question.conditions.required.iter().chain(&question.conditions.forbidden);
         if !given.any(|&pair| pair == [from, to] || pair == [to, from]) {
-            let list =
-                if random.random() { &mut question.required } else { &mut question.forbidden };
+            let list = if random.random() {
+                &mut question.conditions.required
+            } else {
+                &mut question.conditions.forbidden
+            };
             list.push([from, to]);
         }
     }

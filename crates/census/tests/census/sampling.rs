@@ -3,14 +3,15 @@
 use std::collections::{BTreeSet, HashMap};
 
 use knights_board::{Square, Unwatched};
-use knights_census::{Engine, Kind, Question, sample};
+use knights_census::{Census, Engine, Kind, Question};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::{brute_force, by, knight, random_question};
+use crate::{brute_force, by, counted, knight, random_question};
 
 fn drawn(question: &Question, how_many: usize, seed: u64, engine: Engine) -> Vec<Vec<Square>> {
-    sample(question, how_many, seed, &by(engine), &Unwatched)
+    Census::new(&by(engine), &Unwatched)
+        .sample(question, how_many, seed)
         .unwrap_or_else(|error| panic!("{error}: {question:?}"))
 }
 
@@ -43,9 +44,22 @@ fn open_5x5_tours_are_equally_likely() {
 
 #[test]
 fn rejecting_tours_that_could_close_leaves_the_rest_equally_likely() {
-    let mut question = knight("4x4", Kind::StrictlyOpen);
-    question.piece = "wazir".parse().unwrap();
+    let mut question = Question::new("4x4".parse().unwrap(), "wazir".parse().unwrap());
+    question.conditions.kind = Kind::StrictlyOpen;
     assert_uniform(&question, brute_force::tours(&question).len(), Engine::Frontier);
+}
+
+#[test]
+fn conditions_that_a_sweep_cannot_see_leave_the_rest_equally_likely() {
+    let mut question = Question::new("4x4".parse().unwrap(), "wazir".parse().unwrap());
+    question.conditions.from = [0, 1, 5].map(Square::new).into();
+    question.conditions.via = [3, 12].map(Square::new).into();
+    for distinct in [false, true] {
+        question.distinct = distinct;
+        let tours = counted(&question, &by(Engine::Auto)).count.try_into().unwrap();
+        assert_uniform(&question, tours, Engine::Frontier);
+        assert_uniform(&question, tours, Engine::Dfs);
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::{brute_force, by, counted, random_question};
 
 /// A symmetry's image of a directed tour; a closed one from the same square as the tour.
 fn image(question: &Question, symmetry: &Symmetry, tour: &[Square], reversed: bool) -> Vec<Square> {
-    let mut image = Vec::from_iter(tour.iter().map(|&at| symmetry.apply(&question.board, at)));
+    let mut image = Vec::from_iter(tour.iter().map(|&at| symmetry.apply(question.board(), at)));
     if reversed {
         image.reverse();
     }
@@ -28,9 +28,10 @@ fn symmetric_tours_are_those_that_equal_their_image() {
         let mut question = random_question(&mut random);
         let tours = brute_force::tours(&question);
         let motion = Motion::ALL[round % 4];
-        let symmetry = question.board.symmetry(motion);
+        let symmetry = question.board().symmetry(motion);
         for direction in [None, Some(Direction::Kept), Some(Direction::Reversed)] {
-            (question.symmetry, question.direction) = (Some(motion), direction);
+            (question.conditions.symmetries, question.conditions.direction) =
+                (vec![motion], direction);
             let ways = [(false, Direction::Kept), (true, Direction::Reversed)];
             let is_fixed = |tour: &&Vec<Square>| {
                 let mut ways = ways.iter().filter(|(_, way)| direction.is_none_or(|it| it == *way));
@@ -56,17 +57,19 @@ fn directed_classes_are_the_orbits_of_directed_tours() {
         (question.distinct, question.directed) = (true, Some(true));
         let mut left = BTreeSet::from_iter(brute_force::tours(&question));
         let all = left.len();
-        let ends = Vec::from_iter(question.from.into_iter().chain(question.to));
+        let ends = Vec::from_iter(question.first().into_iter().chain(question.last()));
         let mut group = brute_force::group(&question);
         if !question.is_closed() || ends.len() == 2 {
-            group.retain(|it| ends.iter().all(|&end| it.apply(&question.board, end) == end));
+            group.retain(|it| ends.iter().all(|&end| it.apply(question.board(), end) == end));
         }
         let mut classes = 0usize;
         while let Some(tour) = left.pop_first() {
             classes += 1;
             for symmetry in &group {
                 let mut image = image(&question, symmetry, &tour, false);
-                if let (true, None, Some(to)) = (question.is_closed(), question.from, question.to) {
+                if let (true, None, Some(to)) =
+                    (question.is_closed(), question.first(), question.last())
+                {
                     let last = image.iter().position(|&square| square == to).unwrap();
                     image.rotate_left(last + 1);
                 }
@@ -88,7 +91,7 @@ fn one_sweep_gives_every_prefix_of_a_strip() {
             let question = |cells| {
                 let board = Board::strip_prefix(rows, cells).unwrap();
                 let mut question = Question::new(board, piece.parse().unwrap());
-                question.kind = kind;
+                question.conditions.kind = kind;
                 question
             };
             let questions = Vec::from_iter((1..=most).map(question));

@@ -1,7 +1,7 @@
 //! A table's rows are the counts of its boards.
 
 use knights_board::{Board, Square, Unwatched};
-use knights_census::{BigUint, Engine, Kind, Options, Question, Receipt, table};
+use knights_census::{BigUint, Census, Engine, Kind, Options, Place, Question, Receipt};
 use num_bigint::BigInt;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
@@ -11,7 +11,7 @@ use crate::{by, constrain, counted, knight};
 
 fn tabled(questions: &[Question], options: &Options) -> (Vec<BigUint>, Receipt) {
     let mut rows = Vec::new();
-    let receipt = table(questions, options, &Unwatched, &mut |index, count| {
+    let receipt = Census::new(options, &Unwatched).table(questions, &mut |index, count| {
         assert_eq!(index, rows.len());
         rows.push(count.clone());
         Ok(())
@@ -21,15 +21,10 @@ fn tabled(questions: &[Question], options: &Options) -> (Vec<BigUint>, Receipt) 
 
 fn lengthened(question: &Question, columns: u32) -> Question {
     let (board, mut longer) =
-        (Board::rectangle(question.board.rows(), columns).unwrap(), question.clone());
-    let image = |square: Square| board.square_at(question.board.position(square)).unwrap();
-    (longer.from, longer.to) = (longer.from.map(image), longer.to.map(image));
-    longer
-        .required
-        .iter_mut()
-        .chain(&mut longer.forbidden)
-        .for_each(|pair| *pair = pair.map(image));
-    longer.board = board;
+        (Board::rectangle(question.board().rows(), columns).unwrap(), question.clone());
+    let image = |square: Square| board.square_at(question.board().position(square)).unwrap();
+    longer.conditions = question.conditions.map(|&at| image(at), |ends| ends.map(image));
+    longer.place = Place::Board(board, question.piece().clone());
     longer
 }
 
@@ -43,7 +38,8 @@ fn one_sweep_agrees_with_a_search_of_each_length() {
         let shortest = random.random_range(1..=3);
         let mut first =
             Question::new(Board::rectangle(rows, shortest).unwrap(), piece.parse().unwrap());
-        first.kind = *[Kind::Open, Kind::StrictlyOpen, Kind::Closed].choose(random).unwrap();
+        first.conditions.kind =
+            *[Kind::Open, Kind::StrictlyOpen, Kind::Closed].choose(random).unwrap();
         constrain(&mut first, random);
         let lengths = (shortest..=room / rows).step_by(random.random_range(1..=2));
         let questions: Vec<_> = lengths.map(|columns| lengthened(&first, columns)).collect();

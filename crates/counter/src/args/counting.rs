@@ -2,47 +2,21 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Args, ValueEnum};
-use knights_board::{Board, Motion, Piece};
-use knights_census::{Direction, Engine, Options, Question, Shard, StagePart, Statement};
+use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::{ArgGroup, Args};
+use knights_census::{Options, Question, Shard, StagePart};
+use knights_report::front::{ENGINES, TypedOptions};
 
+use crate::advice::FLAGS;
 use crate::args::parse_memory;
-use crate::args::question::ConventionArgs;
 use crate::failure::Failure;
-
-#[derive(Clone, Copy, Debug, Default, ValueEnum)]
-enum EngineName {
-    /// Whichever is predicted to be cheaper
-    #[default]
-    Auto,
-    /// A depth-first search that visits every tour
-    Dfs,
-    /// A sweep across the board that visits none
-    Frontier,
-    /// The textbook sweep over a hash map; slow, for comparison
-    Plain,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum MotionName {
-    HalfTurn,
-    QuarterTurn,
-    LeftRight,
-    TopBottom,
-}
-
-#[derive(Clone, Copy, Debug, ValueEnum)]
-enum DirectionName {
-    Kept,
-    Reversed,
-}
 
 /// The engine and its limits.
 #[derive(Args, Debug)]
 pub(crate) struct EngineArgs {
     /// How to count
-    #[arg(long, value_enum, default_value_t)]
-    engine: EngineName,
+    #[arg(long, default_value = "auto", value_parser = engines())]
+    engine: String,
     /// The memory to stay within, such as 8GiB [default: most of what is free]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<u64>,
@@ -53,18 +27,14 @@ pub(crate) struct EngineArgs {
 }
 
 impl EngineArgs {
-    pub(crate) fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.engine = match self.engine {
-            EngineName::Auto => Engine::Auto,
-            EngineName::Dfs => Engine::Dfs,
-            EngineName::Frontier => Engine::Frontier,
-            EngineName::Plain => Engine::Plain,
-        };
-        options.memory = self.memory;
-        options.max_cpu_seconds = self.max_hours.map(|hours| hours * 3600.0);
-        options
+    pub(crate) fn typed(&self) -> TypedOptions {
+        let &EngineArgs { ref engine, memory, max_hours } = self;
+        TypedOptions { engine: Some(engine.clone()), memory, max_hours, ..TypedOptions::default() }
     }
+}
+
+fn engines() -> PossibleValuesParser {
+    ENGINES.map(|(engine, help)| PossibleValue::new(engine.to_string()).help(help)).into()
 }
 
 fn parse_hours(text: &str) -> Result<f64, String> {
@@ -76,15 +46,6 @@ fn parse_hours(text: &str) -> Result<f64, String> {
 #[derive(Args, Debug)]
 #[command(group = ArgGroup::new("folder").multiple(true))]
 pub(crate) struct CountArgs {
-    /// Count tours up to the board's symmetries, and unless --directed, up to reversal
-    #[arg(long)]
-    distinct: bool,
-    /// Count only the tours that this carries onto themselves; implies --closed, unless --open
-    #[arg(long, value_name = "NAME", conflicts_with = "distinct")]
-    symmetry: Option<MotionName>,
-    /// Of those, only the tours whose direction the symmetry keeps, or reverses
-    #[arg(long, requires = "symmetry")]
-    direction: Option<DirectionName>,
     /// Give the count modulo P, from 2 to 2^31, which is far quicker on a long strip
     #[arg(long = "mod", value_name = "P", value_parser = parse_modulus)]
     pub(crate) modulus: Option<u32>,
@@ -114,7 +75,7 @@ pub(crate) struct CountArgs {
 }
 
 pub(crate) fn parse_modulus(text: &str) -> Result<u32, &'static str> {
-    let modulus = text.parse().ok().filter(|modulus| Statement::MODULI.contains(modulus));
+    let modulus = text.parse().ok().filter(|modulus| Question::MODULI.contains(modulus));
     modulus.ok_or("give a whole number from 2 to 2147483648")
 }
 
@@ -124,40 +85,15 @@ fn parse_part(text: &str) -> Result<Shard, String> {
 }
 
 impl CountArgs {
-    /// The question that these options and those for the `tours` put to a board.
-    pub(crate) fn question(
-        &self,
-        tours: &ConventionArgs,
-        board: Board,
-        piece: Piece,
-    ) -> Result<Question, Failure> {
-        let mut question = tours.resolve(board, piece)?;
-        question.distinct = self.distinct;
-        question.modulus = self.modulus;
-        question.symmetry = self.symmetry.map(|name| match name {
-            MotionName::HalfTurn => Motion::HalfTurn,
-            MotionName::QuarterTurn => Motion::QuarterTurn,
-            MotionName::LeftRight => Motion::LeftRight,
-            MotionName::TopBottom => Motion::TopBottom,
-        });
-        question.direction = self.direction.map(|name| match name {
-            DirectionName::Kept => Direction::Kept,
-            DirectionName::Reversed => Direction::Reversed,
-        });
-        Ok(if self.symmetry.is_some() && !tours.says_open() {
-            question.closed(true)
-        } else {
-            question
-        })
-    }
-
-    pub(crate) fn options(&self) -> Options {
-        let mut options = self.engine.options();
-        options.check = self.check;
-        options.checkpoint.clone_from(&self.checkpoint);
-        options.scratch.clone_from(&self.scratch);
-        options.disk = self.disk;
-        options
+    pub(crate) fn options(&self) -> Result<Options, Failure> {
+        let typed = TypedOptions {
+            check: self.check,
+            checkpoint: self.checkpoint.clone(),
+            scratch: self.scratch.clone(),
+            disk: self.disk,
+            ..self.engine.typed()
+        };
+        Ok(typed.options(&FLAGS)?)
     }
 
     pub(crate) fn part(&self) -> Option<StagePart> {

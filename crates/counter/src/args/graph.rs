@@ -6,16 +6,16 @@ use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
 use knights_board::text::graph::{FirstLine, GraphFormat, GraphReader};
 use knights_board::text::{ReadError, Remedy};
-use knights_census::{GraphQuestion, ReadGraph, default_memory};
+use knights_census::{Place, Question, default_memory};
 
-use super::General;
-use crate::failure::{Ending, Failure, Outcome};
+use crate::advice::unreadable;
+use crate::failure::{Failure, Outcome};
 use crate::io::input::{file_label, read_text};
 use crate::io::messages;
-use crate::io::tour_advice::{show_notes, unreadable};
 
 /// The options that only a board can have, by their names in the code.
-const FOR_BOARDS: [&str; 6] = ["size", "board", "board_file", "hole", "piece", "wrap"];
+pub(crate) const FOR_BOARDS: [&str; 7] =
+    ["size", "board", "board_file", "hole", "holes", "piece", "wrap"];
 /// Decoding holds a file's bytes, its text, and copies of that with other ends of lines.
 const COPIES_OF_A_FILE: u64 = 5;
 /// A file of this size is read under any budget.
@@ -113,13 +113,8 @@ pub(crate) struct Graphs {
 }
 
 impl GraphArgs {
-    /// [`GraphArgs::read_within`] the default budget.
-    pub(crate) fn read(&self) -> Result<Option<Graphs>, Failure> {
-        self.read_within(None)
-    }
-
-    /// The text of the file, if one was named.
-    pub(crate) fn read_within(&self, memory: Option<u64>) -> Result<Option<Graphs>, Failure> {
+    /// The text of the file, if one was named. The budget of memory has its default.
+    pub(crate) fn read(&self, memory: Option<u64>) -> Result<Option<Graphs>, Failure> {
         let Some(path) = &self.graph else { return Ok(None) };
         let (label, memory) = (file_label(path), memory.unwrap_or_else(default_memory));
         let most = (memory / COPIES_OF_A_FILE).clamp(SMALL_FILE_BYTES, GraphReader::MAX_BYTES);
@@ -169,47 +164,42 @@ impl Graphs {
         if self.are_many() { Err(Failure::BadInput(problem)) } else { Ok(()) }
     }
 
-    /// Among many graphs, one without a tour is no failure.
-    pub(crate) fn allowing_none(&self, outcome: Outcome) -> Outcome {
-        match outcome {
-            Err(Failure::ProvenNo(_)) if self.are_many() => Ok(Ending::Answer),
-            other => other,
+    /// The graph of a file that [must have one](Graphs::need_one).
+    pub(crate) fn only(&self, options: &str) -> Result<Place, Failure> {
+        self.need_one(options)?;
+        let graph = self.reader.read(&self.text).next().ok_or_else(|| self.no_graph())?;
+        let graph = graph.map_err(|error| self.unreadable(&error))?;
+        messages::notes(&self.label, &graph.notes);
+        Ok(graph.into())
+    }
+
+    fn no_graph(&self) -> Failure {
+        Failure::BadInput(format!("{}: there is no graph in it", self.label))
+    }
+
+    /// Says on standard error what the results about this file will not.
+    pub(crate) fn introduce(&self, first: &Question) {
+        if first.directed == Some(true) && !first.place.has_arcs() && self.could_be_arcs() {
+            let note = "--directed counts each tour both ways along the edges; \
+                        for edges that run one way, give --arcs";
+            messages::notes(&self.label, &[note.to_owned()]);
+        }
+        // A line for each graph has no room for a heading.
+        if first.place.as_graph().is_some_and(|graph| graph.code.is_some()) {
+            messages::note(first.convention());
         }
     }
 
-    /// Lets `pose` turn each graph into a question and `answer` answer it, up to the first failure.
-    /// The least settled ending is that of the whole.
-    pub(crate) fn each(
-        &self,
-        general: &General,
-        pose: impl Fn(&mut GraphQuestion) -> Result<(), Failure>,
-        mut answer: impl FnMut(&ReadGraph) -> Outcome,
-    ) -> Outcome {
+    /// Lets `answer` work on each graph, up to the first failure. The least settled ending is that
+    /// of the whole.
+    pub(crate) fn each(&self, mut answer: impl FnMut(Place) -> Outcome) -> Outcome {
         let (label, mut worst) = (&self.label, None);
         for (number, graph) in (1..).zip(self.reader.read(&self.text)) {
-            let mut graph = ReadGraph::new(graph.map_err(|error| self.unreadable(&error))?);
+            let graph = graph.map_err(|error| self.unreadable(&error))?;
             let place =
                 if self.are_many() { format!("{label}, graph {number}") } else { label.clone() };
-            show_notes(&place, &graph.notes);
-            let outcome = pose(&mut graph.question).and_then(|()| {
-                let question = &graph.question;
-                if number == 1
-                    && question.directed == Some(true)
-                    && question.arc_count().is_none()
-                    && self.could_be_arcs()
-                    && !general.quiet
-                {
-                    let note = "--directed counts each tour both ways along the edges; \
-                                for edges that run one way, give --arcs";
-                    show_notes(label, &[note.to_owned()]);
-                }
-                // A line for each graph has no room for a heading.
-                if graph.code.is_some() && number == 1 && !general.quiet {
-                    messages::note(graph.question.statement());
-                }
-                answer(&graph)
-            });
-            worst = worst.max(Some(outcome.map_err(|failure| match failure {
+            messages::notes(&place, &graph.notes);
+            worst = worst.max(Some(answer(graph.into()).map_err(|failure| match failure {
                 Failure::BadInput(why) if self.are_many() => {
                     Failure::BadInput(format!("{place}: {why}"))
                 }
@@ -219,26 +209,6 @@ impl Graphs {
                 other => other,
             })?));
         }
-        worst.ok_or_else(|| Failure::BadInput(format!("{label}: there is no graph in it")))
+        worst.ok_or_else(|| self.no_graph())
     }
-}
-
-/// Puts the ends and the edges to use or avoid, as typed, into a question.
-pub(crate) fn constrain(
-    question: &mut GraphQuestion,
-    tour: &super::TourArgs,
-    [required, forbidden]: [&[String]; 2],
-) -> Result<(), Failure> {
-    let about = |option: &'static str| move |error| Failure::BadInput(format!("{option}: {error}"));
-    let vertex = |name: &Option<String>| name.as_deref().map(|it| question.vertex(it)).transpose();
-    let ends =
-        (vertex(&tour.from).map_err(about("--from"))?, vertex(&tour.to).map_err(about("--to"))?);
-    (question.from, question.to) = ends;
-    for edge in required {
-        question.pair(edge).and_then(|ends| question.require(ends)).map_err(about("--require"))?;
-    }
-    for edge in forbidden {
-        question.pair(edge).and_then(|ends| question.forbid(ends)).map_err(about("--forbid"))?;
-    }
-    Ok(())
 }

@@ -5,7 +5,6 @@ pub(crate) mod graph;
 pub(crate) mod handout;
 pub(crate) mod puzzles;
 pub(crate) mod question;
-pub(crate) mod request;
 pub(crate) mod tour_file;
 pub(crate) mod tour_format;
 pub(crate) mod words;
@@ -16,12 +15,15 @@ use std::time::Duration;
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
 use knights_board::text::{Drawing, Legend};
-use knights_board::{Board, Piece, Square, Wrap};
+use knights_board::{Board, Piece, Wrap};
+use knights_census::Place;
+use knights_report::front::with_holes;
 
+use crate::advice::{FLAGS, unreadable};
 use crate::failure::Failure;
 use crate::io::input::{file_label, read_text};
+use crate::io::messages;
 pub(crate) use crate::io::output::Format;
-use crate::io::tour_advice::{show_notes, unreadable};
 
 const MAX_BOARD_FILE_BYTES: u64 = 4 << 20;
 const MAX_THREADS: usize = 1024;
@@ -60,7 +62,7 @@ impl From<WrapName> for Wrap {
 }
 
 /// The board and the piece.
-#[derive(Args, Clone, Debug)]
+#[derive(Args, Clone, Debug, Default)]
 pub(crate) struct BoardArgs {
     /// Rows by columns, such as 5x6; 8 means 8x8, and 2x3x4 is a box of 4 layers
     #[arg(long, value_name = "SIZE", allow_hyphen_values = true)]
@@ -73,6 +75,9 @@ pub(crate) struct BoardArgs {
     // Clap waives a requirement that conflicts with a given option, so the conflict is spelt out.
     #[arg(conflicts_with = "board")]
     pub(crate) hole: Option<String>,
+    /// Take these squares out of the board, such as a1,c3
+    #[arg(long, value_name = "SQ,SQ", value_delimiter = ',')]
+    pub(crate) holes: Vec<String>,
     /// knight, wazir, king, camel, zebra, giraffe, fiveleaper, ferz, alfil, dabbaba, antelope, rook,
     /// bishop, queen, a leaper 1,4 or a compound 1,2+0,1 [default: knight]
     #[arg(long, value_name = "PIECE")]
@@ -99,12 +104,13 @@ impl BoardArgs {
                 let text = read_text(path, MAX_BOARD_FILE_BYTES)?;
                 let drawing = Drawing::read(&text, &Legend::board(self.hole.as_deref()))
                     .map_err(|error| unreadable(&file_label(path), &error))?;
-                show_notes(&file_label(path), &drawing.notes);
+                messages::notes(&file_label(path), &drawing.notes);
                 drawing.board
             }
-            (None, None) => return Ok(None),
+            (None, None) if self.holes.is_empty() => return Ok(None),
+            (None, None) => return Err(Failure::BadInput("--holes needs a board".to_owned())),
         };
-        Ok(Some(board.with_wrap(self.wrap())))
+        Ok(Some(with_holes(board, &self.holes, &FLAGS)?.with_wrap(self.wrap())))
     }
 }
 
@@ -113,48 +119,25 @@ impl BoardArgs {
 pub(crate) struct BareBoardArgs {
     /// The board's size; the same as --board
     #[arg(value_name = "SIZE", conflicts_with_all = ["board", "board_file", "hole"])]
-    pub(crate) size: Option<String>,
+    size: Option<String>,
     #[command(flatten)]
-    pub(crate) named: BoardArgs,
+    named: BoardArgs,
 }
 
 impl BareBoardArgs {
+    /// The same options, with a bare size as `--board`.
+    pub(crate) fn named(&self) -> BoardArgs {
+        BoardArgs { board: self.named.board.clone().or(self.size.clone()), ..self.named.clone() }
+    }
+
     pub(crate) fn resolve(&self) -> Result<(Board, Piece), Failure> {
-        let board = match &self.size {
-            Some(size) => Some(size.parse::<Board>()?.with_wrap(self.named.wrap())),
-            None => self.named.board()?,
-        };
         let missing =
             || Failure::BadInput("no board given; use --board 5x5 or --board-file FILE".into());
-        Ok((board.ok_or_else(missing)?, self.named.piece()?))
+        Ok((self.named().board()?.ok_or_else(missing)?, self.named.piece()?))
     }
-}
 
-/// The kind of tour and its ends.
-#[derive(Args, Clone, Debug)]
-pub(crate) struct TourArgs {
-    /// Tours that end a move from their start
-    #[arg(long, conflicts_with = "open")]
-    pub(crate) closed: bool,
-    /// Tours with any ends, those that could close included [default]
-    #[arg(long)]
-    pub(crate) open: bool,
-    /// The first square, such as a1 or top-left
-    #[arg(long, value_name = "SQ")]
-    pub(crate) from: Option<String>,
-    /// The last square
-    #[arg(long, value_name = "SQ")]
-    pub(crate) to: Option<String>,
-}
-
-impl TourArgs {
-    /// The first and last squares.
-    pub(crate) fn ends(&self, board: &Board) -> Result<(Option<Square>, Option<Square>), Failure> {
-        let square = |option: &str, name: &Option<String>| {
-            let parsed = name.as_deref().map(|name| board.parse_square(name)).transpose();
-            parsed.map_err(|error| Failure::BadInput(format!("{option}: {error}")))
-        };
-        Ok((square("--from", &self.from)?, square("--to", &self.to)?))
+    pub(crate) fn place(&self) -> Result<Place, Failure> {
+        self.resolve().map(|(board, piece)| Place::Board(board, piece))
     }
 }
 

@@ -5,10 +5,12 @@ use std::time::Duration;
 
 use clap::Args;
 use knights_puzzle::clues::{MakeError, TooLarge};
+use knights_report::front::Typed;
 use knights_report::puzzles::{LimitNames, Settled};
-use knights_tour::Question;
+use knights_tour::{Place, Question};
 
-use crate::args::{BareBoardArgs, General, TourArgs, parse_seconds};
+use crate::advice::FLAGS;
+use crate::args::{BareBoardArgs, BoardArgs, General, parse_seconds};
 use crate::failure::{Ending, Failure};
 use crate::io::progress::Progress;
 
@@ -20,23 +22,39 @@ const DEFAULT_BOARD: &str = "6x6";
 
 /// The tours that puzzles are made of, as typed.
 #[derive(Args, Debug)]
-pub(crate) struct QuestionArgs {
+pub(crate) struct PuzzleArgs {
     #[command(flatten)]
     pub(crate) board: BareBoardArgs,
-    #[command(flatten)]
-    pub(crate) ends: TourArgs,
+    /// Tours that end a move from their start
+    #[arg(long, conflicts_with = "open")]
+    pub(crate) closed: bool,
+    /// Tours with any ends, those that could close included [default]
+    #[arg(long)]
+    open: bool,
+    /// The first square, such as a1 or top-left
+    #[arg(long, value_name = "SQ", value_parser = one_square)]
+    from: Option<String>,
+    /// The last square
+    #[arg(long, value_name = "SQ", value_parser = one_square)]
+    to: Option<String>,
 }
 
-impl QuestionArgs {
+fn one_square(name: &str) -> Result<String, &'static str> {
+    if name.contains(',') { Err("a puzzle's end is one square") } else { Ok(name.to_owned()) }
+}
+
+impl PuzzleArgs {
     pub(crate) fn resolve(&self) -> Result<Question, Failure> {
-        let mut arguments = self.board.clone();
-        if arguments.named.board.is_none() && arguments.named.board_file.is_none() {
-            arguments.size.get_or_insert_with(|| DEFAULT_BOARD.to_owned());
-        }
-        let (board, piece) = arguments.resolve()?;
-        let mut question = Question::new(board, piece).closed(self.ends.closed);
-        (question.from, question.to) = self.ends.ends(&question.board)?;
-        Ok(question)
+        let named = self.board.named();
+        let board = match named.board.is_some() || named.board_file.is_some() {
+            true => named.board()?,
+            false => {
+                BoardArgs { board: Some(DEFAULT_BOARD.to_owned()), ..named.clone() }.board()?
+            }
+        };
+        let [from, to] = [&self.from, &self.to].map(|end| Vec::from_iter(end.clone()));
+        let typed = Typed { closed: self.closed, open: self.open, from, to, ..Typed::default() };
+        Ok(typed.question(Place::Board(board.expect("one was named"), named.piece()?), &FLAGS)?)
     }
 }
 

@@ -6,9 +6,10 @@ use clap::{Args, ValueEnum};
 use knights_tour::{Attempt, Form, ReadError, Reader, Tour, verify};
 
 use super::BoardArgs;
+use crate::advice::unreadable;
 use crate::failure::Failure;
 use crate::io::input::{file_label, read_text};
-use crate::io::tour_advice::{show_notes, unreadable};
+use crate::io::messages;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum FormName {
@@ -75,7 +76,8 @@ pub(crate) fn read_one_tour(path: &Path, board: &BoardArgs) -> Result<Tour, Fail
     let [attempt] = &attempts[..] else {
         return Err(refuse(format!("{} tours, where one is needed", attempts.len())));
     };
-    show_notes(&file_label(path), attempt.notes());
+    let notes = Vec::from_iter(attempt.notes().iter().map(|note| note.text.clone()));
+    messages::notes(&file_label(path), &notes);
     let report = verify(attempt);
     report.tour().cloned().ok_or_else(|| match report.faults().first() {
         Some(fault) => refuse(format!("not a valid tour: {fault}")),

@@ -1,10 +1,12 @@
 //! `knights degrees`
 
 use clap::Args;
-use knights_census::Question;
+use knights_board::Unwatched;
 use knights_report::counts::Degrees;
+use knights_report::front::Typed;
 
-use crate::args::question::parse_moves;
+use crate::advice::FLAGS;
+use crate::args::question::moves;
 use crate::args::{BareBoardArgs, Format, General};
 use crate::failure::{Ending, Outcome};
 use crate::io::output;
@@ -22,10 +24,8 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    let (board, piece) = arguments.board.resolve()?;
-    let mut question = Question::new(board, piece);
-    question.forbidden = parse_moves("--forbid", &arguments.forbid, &question.board)?;
-    let tours = question.graph()?;
-    output::show(general.output.as_deref(), arguments.format, &Degrees::new(&question, &tours))?;
+    let typed = Typed { forbid: moves(&arguments.forbid), ..Typed::default() };
+    let tours = typed.question(arguments.board.place()?, &FLAGS)?.graph(&Unwatched)?;
+    output::show(general.output.as_deref(), arguments.format, &Degrees::new(&tours))?;
     Ok(Ending::Answer)
 }

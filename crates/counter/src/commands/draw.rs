@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use knights_board::words::plural;
 use knights_draw::{Marked, Picture};
+use knights_report::front::Spelling;
 use knights_report::puzzles::{attempt_drawing, text_drawing};
-use knights_report::tours::Advice;
 use knights_tour::{Attempt, ReadError, Reader, verify};
 
+use crate::advice::FLAGS;
 use crate::args::tour_file::{FormArgs, read_with};
 use crate::args::{BoardArgs, General};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::input::file_label;
-use crate::io::tour_advice::Flags;
 use crate::io::{messages, output, picture};
 
 #[derive(Args, Debug)]
@@ -73,7 +73,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         (None, None) => text_drawing(tour, title, !arguments.path_only)?.into_bytes(),
     };
     output::write(path, drawing)?;
-    for note in Flags::default().notes(&attempt).iter().filter(|_| !general.quiet) {
+    for note in FLAGS.notes(&attempt).iter().filter(|_| !general.quiet) {
         messages::note(note);
     }
     match marked.as_ref().and_then(|marked| marked.faults().first()) {

@@ -4,10 +4,9 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use knights_board::Watcher;
-use knights_census::{Census, Effort, Error, Estimate, Options};
+use knights_census::{Census, Effort, Options};
 use knights_report::counts::{Estimation, Subject};
 
-use crate::args::graph::GraphOrBoardArgs;
 use crate::args::question::QuestionArgs;
 use crate::args::{Format, General, parse_seconds};
 use crate::failure::{Ending, Outcome};
@@ -22,8 +21,6 @@ const UNRELIABLE: &str = "a few samples carry this estimate, so the count may we
 pub(crate) struct Arguments {
     #[command(flatten)]
     question: QuestionArgs,
-    #[command(flatten)]
-    graph: GraphOrBoardArgs,
     /// Sample for this long
     #[arg(long, alias = "time-limit", value_name = "S", default_value = "10", value_parser = parse_seconds)]
     seconds: Duration,
@@ -39,30 +36,16 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let effort = arguments.samples.map_or(Effort::Time(arguments.seconds), Effort::Samples);
     let seed = general.seed.unwrap_or(0);
     let mut out = Output::keeping(general.output.as_deref())?;
-    let mut answer = |subject, estimate: &dyn Fn(Census) -> Result<Estimate, Error>| {
+    let outcome = arguments.question.read(None)?.each(general, |question| {
         let (started, progress) = (Instant::now(), Progress::new(general.quiet));
-        let found = estimate(Census::new(&Options::default(), &progress))?;
+        let found = Census::new(&Options::default(), &progress).estimate(question, effort, seed)?;
         if !found.reliable {
             progress.warn(UNRELIABLE);
         }
         drop(progress);
-        let result = Estimation::new(subject, &found, seed, started.elapsed().as_secs_f64());
+        let seconds = started.elapsed().as_secs_f64();
+        let result = Estimation::new(Subject::new(question), &found, seed, seconds);
         out.show(arguments.format, &provenance::now().sign(result)).map(|()| Ending::Answer)
-    };
-    let outcome = match arguments.graph.file.read()? {
-        Some(graphs) => graphs.each(
-            general,
-            |it| arguments.question.tours.pose(it),
-            |graph| {
-                answer(Subject::of_graph(graph), &|census| {
-                    census.estimate_graph(&graph.question, effort, seed)
-                })
-            },
-        ),
-        None => {
-            let question = arguments.question.resolve()?;
-            answer(Subject::new(&question), &|census| census.estimate(&question, effort, seed))
-        }
-    };
+    });
     out.finish("", outcome)
 }

@@ -1,15 +1,38 @@
 //! `knights exists`
 
-use clap::Args;
-use knights_report::counts::GraphFinding;
-use knights_report::tours::{Advice, Existence};
-use knights_tour::{GraphRequest, Verdict};
+use std::time::Duration;
 
-use crate::args::General;
-use crate::args::graph::Graphs;
-use crate::args::request::{RequestArgs, ending};
-use crate::failure::{Failure, Outcome};
-use crate::io::output::{self, Format, Output};
+use clap::Args;
+use knights_report::tours::Existence;
+use knights_tour::{Request, Verdict};
+
+use crate::advice::Flags;
+use crate::args::question::QuestionArgs;
+use crate::args::{General, parse_seconds};
+use crate::failure::{Ending, Outcome};
+use crate::io::output::{Format, Results};
+use crate::io::progress::Progress;
+
+/// What `exists` and `find` share.
+#[derive(Args, Debug)]
+pub(super) struct RequestArgs {
+    #[command(flatten)]
+    pub(super) question: QuestionArgs,
+    /// Give up the search after this long, with the verdict unknown
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "60")]
+    time_limit: Duration,
+}
+
+impl RequestArgs {
+    /// Each graph of a file has the whole time limit.
+    pub(super) fn watcher(&self, general: &General) -> Progress {
+        Progress::new(general.quiet).with_time_limit(self.time_limit)
+    }
+
+    pub(super) fn flags(&self) -> Flags {
+        Flags { time_limit: Some(self.time_limit) }
+    }
+}
 
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
@@ -21,59 +44,21 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    if let Some(graphs) = arguments.request.graph.file.read()? {
-        return on_graphs(&arguments.request, &graphs, general, Shown::Verdict, arguments.format);
+    let questions = arguments.request.question.read(None)?;
+    let mut results = Results::new(general.output.as_deref(), questions.graphs().is_some())?;
+    let outcome = questions.each(general, |question| {
+        let request = Request::from_question(question.clone());
+        let verdict = request.exists(&arguments.request.watcher(general));
+        let existence = Existence::new(&request, &verdict, &arguments.request.flags());
+        results.show(arguments.format, &existence).map(|()| ending(&verdict))
+    });
+    results.finish(outcome)
+}
+
+pub(super) fn ending<T>(verdict: &Verdict<T>) -> Ending {
+    match verdict {
+        Verdict::Found { .. } => Ending::Answer,
+        Verdict::Impossible { .. } => Ending::ProvenNo,
+        Verdict::Unknown { .. } => Ending::Unsettled,
     }
-    let request = arguments.request.resolve(None)?;
-    let result = request.try_exists(&arguments.request.watcher(general));
-    let existence = Existence::new(&request, &result, &arguments.request.advice());
-    output::show(general.output.as_deref(), arguments.format, &existence)?;
-    Ok(ending(&result))
-}
-
-/// What a search shows of each graph.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shown {
-    Verdict,
-    VerdictAndTour,
-    Tour,
-}
-
-/// The time limit is for each graph.
-pub(super) fn on_graphs(
-    request: &RequestArgs,
-    graphs: &Graphs,
-    general: &General,
-    shown: Shown,
-    format: Format,
-) -> Outcome {
-    let path = general.output.as_deref();
-    let advice = request.advice();
-    // A script expects a tour in a line of moves, and a file may hold an earlier one.
-    let replaces_tour =
-        shown != Shown::Verdict && format == Format::Text && output::file(path).is_some();
-    let needs_tour = (shown == Shown::Tour || replaces_tour) && !graphs.are_many();
-    let mut out = Output::keeping(path)?;
-    let outcome = graphs.each(
-        general,
-        |question| request.pose(question),
-        |graph| {
-            let search = general
-                .seed
-                .into_iter()
-                .fold(GraphRequest::new(&graph.question), GraphRequest::seed);
-            let result = search.try_find(&request.watcher(general));
-            let finding = GraphFinding::new(graph, &result, shown != Shown::Verdict, &advice);
-            match &result {
-                Ok(Verdict::Impossible { reason }) if needs_tour => {
-                    return Err(Failure::ProvenNo(format!("there is no such tour: {reason}")));
-                }
-                Err(cause) if needs_tour => return Err(Failure::Unsettled(advice.explain(cause))),
-                _ if shown == Shown::Tour => out.push(&finding.moves_line())?,
-                _ => out.show(format, &finding)?,
-            }
-            Ok(ending(&result))
-        },
-    );
-    out.finish("", outcome)
 }

@@ -1,14 +1,15 @@
 //! `knights find`
 
 use clap::{Args, ValueEnum};
-use knights_report::tours::{Advice, Finding};
+use knights_report::front::Spelling;
+use knights_report::tours::Finding;
 use knights_tour::{Request, Verdict, Walk};
 
-use super::exists::{Shown, on_graphs};
+use super::exists::{RequestArgs, ending};
 use crate::args::General;
-use crate::args::request::{RequestArgs, ending};
 use crate::failure::{Failure, Outcome};
-use crate::io::{output, picture};
+use crate::io::output::{self, Results};
+use crate::io::picture;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Method {
@@ -52,59 +53,56 @@ impl Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
-    let is_json = arguments.format == Format::Json;
-    let format = if is_json { output::Format::Json } else { output::Format::Text };
-    if let Some(graphs) = arguments.request.graph.file.read()? {
-        let shown =
-            if arguments.format == Format::Moves { Shown::Tour } else { Shown::VerdictAndTour };
-        return on_graphs(&arguments.request, &graphs, general, shown, format);
-    }
-    let request = arguments.request.resolve(general.seed)?;
-    let path = general.output.as_deref();
-    let picture = path.zip(picture::format_of(path));
-    refuse_conflicts(arguments, &request, picture.is_some())?;
-    if picture.is_some() {
-        picture::check_size(&request.question().board)?;
-    }
-    let watcher = arguments.request.watcher(general);
-    let walk = arguments.is_by_rule().then(|| Walk::new(&request, &watcher));
-    let result = match &walk {
-        Some(Ok(walk)) => walk.try_verdict(&watcher),
-        Some(Err(cause)) => Err(cause.clone()),
-        None => request.try_find(&watcher),
-    };
-    drop(watcher);
-    let advice = arguments.request.advice();
-    let to_file = output::file(path).is_some();
+    let (questions, path) = (arguments.request.question.read(None)?, general.output.as_deref());
+    let mut results = Results::new(path, questions.graphs().is_some())?;
+    let (picture, flags) = (path.zip(picture::format_of(path)), arguments.request.flags());
+    let (is_json, as_moves) = (arguments.format == Format::Json, arguments.format == Format::Moves);
     // A script expects a tour in a picture or a line of moves, and a file may hold an earlier one.
-    let needs_tour = picture.is_some()
-        || arguments.format == Format::Moves
-        || (arguments.format == Format::Text && to_file && !arguments.explain);
-    match (&result, picture) {
-        (Ok(Verdict::Found { tour, .. }), Some((path, format))) => {
-            let written = picture::write_tour(path, format, tour, None);
-            output::or_text(written, &Finding::new(&request, &result, &advice))?;
-        }
-        (Ok(Verdict::Impossible { reason }), _) if needs_tour => {
-            return Err(Failure::ProvenNo(format!("there is no such tour: {reason}")));
-        }
-        (Err(cause), _) if needs_tour => return Err(Failure::Unsettled(advice.explain(cause))),
-        _ => {
-            let mut finding = Finding::new(&request, &result, &advice);
-            if let Some(Ok(walk)) = &walk {
-                finding = finding.with_walk(walk, arguments.explain);
+    let replaces_tour = !is_json && output::file(path).is_some() && !arguments.explain;
+    let needs_tour = (picture.is_some() || as_moves || replaces_tour) && !questions.are_many();
+    let outcome = questions.each(general, |question| {
+        let request =
+            general.seed.into_iter().fold(Request::from_question(question.clone()), Request::seed);
+        refuse_conflicts(arguments, &request, picture.is_some())?;
+        picture.map_or(Ok(()), |_| picture::check_size(question.board()))?;
+        let watcher = arguments.request.watcher(general);
+        let walk = arguments.is_by_rule().then(|| Walk::new(&request, &watcher));
+        let verdict = match &walk {
+            Some(Ok(walk)) => walk.verdict(&watcher),
+            Some(Err(cause)) => cause.clone().into(),
+            None => request.find(&watcher),
+        };
+        drop(watcher);
+        let mut finding = Finding::new(&request, &verdict, &flags).as_moves(as_moves);
+        match (&verdict, picture) {
+            (Verdict::Found { tour, .. }, Some((path, format))) => {
+                output::or_text(picture::write_tour(path, format, tour, None), &finding)?;
             }
-            output::show(path, format, &finding.as_moves(arguments.format == Format::Moves))?;
+            (Verdict::Impossible { reason }, _) if needs_tour => {
+                return Err(Failure::ProvenNo(format!("there is no such tour: {reason}")));
+            }
+            (Verdict::Unknown { cause }, _) if needs_tour => {
+                return Err(Failure::Unsettled(flags.explain(cause)));
+            }
+            _ => {
+                if let Some(Ok(walk)) = &walk {
+                    finding = finding.with_walk(walk, arguments.explain);
+                }
+                let format = if is_json { output::Format::Json } else { output::Format::Text };
+                results.show(format, &finding)?;
+            }
         }
-    }
-    Ok(ending(&result))
+        Ok(ending(&verdict))
+    });
+    results.finish(outcome)
 }
 
 fn refuse_conflicts(arguments: &Arguments, request: &Request, draws: bool) -> Result<(), Failure> {
     let problem = if arguments.explain && arguments.method == Some(Method::Auto) {
         "--explain shows the steps of --method warnsdorff only"
     } else if arguments.is_by_rule() && !request.is_plain() {
-        "Warnsdorff's rule leaves no room for --via, --require, --forbid, --symmetry or --magic"
+        "Warnsdorff's rule leaves no room for --via, --require, --forbid, --clue-file, --symmetry, \
+         --magic, --strictly-open or sets of ends"
     } else if arguments.explain && (draws || arguments.format == Format::Moves) {
         "--explain needs text or JSON output"
     } else if draws && arguments.format != Format::Text {

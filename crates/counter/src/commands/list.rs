@@ -1,14 +1,14 @@
 //! `knights list`
 
+use std::cell::LazyCell;
 use std::time::Duration;
 
 use clap::Args;
-use knights_board::Stopped;
 use knights_board::words::plural;
+use knights_board::{Square, Stopped};
 use knights_census::{Error, TourList};
-use knights_report::counts::{GraphTourStream, TourStream};
+use knights_report::counts::{TourStream, TourWriter};
 
-use crate::args::graph::GraphOrBoardArgs;
 use crate::args::question::QuestionArgs;
 use crate::args::tour_format::TourFormat;
 use crate::args::{General, parse_seconds};
@@ -24,8 +24,6 @@ rule gets lost, the list begins instead with the tour that `knights find` gives.
 pub(crate) struct Arguments {
     #[command(flatten)]
     question: QuestionArgs,
-    #[command(flatten)]
-    graph: GraphOrBoardArgs,
     /// Stop after N tours
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
@@ -44,23 +42,13 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         limit: arguments.limit,
         clock: &clock,
     };
-    let Some(graphs) = arguments.graph.file.read()? else {
-        let question = arguments.question.resolve()?;
-        let list = knights_tour::list(&question, &clock);
-        let mut stream = None;
-        let new_stream = || TourStream::new(&question, arguments.format.into());
-        let outcome = printer.print(list, |tour| stream.get_or_insert_with(new_stream).push(tour));
-        return printer.out.finish(stream.map_or("", |stream| stream.end()), outcome);
-    };
-    let mut stream = GraphTourStream::new(arguments.format.into());
-    let outcome = graphs.each(
-        general,
-        |it| arguments.question.tours.pose(it),
-        |graph| {
-            let list = knights_tour::list_graph(&graph.question, &clock);
-            graphs.allowing_none(printer.print(list, |tour| stream.push(graph, tour)))
-        },
-    );
+    let questions = arguments.question.read(None)?;
+    let mut stream = TourStream::new(arguments.format.into());
+    let outcome = questions.each(general, |question| {
+        let (list, writer) =
+            (knights_tour::list(question, &clock), LazyCell::new(|| TourWriter::new(question)));
+        questions.allowing_none(printer.print(list, |tour| stream.push(&writer, tour)))
+    });
     printer.out.finish(stream.end(), outcome)
 }
 
@@ -71,10 +59,10 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn print<T: Copy + Ord>(
+    fn print(
         &mut self,
-        list: Result<Result<TourList<T>, String>, Error>,
-        mut text: impl FnMut(&[T]) -> String,
+        list: Result<Result<TourList, String>, Error>,
+        mut text: impl FnMut(&[Square]) -> String,
     ) -> Outcome {
         let list = match list {
             Err(Error::Stopped) => return Err(out_of_time(0)),

@@ -9,7 +9,7 @@ use knights_report::puzzles::{MadePuzzle, NoPuzzle, Settled};
 use knights_tour::Tour;
 
 use crate::args::handout::checked_title;
-use crate::args::puzzles::{LIMIT_NAMES, QuestionArgs, SOLUTION_LIMIT, TimeLimit, seed};
+use crate::args::puzzles::{LIMIT_NAMES, PuzzleArgs, SOLUTION_LIMIT, TimeLimit, seed};
 use crate::args::tour_file::read_one_tour;
 use crate::args::{Format, General};
 use crate::failure::{Failure, Outcome};
@@ -29,7 +29,7 @@ enum DifficultyName {
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    question: QuestionArgs,
+    question: PuzzleArgs,
     /// The reasoning needed
     #[arg(long, value_enum, default_value = "easy", ignore_case = true)]
     difficulty: DifficultyName,
@@ -94,12 +94,9 @@ fn parse_step(text: &str) -> Result<usize, String> {
 
 /// The puzzle is closed only if that is asked for, even where its tour could close.
 fn read_tour(path: &Path, arguments: &Arguments) -> Result<Tour, Failure> {
-    let mut options = arguments.question.board.named.clone();
-    options.board = options.board.or(arguments.question.board.size.clone());
-    let tour = read_one_tour(path, &options)?;
+    let tour = read_one_tour(path, &arguments.question.board.named())?;
     let (board, piece, squares) = (tour.board(), tour.piece(), tour.squares());
-    let (first, last, closed) =
-        (squares[0], squares[squares.len() - 1], arguments.question.ends.closed);
+    let (first, last, closed) = (squares[0], squares[squares.len() - 1], arguments.question.closed);
     if closed && !board.could_close(piece, squares) {
         let (file, first, last) = (file_label(path), board.name(first), board.name(last));
         return Err(Failure::BadInput(format!(

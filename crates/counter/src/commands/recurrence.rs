@@ -2,10 +2,11 @@
 
 use clap::{Args, value_parser};
 use knights_board::Board;
-use knights_census::{Census, Question};
+use knights_census::{Census, Place, Question};
 use knights_report::counts::StripRecurrence;
+use knights_report::front::{Attempted, Typed, TypedOptions};
 
-use crate::advice::Work;
+use crate::advice::{FLAGS, failure};
 use crate::args::counting::{EngineArgs, parse_modulus};
 use crate::args::question::ConventionArgs;
 use crate::args::{Format, General};
@@ -49,27 +50,26 @@ impl Arguments {
     fn question(&self, columns: u32) -> Result<Question, Failure> {
         let board = Board::rectangle(self.rows, columns)?;
         Census::check_size(&board)?;
-        let mut question = self.tours.resolve(board, self.piece.parse()?)?;
-        question.modulus = self.modulus;
-        Ok(question)
+        let typed = Typed { modulus: self.modulus, ..self.tours.typed() };
+        Ok(typed.question(Place::Board(board, self.piece.parse()?), &FLAGS)?)
     }
 }
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let columns = arguments.first.unwrap_or(arguments.step);
     let first = arguments.question(columns)?;
-    if arguments.question(columns + 1)?.statement() != first.statement() {
+    if arguments.question(columns + 1)?.named() != first.named() {
         let problem = "a recurrence needs squares that stay put, which the right corners do not";
         return Err(Failure::BadInput(problem.to_owned()));
     }
-    let mut options = arguments.engine.options();
-    options.check = arguments.check;
+    let options =
+        TypedOptions { check: arguments.check, ..arguments.engine.typed() }.options(&FLAGS)?;
     let path = general.output.as_deref();
     let progress = Progress::new(general.quiet).catching_signals();
     let found =
         Census::new(&options, &progress).recurrence(&first, arguments.step, arguments.terms);
-    let work = Work::Recurrence { is_exact: arguments.modulus.is_none() };
-    let found = found.map_err(|error| progress.explain(work.failure(error)))?;
+    let work = Attempted::Recurrence { is_exact: arguments.modulus.is_none() };
+    let found = found.map_err(|error| progress.explain(failure(error, work)))?;
     drop(progress);
     output::show(path, arguments.format, &provenance::now().sign(StripRecurrence::new(&found)))?;
     Ok(Ending::Answer)

@@ -3,14 +3,15 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
+use knights_board::Unwatched;
 use knights_census::Census;
-use knights_report::counts::{GraphTourStream, TourStream};
+use knights_report::counts::{TourStream, TourWriter};
+use knights_report::front::Attempted;
 
 use super::list::no_tour;
-use crate::advice::Work;
+use crate::advice::{FLAGS, failure};
 use crate::args::General;
 use crate::args::counting::EngineArgs;
-use crate::args::graph::GraphOrBoardArgs;
 use crate::args::question::QuestionArgs;
 use crate::args::tour_format::TourFormat;
 use crate::failure::{Ending, Outcome};
@@ -24,8 +25,6 @@ Every tour has the same chance in every draw, so a tour may come twice. The seed
 pub(crate) struct Arguments {
     #[command(flatten)]
     question: QuestionArgs,
-    #[command(flatten)]
-    graph: GraphOrBoardArgs,
     /// How many tours to draw
     #[arg(short = 'n', long, value_name = "N", default_value = "1", value_parser = parse_number)]
     number: NonZeroUsize,
@@ -42,36 +41,22 @@ fn parse_number(text: &str) -> Result<NonZeroUsize, &'static str> {
 
 pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let (number, seed) = (arguments.number.get(), general.seed.unwrap_or(0));
-    let options = arguments.engine.options();
-    let progress = || Progress::new(general.quiet);
-    let failure = |error| Work::Sample.failure(error);
-    let none = |reason: Option<String>| Err(no_tour(reason.as_deref().unwrap_or("the count is 0")));
+    let options = arguments.engine.typed().options(&FLAGS)?;
     let mut out = Output::keeping(general.output.as_deref())?;
-    let Some(graphs) = arguments.graph.file.read_within(options.memory)? else {
-        let question = arguments.question.resolve()?;
+    let questions = arguments.question.read(options.memory)?;
+    let mut stream = TourStream::new(arguments.format.into());
+    let outcome = questions.each(general, |question| {
         let tours =
-            Census::new(&options, &progress()).sample(&question, number, seed).map_err(failure)?;
+            Census::new(&options, &Progress::new(general.quiet)).sample(question, number, seed);
+        let tours = tours.map_err(|error| failure(error, Attempted::Sample))?;
         if tours.is_empty() {
-            return none(question.graph()?.obstacle());
+            let reason = question.graph(&Unwatched)?.obstacle();
+            return questions
+                .allowing_none(Err(no_tour(reason.as_deref().unwrap_or("the count is 0"))));
         }
-        let mut stream = TourStream::new(&question, arguments.format.into());
-        tours.iter().try_for_each(|tour| out.push(&stream.push(tour)))?;
-        return out.finish(stream.end(), Ok(Ending::Answer));
-    };
-    let mut stream = GraphTourStream::new(arguments.format.into());
-    let outcome = graphs.each(
-        general,
-        |it| arguments.question.tours.pose(it),
-        |graph| {
-            let tours = Census::new(&options, &progress())
-                .sample_graph(&graph.question, number, seed)
-                .map_err(failure)?;
-            if tours.is_empty() {
-                return graphs.allowing_none(none(graph.question.obstacle()));
-            }
-            tours.iter().try_for_each(|tour| out.push(&stream.push(graph, tour)))?;
-            Ok(Ending::Answer)
-        },
-    );
+        let writer = TourWriter::new(question);
+        tours.iter().try_for_each(|tour| out.push(&stream.push(&writer, tour)))?;
+        Ok(Ending::Answer)
+    });
     out.finish(stream.end(), outcome)
 }

@@ -50,8 +50,8 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         Ok(()) => puzzle.solve(arguments.limit, &watcher),
         Err(contradiction) => contradiction.into(),
     };
-    let mut report =
-        SolvedPuzzle::new(&puzzle, &solutions, arguments.limit, grid.notes(), LIMIT_NAMES);
+    let notes = Vec::from_iter(grid.notes().iter().map(|note| note.text.clone()));
+    let mut report = SolvedPuzzle::new(&puzzle, &solutions, arguments.limit, &notes, LIMIT_NAMES);
     if arguments.hint {
         let hint = solutions.examples.first().map(|solution| puzzle.hint(solution, &watcher));
         report = report.with_hint(&puzzle, hint, LIMIT_NAMES);

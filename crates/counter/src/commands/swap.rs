@@ -9,13 +9,14 @@ use knights_puzzle::print::check_fit;
 use knights_puzzle::swap::{Arrangement, Metric, Swap};
 use knights_report::puzzles::SwapReport;
 
+use crate::advice::unreadable;
 use crate::args::handout::HandoutArgs;
 use crate::args::puzzles::LIMIT_NAMES;
 use crate::args::{Format, General, WrapName, parse_memory, parse_seconds};
 use crate::failure::{Failure, Outcome};
 use crate::io::input::{file_label, read_text};
+use crate::io::messages;
 use crate::io::progress::Progress;
-use crate::io::tour_advice::{show_notes, unreadable};
 use crate::io::{output, picture};
 
 const GUARINI: &str = "B.B/.../W.W";
@@ -122,6 +123,6 @@ fn read_position(source: &Path) -> Result<Arrangement, Failure> {
         None => (file_label(source), read_text(source, MAX_POSITION_BYTES)?),
     };
     let (position, notes) = Arrangement::read(&text).map_err(|error| unreadable(&label, &error))?;
-    show_notes(&label, &notes);
+    messages::notes(&label, &notes);
     Ok(position)
 }

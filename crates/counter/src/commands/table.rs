@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 use knights_board::{Piece, Stopped, Watcher, Wrap};
-use knights_census::{Census, Question};
+use knights_census::{Census, Place, Question};
 use knights_report::counts::{DryRun, FinishedPart, Sizes, Table, TableForm};
+use knights_report::front::{Attempted, Spelling, Typed};
 
-use crate::advice::Work;
+use crate::advice::{FLAGS, failure};
 use crate::args::counting::CountArgs;
-use crate::args::question::ConventionArgs;
-use crate::args::{Format, General, WrapName};
+use crate::args::question::ConditionArgs;
+use crate::args::{BoardArgs, Format, General, WrapName};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::output::{self, Output};
 use crate::io::progress::Progress;
@@ -57,7 +58,7 @@ pub(crate) struct Arguments {
     #[arg(long)]
     wrap: Option<WrapName>,
     #[command(flatten)]
-    tours: ConventionArgs,
+    tours: ConditionArgs,
     #[command(flatten)]
     counting: CountArgs,
     /// The form of the output
@@ -78,13 +79,13 @@ fn parse_range(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
 }
 
 impl Arguments {
-    fn questions(&self, work: Work) -> Result<Vec<Question>, Failure> {
+    fn questions(&self, typed: &Typed, work: Attempted) -> Result<Vec<Question>, Failure> {
         let piece: Piece = self.piece.parse()?;
         let wrap = self.wrap.map_or(Wrap::None, Wrap::from);
         let question = |size: u32| {
             let board = self.sizes().board(size)?.with_wrap(wrap);
-            Census::check_size(&board).map_err(|error| work.failure(error))?;
-            self.counting.question(&self.tours, board, piece.clone())
+            Census::check_size(&board).map_err(|error| failure(error, work))?;
+            Ok(typed.question(Place::Board(board, piece.clone()), &FLAGS)?)
         };
         let sizes = self.columns.iter().chain(&self.squares).chain(&self.cells).cloned();
         sizes.flat_map(|sizes| sizes.step_by(self.step as usize)).map(question).collect()
@@ -104,10 +105,14 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     if arguments.header && !is_bfile {
         return Err(Failure::BadInput("--header needs --format bfile".to_owned()));
     }
-    let options = arguments.counting.options();
-    let work = Work::Count { options: &options, sharded: false };
-    let questions = arguments.questions(work)?;
-    let ends = [&arguments.tours.tour.from, &arguments.tours.tour.to].map(Option::as_deref);
+    let options = arguments.counting.options()?;
+    let work = Attempted::Count { options: &options, sharded: false };
+    let typed = Typed {
+        modulus: arguments.counting.modulus,
+        ..arguments.tours.typed(&BoardArgs::default())?
+    };
+    let questions = arguments.questions(&typed, work)?;
+    let ends = [&typed.from[..], &typed.to];
     let table =
         Table { questions: &questions, sizes: arguments.sizes(), offset: arguments.offset, ends };
     let (format, form) = match arguments.format {
@@ -120,14 +125,14 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let progress = Progress::new(general.quiet).catching_signals();
     let census = Census::new(&options, &progress);
     if arguments.counting.dry_run {
-        let prediction = census.predict_table(&questions).map_err(|error| work.failure(error))?;
-        let result = DryRun::new(table.subject(), &prediction, |why| work.advised(why));
+        let prediction = census.predict_table(&questions).map_err(|error| failure(error, work))?;
+        let result = DryRun::new(table.subject(), &prediction, |why| FLAGS.advised(why, work));
         output::show(path, format, &result)?;
         return Ok(Ending::Answer);
     }
     if let Some(part) = arguments.counting.part() {
         let report = census.table_part(&questions, part);
-        let report = report.map_err(|error| progress.explain(work.failure(error)))?;
+        let report = report.map_err(|error| progress.explain(failure(error, work)))?;
         drop(progress);
         output::show(path, format, &FinishedPart::new(table.subject(), part, &report))?;
         return Ok(Ending::Answer);
@@ -145,7 +150,7 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         written = progress.suspend(|| out.push(&row).and_then(|()| out.flush()));
         if written.is_err() { Err(Stopped) } else { Ok(()) }
     });
-    let outcome = outcome.map_err(|error| progress.explain(work.failure(error)));
+    let outcome = outcome.map_err(|error| progress.explain(failure(error, work)));
     drop(progress);
     let end = table.end_text(form, outcome.as_ref().ok(), Some(&provenance::now()));
     written.and_then(|()| out.finish(&end, outcome.map(|_| Ending::Answer)))

@@ -4,25 +4,30 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
+use knights_report::front::Typed;
 use knights_report::tours::{Verification, Verifications};
-use knights_tour::{Attempt, Reader};
+use knights_tour::{Attempt, Place, Reader, read_paths};
 
-use crate::args::tour_file::{FormArgs, read_tours};
+use crate::advice::{FLAGS, Flags};
+use crate::args::graph::{FOR_BOARDS, GraphArgs};
+use crate::args::tour_file::{FormArgs, read_tours, read_with};
 use crate::args::{BoardArgs, General, parse_seconds};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::input::file_label;
 use crate::io::messages;
 use crate::io::output::{Format, Output};
 use crate::io::progress::Progress;
-use crate::io::tour_advice::Flags;
 
 #[derive(Args, Debug)]
+#[command(mut_arg("graph", |graph| graph.conflicts_with_all(&FOR_BOARDS[1..]).conflicts_with("form")))]
 pub(crate) struct Arguments {
-    /// Files of one or more tours: numbered grids, move lists or JSON; - is standard input
+    /// Files of one or more tours: numbered grids, move lists, JSON or a graph's vertices; - is standard input
     #[arg(value_name = "FILE", default_value = "-")]
     files: Vec<PathBuf>,
     #[command(flatten)]
     board: BoardArgs,
+    #[command(flatten)]
+    graph: GraphArgs,
     #[command(flatten)]
     form: FormArgs,
     /// Demand a closed tour
@@ -53,16 +58,24 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     if arguments.closed || arguments.open {
         reader = reader.with_closed(arguments.closed);
     }
-    let advice = Flags { time_limit: arguments.time_limit };
+    let advice = Flags { time_limit: Some(arguments.time_limit) };
     let clock = || Progress::new(true).with_time_limit(arguments.time_limit);
     let mut verdicts = Verifications::default();
     let mut problems = Vec::new();
+    let graph = arguments.graph.read(None)?.map(|it| it.only("a tour is of")).transpose()?;
     for path in &arguments.files {
-        match read(arguments, path, &reader) {
-            Ok(attempts) if arguments.files.len() == 1 => {
-                verdicts = Verifications::new(&attempts, &clock(), &advice);
-            }
-            Ok(attempts) => verdicts.add_file(&file_label(path), &attempts, &clock(), &advice),
+        let file = (arguments.files.len() > 1).then(|| file_label(path));
+        let judged = match &graph {
+            Some(graph) => on_graph(arguments, path, graph, &clock()).map(|all| {
+                all.into_iter().for_each(|verdict| verdicts.add(file.clone(), verdict));
+            }),
+            None => read(arguments, path, &reader).map(|attempts| match &file {
+                Some(file) => verdicts.add_file(file, &attempts, &clock(), &advice),
+                None => verdicts = Verifications::new(&attempts, &clock(), &advice),
+            }),
+        };
+        match judged {
+            Ok(()) => {}
             // One pupil's file must not hide the verdicts on the rest of the class.
             Err(Failure::BadInput(problem)) => problems.push(problem),
             Err(failure) => return Err(failure),
@@ -84,6 +97,23 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
     let outcome = out.finish("", outcome);
     problems.iter().for_each(messages::error);
     outcome
+}
+
+/// The verdicts on the lists of vertices in a file.
+fn on_graph(
+    arguments: &Arguments,
+    path: &Path,
+    graph: &Place,
+    clock: &Progress,
+) -> Result<Vec<Verification>, Failure> {
+    let [from, to] = [&arguments.from, &arguments.to].map(|end| Vec::from_iter(end.clone()));
+    let typed = Typed { from, to, via: arguments.via.clone(), ..Typed::default() };
+    let question = typed.question(graph.clone(), &FLAGS)?;
+    let judge = |(steps, says_closed): (Vec<_>, bool)| {
+        let closed = arguments.closed || says_closed && !arguments.open;
+        Verification::of_path(&question.clone().closed(closed), &steps, clock)
+    };
+    Ok(read_with(path, |text| read_paths(text, graph))?.into_iter().map(judge).collect())
 }
 
 /// The attempts in a file, each with the squares that are demanded of it.

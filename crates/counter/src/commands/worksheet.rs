@@ -11,7 +11,7 @@ use knights_puzzle::worksheet::Worksheet;
 use knights_report::puzzles::WorksheetReport;
 
 use crate::args::handout::HandoutArgs;
-use crate::args::puzzles::{QuestionArgs, TimeLimit, seed};
+use crate::args::puzzles::{PuzzleArgs, TimeLimit, seed};
 use crate::args::{Format, General};
 use crate::failure::{Ending, Failure, Outcome};
 use crate::io::output;
@@ -32,7 +32,7 @@ enum Levels {
 #[derive(Args, Debug)]
 pub(crate) struct Arguments {
     #[command(flatten)]
-    question: QuestionArgs,
+    question: PuzzleArgs,
     /// The reasoning needed; several, such as easy,medium, share the puzzles
     #[arg(long, value_enum, default_value = "easy", ignore_case = true, value_delimiter = ',')]
     difficulty: Vec<Levels>,
@@ -45,7 +45,7 @@ pub(crate) struct Arguments {
     blank: bool,
     /// The practice course: seven tasks, from 3x4 to a closed tour of 8x8
     #[arg(long, conflicts_with_all = [
-        "size", "board", "board_file", "piece", "wrap", "closed", "open", "from", "to",
+        "size", "board", "board_file", "holes", "piece", "wrap", "closed", "open", "from", "to",
         "difficulty", "count", "blank",
     ])]
     ladder: bool,
@@ -76,9 +76,9 @@ pub(crate) fn run(arguments: &Arguments, general: &General) -> Outcome {
         ..arguments.handout.style(PictureFormat::Pdf)?
     };
     let question = arguments.question.resolve()?;
-    Puzzle::blank(&question.board, &question.piece, question.is_closed())?;
+    Puzzle::blank(question.board(), question.piece(), question.is_closed())?;
     if !arguments.ladder {
-        check_fit(&question.board, &style)?;
+        check_fit(question.board(), &style)?;
     }
     let pageful = arguments.per_page.or(arguments.counters.then_some(1));
     let count = arguments.count.or(pageful).map_or(6, usize::from);

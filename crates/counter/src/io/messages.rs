@@ -17,6 +17,11 @@ pub(crate) fn note(message: impl Display) {
     say("note", message);
 }
 
+/// Says what was assumed about the text that `label` names.
+pub(crate) fn notes(label: &str, notes: &[String]) {
+    notes.iter().for_each(|text| note(format_args!("{label}: {text}")));
+}
+
 fn say(kind: &str, message: impl Display) {
     writeln!(io::stderr(), "{kind}: {}", printable(&message.to_string())).ok();
 }

@@ -8,4 +8,3 @@ pub(crate) mod overlap;
 pub(crate) mod picture;
 pub(crate) mod progress;
 pub(crate) mod provenance;
-pub(crate) mod tour_advice;

@@ -118,6 +118,34 @@ fn is_a_loss(error: &io::Error) -> bool {
     error.kind() != io::ErrorKind::BrokenPipe
 }
 
+/// The one result about a board, which is streamed, or those about each graph of a file.
+pub(crate) enum Results<'a> {
+    Whole(Option<&'a Path>),
+    Pieces(Output<'a>),
+}
+
+impl Results<'_> {
+    /// Graphs have no pictures, so for them a picture's name is refused.
+    pub(crate) fn new(path: Option<&Path>, of_graphs: bool) -> Result<Results<'_>, Failure> {
+        Ok(if of_graphs { Results::Pieces(Output::keeping(path)?) } else { Results::Whole(path) })
+    }
+
+    pub(crate) fn show(
+        &mut self,
+        format: Format,
+        result: &(impl Display + Serialize),
+    ) -> Result<(), Failure> {
+        match self {
+            Results::Whole(path) => show(*path, format, result),
+            Results::Pieces(out) => out.show(format, result),
+        }
+    }
+
+    pub(crate) fn finish(self, outcome: Outcome) -> Outcome {
+        if let Results::Pieces(out) = self { out.finish("", outcome) } else { outcome }
+    }
+}
+
 /// Text that is written in pieces. Its file is opened at the first, so that a run with none leaves
 /// an old file as it was.
 pub(crate) struct Output<'a> {

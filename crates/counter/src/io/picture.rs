@@ -83,10 +83,11 @@ pub(crate) fn write_heat_map(
 pub(crate) fn write_move_map(
     path: &Path,
     format: PictureFormat,
-    Question { board, piece, .. }: &Question,
+    question: &Question,
     title: &str,
     counts: &[([Square; 2], BigUint)],
 ) -> Result<(), Failure> {
+    let (board, piece) = (question.board(), question.piece());
     check_memory(board, true, format)?;
     output::write(Some(path), Picture::move_map(board, piece, title, counts)?.render(format)?)
 }

@@ -70,7 +70,7 @@ pub(crate) fn seeded_tour(
     seed: u64,
     watcher: &dyn Watcher,
 ) -> Result<Tour, MakeError> {
-    Puzzle::blank(&question.board, &question.piece, question.is_closed())?;
+    Puzzle::blank(question.board(), question.piece(), question.is_closed())?;
     found(Request::from_question(question.clone()).seed(seed).find(watcher), watcher)
 }
 
@@ -79,7 +79,7 @@ pub(crate) fn found(verdict: Verdict, watcher: &dyn Watcher) -> Result<Tour, Mak
         Verdict::Found { tour, .. } => Ok(tour),
         Verdict::Impossible { reason } => Err(MakeError::NoTour(reason)),
         Verdict::Unknown { .. } if watcher.should_stop() => Err(Stopped.into()),
-        Verdict::Unknown { reason } => Err(MakeError::TourUnknown(reason)),
+        Verdict::Unknown { cause } => Err(MakeError::TourUnknown(cause.to_string())),
     }
 }
 

@@ -16,7 +16,7 @@ enum Link {
 
 /// What is still possible.
 #[derive(Clone, Debug)]
-pub(super) struct Options<const WORDS: usize> {
+pub(super) struct Possibilities<const WORDS: usize> {
     /// By vertex.
     pub(super) steps: Vec<Bits<WORDS>>,
     /// By edge.
@@ -25,7 +25,7 @@ pub(super) struct Options<const WORDS: usize> {
     stale: Bits<WORDS>,
 }
 
-impl<const WORDS: usize> Options<WORDS> {
+impl<const WORDS: usize> Possibilities<WORDS> {
     /// How many moves at a vertex a solution could still use.
     pub(super) fn ways(&self, graph: &Graph, vertex: usize) -> usize {
         graph.links(vertex).iter().filter(|link| self.links[link.1] != Link::Unused).count()
@@ -63,8 +63,8 @@ impl<'a, const WORDS: usize> Narrower<'a, WORDS> {
     }
 
     /// Any step on any square.
-    pub(super) fn blank(&self) -> Options<WORDS> {
-        Options {
+    pub(super) fn blank(&self) -> Possibilities<WORDS> {
+        Possibilities {
             steps: vec![self.all; self.graph.vertex_count()],
             links: vec![Link::Undecided; self.graph.edges().len()],
             stale: self.all,
@@ -73,7 +73,12 @@ impl<'a, const WORDS: usize> Narrower<'a, WORDS> {
 
     /// Leaves a vertex only those of its steps that are in `steps`.
     #[inline]
-    pub(super) fn restrict(&self, options: &mut Options<WORDS>, vertex: usize, steps: Bits<WORDS>) {
+    pub(super) fn restrict(
+        &self,
+        options: &mut Possibilities<WORDS>,
+        vertex: usize,
+        steps: Bits<WORDS>,
+    ) {
         if (options.steps[vertex] & !steps).any() {
             options.steps[vertex] = options.steps[vertex] & steps;
             options.stale |= self.around[vertex];
@@ -81,7 +86,7 @@ impl<'a, const WORDS: usize> Narrower<'a, WORDS> {
     }
 
     /// Narrows until nothing more follows. If every square then has one step, that is a tour.
-    pub(super) fn settle(&self, options: &mut Options<WORDS>) -> Result<(), Conflict> {
+    pub(super) fn settle(&self, options: &mut Possibilities<WORDS>) -> Result<(), Conflict> {
         loop {
             self.match_steps_to_squares(options)?;
             if !options.stale.any() {
@@ -108,7 +113,7 @@ impl<'a, const WORDS: usize> Narrower<'a, WORDS> {
     /// A square is entered from one neighbour and left for another, unless it is an end.
     fn fit_between_neighbours(
         &self,
-        options: &mut Options<WORDS>,
+        options: &mut Possibilities<WORDS>,
         vertex: usize,
     ) -> Result<(), Conflict> {
         let steps = options.steps[vertex];
@@ -157,7 +162,7 @@ impl<'a, const WORDS: usize> Narrower<'a, WORDS> {
     }
 
     /// Every step has one square, and every square one step.
-    fn match_steps_to_squares(&self, options: &mut Options<WORDS>) -> Result<(), Conflict> {
+    fn match_steps_to_squares(&self, options: &mut Possibilities<WORDS>) -> Result<(), Conflict> {
         let (mut once, mut twice, mut placed) = (Bits::NONE, Bits::NONE, Bits::NONE);
         for &steps in &options.steps {
             twice |= once & steps;

@@ -3,7 +3,7 @@
 use knights_board::{Graph, Watcher};
 
 use super::bits::Bits;
-use super::narrow::{Conflict, Narrower, Options};
+use super::narrow::{Conflict, Narrower, Possibilities};
 use super::{MAX_SQUARES, Puzzle};
 
 /// Steps with more possible squares than this are taken to be equally open.
@@ -90,7 +90,12 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
     }
 
     /// Counts from nothing. Says false if `patience` nodes went by before a first solution.
-    fn explore(&mut self, root: Options<WORDS>, patience: u64, watcher: &dyn Watcher) -> bool {
+    fn explore(
+        &mut self,
+        root: Possibilities<WORDS>,
+        patience: u64,
+        watcher: &dyn Watcher,
+    ) -> bool {
         let restart_at = self.tally.nodes + patience;
         let mut waiting = vec![root];
         while let Some(mut options) = waiting.pop() {
@@ -123,7 +128,7 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         true
     }
 
-    fn record(&mut self, options: &Options<WORDS>) {
+    fn record(&mut self, options: &Possibilities<WORDS>) {
         self.tally.count += 1;
         if self.tally.solutions.len() < 2 {
             let mut solution: Vec<usize> = (0..options.steps.len()).collect();
@@ -134,7 +139,7 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
 
     /// A vertex and a step to try together, unless all are settled: the step with the fewest
     /// squares for the trouble it has been, on the square with the fewest ways on.
-    fn guess(&self, options: &Options<WORDS>) -> Option<(usize, usize)> {
+    fn guess(&self, options: &Possibilities<WORDS>) -> Option<(usize, usize)> {
         // `more_than[k]` holds the unsettled steps with more than k possible squares.
         let mut more_than = [Bits::NONE; MOST_CHOICES];
         for &steps in options.steps.iter().filter(|steps| steps.has_several()) {

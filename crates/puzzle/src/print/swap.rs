@@ -10,7 +10,7 @@ use super::handout::{DoesNotFit, Handout, Style};
 use super::rules::{describe_edges, describe_move, move_figure};
 use super::web::Web;
 use super::worksheet::{FOR_COUNTERS, check_fit};
-use crate::swap::{Arrangement, Metric, Region, Shape, Side, Solution, Swap, Verdict};
+use crate::swap::{Arrangement, Metric, Region, Shape, Side, Solution, Swap, SwapAnswer};
 
 /// The key draws the position after each step, if there are no more steps or cells than this.
 const MOST_DRAWN_STEPS: usize = 70;
@@ -23,7 +23,7 @@ impl Swap {
     pub fn handout(
         &self,
         metric: Metric,
-        verdict: &Verdict,
+        verdict: &SwapAnswer,
         style: &Style,
     ) -> Result<Handout, DoesNotFit> {
         let board = self.start().board();
@@ -122,17 +122,17 @@ impl Swap {
     fn key(
         &self,
         metric: Metric,
-        verdict: &Verdict,
+        verdict: &SwapAnswer,
         webs: &[(&Region, Web<'_>)],
         style: &Style,
     ) -> Flow {
         let mut flow = Flow::new(style.paper.size(), "Answer key");
         match verdict {
-            Verdict::Impossible(reason) => {
+            SwapAnswer::Impossible(reason) => {
                 flow.paragraph("It cannot be done.", BODY.bold());
                 flow.paragraph(&sentence(reason), BODY);
             }
-            Verdict::Found(solution) => {
+            SwapAnswer::Found(solution) => {
                 let length = plural(solution.length(), metric.unit());
                 flow.paragraph(&format!("It takes {length}, and no fewer."), BODY.bold());
                 // The proof for moves says this itself.
@@ -142,7 +142,7 @@ impl Swap {
                 flow.paragraph(&self.why_shortest(solution), BODY);
             }
         }
-        let is_lone = matches!(verdict, Verdict::Impossible(_));
+        let is_lone = matches!(verdict, SwapAnswer::Impossible(_));
         let half = flow.width() / 2.0;
         let height = if is_lone { 230.0 } else { 170.0 } / (webs.len() as f32).sqrt();
         for (region, web) in webs {
@@ -155,7 +155,7 @@ impl Swap {
                 page.text(corner.moved(left + half / 2.0, height + 21.0), name, BODY.centred());
             }
         }
-        if let Verdict::Found(solution) = verdict {
+        if let SwapAnswer::Found(solution) = verdict {
             self.draw_steps(&mut flow, solution, style);
         }
         flow

@@ -22,7 +22,7 @@ impl Metric {
 /// A search that ended without an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the search reached its limit after {positions} positions")]
-pub struct Unsettled {
+pub struct Unsolved {
     /// Whether memory ran out, as against the watcher calling a halt.
     pub out_of_memory: bool,
     /// No solution is shorter than this.

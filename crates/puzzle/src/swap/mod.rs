@@ -2,11 +2,11 @@
 //!
 //! ```
 //! use knights_board::{Piece, Unwatched};
-//! use knights_puzzle::swap::{Arrangement, Metric, Swap, Verdict};
+//! use knights_puzzle::swap::{Arrangement, Metric, Swap, SwapAnswer};
 //!
 //! let start = Arrangement::parse("B.B/.../W.W")?;
 //! let swap = Swap::new(&start, &start.exchanged(), &Piece::knight())?;
-//! let Verdict::Found(solution) = swap.solve(Metric::Plays, 1 << 20, &Unwatched)? else { panic!() };
+//! let SwapAnswer::Found(solution) = swap.solve(Metric::Plays, 1 << 20, &Unwatched)? else { panic!() };
 //! assert_eq!(solution.length(), 7);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -23,6 +23,6 @@ mod region;
 mod search;
 
 pub use arrangement::{Arrangement, MAX_CELLS, Side};
-pub use metric::{Metric, Unsettled};
-pub use problem::{Solution, Swap, SwapError, Verdict};
+pub use metric::{Metric, Unsolved};
+pub use problem::{Solution, Swap, SwapAnswer, SwapError};
 pub(crate) use region::{Region, Shape};

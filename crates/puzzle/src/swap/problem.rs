@@ -4,7 +4,7 @@ use knights_board::{BoardError, MoveGraph, Piece, Square, Watcher};
 
 use super::region::Region;
 use super::search::{self, Outcome, Proof};
-use super::{Arrangement, Metric, Side, Unsettled};
+use super::{Arrangement, Metric, Side, Unsolved};
 
 /// Why a start and a goal make no puzzle.
 #[derive(Debug, thiserror::Error)]
@@ -27,7 +27,7 @@ pub enum SwapError {
 
 /// A proven answer.
 #[derive(Clone, Debug)]
-pub enum Verdict {
+pub enum SwapAnswer {
     /// A shortest solution.
     Found(Solution),
     /// Why there is none.
@@ -110,26 +110,28 @@ impl Swap {
         metric: Metric,
         memory: u64,
         watcher: &dyn Watcher,
-    ) -> Result<Verdict, Unsettled> {
+    ) -> Result<SwapAnswer, Unsolved> {
         if let Some(reason) = self.obstacle() {
-            return Ok(Verdict::Impossible(reason));
+            return Ok(SwapAnswer::Impossible(reason));
         }
         // Knights in different regions never meet, so the regions' shortest lengths add up.
         let mut solution = Solution { metric, steps: Vec::new(), searches: Vec::new() };
         for region in &self.regions {
             let outcome =
                 search::shortest(region, metric, memory, watcher).map_err(|unsettled| {
-                    Unsettled { at_least: solution.length() + unsettled.at_least, ..unsettled }
+                    Unsolved { at_least: solution.length() + unsettled.at_least, ..unsettled }
                 })?;
             let (steps, proof) = match outcome {
                 Outcome::Found(steps, proof) => (steps, proof),
-                Outcome::Exhausted(layers) => return Ok(Verdict::Impossible(layers.exhaustion())),
+                Outcome::Exhausted(layers) => {
+                    return Ok(SwapAnswer::Impossible(layers.exhaustion()));
+                }
             };
             solution.searches.push((steps.len(), proof));
             let on_board = |route: Vec<usize>| route.iter().map(|&at| region.squares[at]).collect();
             solution.steps.extend(steps.into_iter().map(on_board));
         }
-        Ok(Verdict::Found(solution))
+        Ok(SwapAnswer::Found(solution))
     }
 
     /// A reason against any solution that needs no search.

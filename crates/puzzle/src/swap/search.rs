@@ -8,7 +8,7 @@ use super::layers::{Layers, Meeting, TwoEnds};
 use super::metric::Halt;
 use super::packed::{Routes, SQUARES_PER_WORD};
 use super::region::Region;
-use super::{MAX_CELLS, Metric, Unsettled};
+use super::{MAX_CELLS, Metric, Unsolved};
 
 /// The breadth-first search runs alone until it has made so many steps, which takes no time.
 const HEAD_START: usize = 1 << 17;
@@ -50,7 +50,7 @@ pub(super) fn shortest(
     metric: Metric,
     memory: u64,
     watcher: &dyn Watcher,
-) -> Result<Outcome, Unsettled> {
+) -> Result<Outcome, Unsolved> {
     const MOST_WORDS: usize = MAX_CELLS / SQUARES_PER_WORD;
     let by_turns = match region.squares.len().div_ceil(SQUARES_PER_WORD) {
         1 => by_turns::<1>,
@@ -67,7 +67,7 @@ fn by_turns<const WORDS: usize>(
     metric: Metric,
     memory: usize,
     watcher: &dyn Watcher,
-) -> Result<Outcome, Unsettled> {
+) -> Result<Outcome, Unsolved> {
     let share = memory / GUIDED_SHARE;
     let mut ends = TwoEnds::<WORDS>::new(region, metric, memory - share);
     let mut guided = Guided::<WORDS>::new(region, metric);
@@ -109,7 +109,7 @@ fn by_turns<const WORDS: usize>(
             }
         }
     }
-    Err(Unsettled {
+    Err(Unsolved {
         out_of_memory: halt == Halt::OutOfMemory,
         at_least: guided.at_least.max(layers.depth() + 1),
         positions: layers.positions() + guided.looked_at,

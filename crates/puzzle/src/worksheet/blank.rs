@@ -23,7 +23,7 @@ impl Worksheet {
         watcher: &dyn Watcher,
     ) -> Result<Worksheet, MakeError> {
         let count = count.max(1);
-        let squares = question.board.square_count();
+        let squares = question.board().square_count();
         let mut notes = Vec::new();
         let (answers, activity) = match different_tours(question, count, seed, watcher) {
             Ok(tours) => {
@@ -47,15 +47,15 @@ impl Worksheet {
             }
             Err(other) => return Err(other),
         };
-        let mut puzzle = Puzzle::blank(&question.board, &question.piece, question.is_closed())?;
+        let mut puzzle = Puzzle::blank(question.board(), question.piece(), question.is_closed())?;
         // Without a tour, the last square's number is for the pupil to find.
-        let last = question.to.filter(|_| matches!(activity, Activity::Blank(_)));
-        for (step, square) in [(0, question.from), (squares - 1, last)] {
+        let last = question.last().filter(|_| matches!(activity, Activity::Blank(_)));
+        for (step, square) in [(0, question.first()), (squares - 1, last)] {
             // On a board of one square the second is the first again.
             square.map(|square| puzzle.add_clue(step, square));
         }
-        let task = match question.to {
-            Some(to) if last.is_none() => format!("Finish on {}.", question.board.name(to)),
+        let task = match question.last() {
+            Some(to) if last.is_none() => format!("Finish on {}.", question.board().name(to)),
             _ => String::new(),
         };
         let exercise = |(number, answer): (usize, &_)| Exercise {
@@ -72,12 +72,12 @@ fn hopeless_starts(
     question: &Question,
     watcher: &dyn Watcher,
 ) -> Result<Option<Hopeless>, Stopped> {
-    if question.is_closed() || question.from.is_some() {
+    if question.is_closed() || question.first().is_some() {
         return Ok(None);
     }
     let starts: Vec<Square> =
-        question.board.squares().filter(|&at| question.to != Some(at)).collect();
-    let effort = STARTS_EFFORT / question.board.square_count() as u64;
+        question.board().squares().filter(|&at| question.last() != Some(at)).collect();
+    let effort = STARTS_EFFORT / question.board().square_count() as u64;
     let refute = |&start: &Square| match Request::from_question(question.clone())
         .from(start)
         .effort(effort)

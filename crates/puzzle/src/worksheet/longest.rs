@@ -4,7 +4,7 @@
 //! misses it by a square or two, so there the tour finder is asked for the board without those.
 
 use knights_board::{Graph, MoveGraph, Square, Stopped, Watcher};
-use knights_tour::{Question, Request, Tour, Verdict};
+use knights_tour::{Place, Question, Request, Tour, Verdict};
 
 use crate::clues::{MakeError, TooLarge};
 use crate::distance::distances;
@@ -21,13 +21,14 @@ pub fn longest_path(
     question: &Question,
     watcher: &dyn Watcher,
 ) -> Result<Option<(Tour, bool)>, MakeError> {
-    let Question { board, piece, from, to, .. } = question;
+    let (board, piece) = (question.board(), question.piece());
+    let (from, to) = (question.first(), question.last());
     let moves = MoveGraph::new(board, piece).map_err(TooLarge::from)?;
     let graph = moves.graph();
     // With only its last square fixed, the path is grown backwards.
     let [first, last] = if from.is_some() { [from, to] } else { [to, from] };
     let [first, last] = [first, last].map(|end| end.and_then(|square| moves.vertex(square)));
-    let mut search = Search {
+    let mut search = PathSearch {
         graph,
         colours: graph.two_colouring(),
         last,
@@ -51,7 +52,7 @@ pub fn longest_path(
     let mut is_proven = search.nodes_left > 0;
     if !is_proven {
         let mut spare: Vec<Square> = by_degree.iter().map(|&vertex| moves.square(vertex)).collect();
-        spare.retain(|&square| ![from, to].contains(&&Some(square)));
+        spare.retain(|&square| ![from, to].contains(&Some(square)));
         is_proven = lengthen(question, &spare, &mut best, watcher)?;
     }
     let path = Tour::new(board.clone(), piece.clone(), best, question.is_closed());
@@ -68,7 +69,7 @@ fn lengthen(
 ) -> Result<bool, Stopped> {
     let singles = spare.iter().map(|&square| vec![square]);
     let pairs = (0..spare.len()).flat_map(|b| (0..b).map(move |a| vec![spare[a], spare[b]]));
-    let squares = question.board.square_count();
+    let squares = question.board().square_count();
     // No path is longer than this, but for those that the trials still to come may find.
     let mut unrefuted = squares.saturating_sub(3);
     for (trial, left_out) in singles.chain(pairs).enumerate() {
@@ -81,8 +82,8 @@ fn lengthen(
             return Ok(false);
         }
         let mut smaller = question.clone();
-        let Ok(board) = smaller.board.with_holes(left_out) else { break };
-        smaller.board = board;
+        let Ok(board) = question.board().clone().with_holes(left_out) else { break };
+        smaller.place = Place::Board(board, question.piece().clone());
         match Request::from_question(smaller).effort(TRIAL_EFFORT).find(watcher) {
             Verdict::Found { tour, .. } => *best = tour.into_squares(),
             Verdict::Unknown { .. } => unrefuted = unrefuted.max(length),
@@ -93,7 +94,7 @@ fn lengthen(
 }
 
 /// Branch and bound, in Warnsdorff's order.
-struct Search<'a> {
+struct PathSearch<'a> {
     graph: &'a Graph,
     colours: Option<Vec<bool>>,
     last: Option<usize>,
@@ -104,7 +105,7 @@ struct Search<'a> {
     nodes_left: usize,
 }
 
-impl Search<'_> {
+impl PathSearch<'_> {
     fn visit(&mut self, vertex: usize) {
         if self.nodes_left == 0 {
             return;

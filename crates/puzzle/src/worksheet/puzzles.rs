@@ -59,7 +59,7 @@ impl Worksheet {
         let first_seeds: Vec<u64> = seeds.by_ref().take(count).collect();
         let made: Result<Vec<Made>, _> =
             first_seeds.par_iter().enumerate().map(|(at, &seed)| make(at, seed)).collect();
-        let likeness = Likeness::on(&question.board);
+        let likeness = Likeness::on(question.board());
         let mut known = HashSet::new();
         let mut exercises = Vec::new();
         for (at, mut made) in made?.into_iter().enumerate() {

@@ -72,7 +72,7 @@ pub(super) fn different_tours(
     seed: u64,
     watcher: &dyn Watcher,
 ) -> Result<Vec<Tour>, MakeError> {
-    let likeness = Likeness::on(&question.board);
+    let likeness = Likeness::on(question.board());
     let mut seeds = seeds(seed);
     let mut known = HashSet::new();
     let mut tours = Vec::new();

@@ -2,6 +2,7 @@
 
 mod oracle;
 
+use knights_board::text::{Drawing, Legend};
 use knights_board::{Board, Square, Stopped, Unwatched, Watcher, Wrap};
 use knights_puzzle::clues::{Advice, Difficulty, Made, MakeError, Puzzle, Recipe, Rule};
 use knights_tour::Question;
@@ -22,7 +23,7 @@ fn recipe(board: Board, piece: &str, closed: bool, difficulty: Difficulty) -> Re
 
 /// Boards of every sort, each with a piece and a kind of tour that it has.
 fn assorted(difficulty: Difficulty) -> Vec<Recipe> {
-    let holed = Board::from_drawing("#..#\n....\n....\n#..#", None).unwrap();
+    let holed = Drawing::read("#..#\n....\n....\n#..#", &Legend::board(None)).unwrap().board;
     let cases = [
         (board("1x1"), "knight", false),
         (board("1x2"), "wazir", false),
@@ -253,7 +254,8 @@ fn a_halted_search_claims_nothing() {
     }
     let recipe = recipe(board("8x8"), "knight", false, Difficulty::Hard);
     assert!(matches!(recipe.make(1, &Impatient), Err(MakeError::Stopped(Stopped))));
-    let mut puzzle = Puzzle::blank(&recipe.question.board, &recipe.question.piece, false).unwrap();
+    let mut puzzle =
+        Puzzle::blank(recipe.question.board(), recipe.question.piece(), false).unwrap();
     puzzle.add_clue(0, Square::new(0)).unwrap();
     let found = puzzle.solve(10, &Impatient);
     assert!(found.stopped && found.contradiction.is_none() && !found.is_unique());

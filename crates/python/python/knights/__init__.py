@@ -15,6 +15,7 @@ from . import _native
 from ._counts import Count, Estimate, Prediction, Receipt, count, estimate, predict
 from ._errors import Disagreement, Error, InputWarning, TooLarge, Unknown, Unsettled
 from ._finding import Existence, exists, find, sample, tours
+from ._moves import Degrees, MoveGraph, degrees, graph
 from ._puzzles import Hint, Puzzle, Solution, Swap, puzzle, solve, swap
 from ._strips import Recurrence, Row, predict_table, recurrence, table
 from ._tour import Tour
@@ -24,6 +25,7 @@ __version__: str = _native.VERSION
 
 __all__ = [
     "Count",
+    "Degrees",
     "Disagreement",
     "Error",
     "Estimate",
@@ -31,6 +33,7 @@ __all__ = [
     "Fault",
     "Hint",
     "InputWarning",
+    "MoveGraph",
     "Prediction",
     "Puzzle",
     "Receipt",
@@ -44,9 +47,11 @@ __all__ = [
     "Unsettled",
     "Verification",
     "count",
+    "degrees",
     "estimate",
     "exists",
     "find",
+    "graph",
     "predict",
     "predict_table",
     "puzzle",

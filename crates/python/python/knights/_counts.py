@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ._comparing import Quantity
 from ._errors import Unsettled, exception
 from ._job import run, warn
-from ._keywords import Arcs, Convention, Counting, Holes, Moving, Running, takes
+from ._keywords import Arcs, Conditions, Counting, Holes, Moving, Running, takes
 from ._places import Board, Graph, Where, place, pose
 from ._results import MOST_NOTEBOOK_SQUARES, Drawable, Record, Result, build
 
@@ -21,14 +21,28 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Receipt(Record):
-    """How a count was reached. `cpu_seconds` and `peak_memory` are those of the whole process."""
+    """How a count was reached. `cpu_seconds` and `peak_memory` are those of the whole process.
+
+    Attributes:
+        engine: The engine of the main count; None if the answer needed no counting.
+        seconds: The time by the clock.
+        cpu_seconds: The processor time of all threads together.
+        threads: The threads at work.
+        checked_by: The second route that gave the same number, if `check` asked for one.
+        plan: Each job and how it was laid out, in words.
+        slices: The slices that were swept.
+        states: The states in all layers swept.
+        nodes: The nodes searched.
+        peak_memory: The most bytes that were resident, where the system tells.
+        peak_disk: The most bytes that layers took in files.
+        resumed: Whether a checkpoint supplied some of the work.
+    """
 
     engine: str | None
     seconds: float
     cpu_seconds: float
     threads: int
     checked_by: str | None
-    """The second route that gave the same number, if `check` asked for one."""
     plan: list[str] = field(repr=False)
     slices: int = field(repr=False)
     states: int = field(repr=False)
@@ -43,22 +57,28 @@ class Count(Quantity, Result, Drawable):
     """An exact count, which compares as its number does, with another count too.
 
     With `by_start` or `by_move` on a board, its picture is a heat map.
+
+    Attributes:
+        count: The number of tours.
+        convention: What was counted, in words.
+        reason: Why the count is 0, where there is a short reason.
+        modulus: If `mod` was given, the count is a residue modulo this.
+        by_start: The directed count from each square, as rows like `Tour.grid`; for a graph, a
+            dict.
+        by_move: The tours that use each move. A move is one key, in one of its two directions.
+        by_ends: The undirected open tours between each two squares that have any.
+        fixed: For a count of distinct tours, those that each symmetry fixes.
+        receipt: How it was reached.
     """
 
     count: int
     convention: str
-    """What was counted, in words."""
     reason: str | None
-    """Why the count is 0, where there is a short reason."""
     modulus: int | None = field(repr=False)
     by_start: Any = field(repr=False)
-    """The directed count from each square, as rows like `Tour.grid`; for a graph, a dict."""
     by_move: dict[tuple[Any, Any], int] | None = field(repr=False)
-    """The tours that use each move. A move is one key, in one of its two directions."""
     by_ends: dict[tuple[Any, Any], int] | None = field(repr=False)
-    """The undirected open tours between each two squares that have any."""
     fixed: dict[str, int] | None = field(repr=False)
-    """For a count of distinct tours, those that each symmetry fixes."""
     receipt: Receipt = field(repr=False)
     _board: Board | None = field(repr=False)
     _title: str = field(repr=False)
@@ -82,9 +102,9 @@ class Count(Quantity, Result, Drawable):
         title = self._title if title is None else title
         keywords = {**self._board.keywords, "format": format, "title": title}
         if self.by_move is None:
-            return bytes(run("heat_map", keywords, counts=self._starts or []))
+            return bytes(run("heat_map", {**keywords, "counts": self._starts}))
         keywords["moves"] = ["-".join(move) for move in self.by_move]
-        return bytes(run("heat_map", keywords, counts=list(self.by_move.values())))
+        return bytes(run("heat_map", {**keywords, "counts": list(self.by_move.values())}))
 
     def _suits_notebook(self) -> bool:
         size = len(self.by_move or self._starts or [])
@@ -98,14 +118,16 @@ class CountKeywords(Counting, Holes, Arcs, total=False):
 
 
 @takes(CountKeywords)
-def count(board: Where, **keywords: Unpack[CountKeywords]) -> Count:
+def count(board: Where | None = None, **keywords: Unpack[CountKeywords]) -> Count:
     """Counts the tours of a board, or the Hamiltonian paths or cycles of a graph, exactly.
 
     `board` is a size such as "5x6" or (5, 6), a drawing with . for a square and # for a hole, a
     networkx graph, a list of edges, or a dict of each vertex's neighbours.
 
-    Which tours: `closed`, `strictly_open`, `directed`, `start`, `end`, `require`, `forbid`.
-    On a board: `piece`, `wrap`, `holes`, `distinct`, `symmetry`, `direction`.
+    Which tours: `closed`, `strictly_open`, `directed`, `require`, `forbid`, `via` (squares to
+    visit in order), and `start` and `end`, each a square or a list of squares to choose from.
+    On a board: `piece`, `wrap`, `holes`, `distinct`, `symmetry` (one or a list), `direction`,
+    `magic`, and `clues` or `clue_file`, a grid as for `solve`, which gives the board too.
     What to give: `by_start`, `by_move`, `by_ends`, `mod`.
     How: `engine`, `memory`, `max_hours`, `check`, `checkpoint`, `scratch`, `disk`, `threads`, and
     `progress`, which is a function of the share that is done, or a tqdm bar.
@@ -145,15 +167,25 @@ def _rows(board: Board, counts: list[int] | None) -> list[Any] | None:
 
 @dataclass(frozen=True, repr=False)
 class Prediction(Result):
-    """What a count would cost. Sizes are in bytes."""
+    """What a count would cost. Sizes are in bytes.
+
+    Attributes:
+        engine: None if the answer needs no counting.
+        memory: The memory needed.
+        cpu_seconds: The time on one core. It may be infinite.
+        refusal: What the count would raise, if it would be refused.
+        disk: The most that layers would take in files.
+        memory_budget: The memory allowed.
+        disk_budget: The disk allowed.
+        plan: Each job and how it is laid out, in words.
+        slices: The slices that would be swept.
+        stages: The stages in which a cluster would do the work.
+    """
 
     engine: str | None
-    """None if the answer needs no counting."""
     memory: int
     cpu_seconds: float
-    """The time on one core. It may be infinite."""
     refusal: Unsettled | None
-    """What the count would raise, if it would be refused."""
     disk: int = field(repr=False)
     memory_budget: int = field(repr=False, compare=False)
     disk_budget: int = field(repr=False, compare=False)
@@ -167,7 +199,7 @@ def prediction(found: Mapping[str, Any]) -> Prediction:
 
 
 @takes(CountKeywords)
-def predict(board: Where, **keywords: Unpack[CountKeywords]) -> Prediction:
+def predict(board: Where | None = None, **keywords: Unpack[CountKeywords]) -> Prediction:
     """Plans a count and predicts its cost, and counts nothing. It takes the arguments of `count`.
 
     Raises TooLarge only for a count that cannot even be planned.
@@ -177,16 +209,28 @@ def predict(board: Where, **keywords: Unpack[CountKeywords]) -> Prediction:
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Estimate(Quantity, Result):
-    """An unbiased estimate with its 95% interval. Past the range of a float, use the logarithms."""
+    """An unbiased estimate with its 95% interval. Past the range of a float, use the logarithms.
+
+    Attributes:
+        estimate: The estimated number of tours.
+        low: The lower end of the interval.
+        high: Its upper end.
+        samples: The random paths tried.
+        reliable: False if so few samples carry the estimate that the interval may be too low.
+        reason: Why the figure is exact, if it needed no sampling.
+        log10_estimate: The logarithm of the estimate to base 10.
+        log10_low: That of `low`.
+        log10_high: That of `high`.
+        seed: With `samples`, it repeats the result.
+        seconds: The time taken.
+    """
 
     estimate: float
     low: float
     high: float
     samples: int
     reliable: bool
-    """False if so few samples carry the estimate that the interval may be too low."""
     reason: str | None
-    """Why the figure is exact, if it needed no sampling."""
     log10_estimate: float = field(repr=False)
     log10_low: float = field(repr=False)
     log10_high: float = field(repr=False)
@@ -198,13 +242,13 @@ class Estimate(Quantity, Result):
         return self.estimate
 
 
-class EstimateKeywords(Convention, Moving, Holes, Arcs, Running):
+class EstimateKeywords(Conditions, Moving, Holes, Arcs, Running):
     pass
 
 
 @takes(EstimateKeywords)
 def estimate(
-    board: Where,
+    board: Where | None = None,
     *,
     seconds: float | None = None,
     samples: int | None = None,

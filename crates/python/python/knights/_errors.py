@@ -14,6 +14,16 @@ class Unsettled(Error):
 
     `needed` and `limit` are in the unit of the `cause`: bytes for memory and disk, seconds on one
     core for time, and squares for width and size. A number that is not known is None.
+
+    Attributes:
+        cause: The kind of limit.
+        needed: What the work would need.
+        limit: What it was allowed.
+        cpu_seconds: The predicted time on one core.
+        engine: The engine that met the limit.
+        row: The board of a table that met it.
+        with_disk: The `memory`, `disk` and `cpu_seconds` that would do, if more disk would help.
+        at_least: What was shown so far: the solutions of a puzzle, or the length of a swap.
     """
 
     __module__ = "knights"
@@ -22,15 +32,10 @@ class Unsettled(Error):
     needed: float | None = None
     limit: float | None = None
     cpu_seconds: float | None = None
-    """The predicted time on one core."""
     engine: str | None = None
-    """The engine that met the limit."""
     row: str | None = None
-    """The board of a table that met it."""
     with_disk: dict[str, float] | None = None
-    """The `memory`, `disk` and `cpu_seconds` that would do, if more disk would help."""
     at_least: int | None = None
-    """What was shown so far: the solutions of a puzzle, or the length of a swap."""
 
 
 class TooLarge(Unsettled):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from ._comparing import Verdict
 from ._job import run, stream
-from ._keywords import Arcs, Budget, Constraints, Convention, Holes, Moving, Running, Squares, takes
+from ._keywords import Arcs, Budget, Conditions, Holes, Moving, Running, takes
 from ._places import Where, place, pose
 from ._results import Result, build
 from ._tour import Tour
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 
-def _tours(task: str, where: Where, given: Mapping[str, Any]) -> Generator[Tour, None, None]:
+def _tours(task: str, where: Where | None, given: Mapping[str, Any]) -> Generator[Tour, None, None]:
     """Bad input raises at once, and not at the first tour."""
     keywords, graph = pose(where, given)
     results = stream(task, keywords)
@@ -29,7 +29,12 @@ def _tours(task: str, where: Where, given: Mapping[str, Any]) -> Generator[Tour,
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Existence(Verdict, Result):
-    """A proven yes or no, which is true or false accordingly."""
+    """A proven yes or no, which is true or false accordingly.
+
+    Attributes:
+        verdict: "found" or "impossible".
+        reason: How that is known.
+    """
 
     verdict: Literal["found", "impossible"]
     reason: str
@@ -38,16 +43,13 @@ class Existence(Verdict, Result):
         return self.verdict == "found"
 
 
-class FindKeywords(Constraints, Moving, Holes, Arcs, Running, total=False):
-    strictly_open: bool
-    via: Squares | None
-    symmetry: Literal["half-turn", "quarter-turn"] | None
-    magic: bool
+class FindKeywords(Conditions, Moving, Holes, Arcs, Running):
+    pass
 
 
 @takes(FindKeywords)
 def exists(
-    board: Where, *, time_limit: float | None = 60, **keywords: Unpack[FindKeywords]
+    board: Where | None = None, *, time_limit: float | None = 60, **keywords: Unpack[FindKeywords]
 ) -> Existence:
     """Says whether a tour exists, and why. It takes the conditions of `find`.
 
@@ -58,7 +60,7 @@ def exists(
 
 @takes(FindKeywords)
 def find(
-    board: Where,
+    board: Where | None = None,
     *,
     seed: int | None = None,
     method: Literal["auto", "warnsdorff"] = "auto",
@@ -67,8 +69,7 @@ def find(
 ) -> Tour | None:
     """Finds one tour of a board or a graph. None means that it is proven that there is none.
 
-    The conditions are `closed`, `start`, `end`, `require` and `forbid`, and on a board also `via`
-    (squares to visit in order), `symmetry` and `magic`. A `seed` chooses among the tours.
+    The conditions are those of `count`. A `seed` chooses among the tours.
 
     Raises Unknown if `time_limit` seconds settle nothing, or if Warnsdorff's rule gets stuck.
     """
@@ -76,13 +77,17 @@ def find(
     return next(iter([*_tours("find", board, given)]), None)
 
 
-class SampleKeywords(Convention, Moving, Holes, Arcs, Budget, Running):
+class SampleKeywords(Conditions, Moving, Holes, Arcs, Budget, Running):
     pass
 
 
 @takes(SampleKeywords)
 def sample(
-    board: Where, number: int = 1, *, seed: int = 0, **keywords: Unpack[SampleKeywords]
+    board: Where | None = None,
+    number: int = 1,
+    *,
+    seed: int = 0,
+    **keywords: Unpack[SampleKeywords],
 ) -> list[Tour]:
     """Draws tours independently, each with exactly the same chance, so one may come twice.
 
@@ -91,13 +96,13 @@ def sample(
     return list(_tours("sample", board, {**keywords, "number": number, "seed": seed}))
 
 
-class ListKeywords(Convention, Moving, Holes, Arcs):
+class ListKeywords(Conditions, Moving, Holes, Arcs):
     pass
 
 
 @takes(ListKeywords)
 def tours(
-    board: Where,
+    board: Where | None = None,
     *,
     limit: int | None = None,
     time_limit: float | None = None,

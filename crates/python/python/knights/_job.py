@@ -1,13 +1,12 @@
 """Polls a job of the compiled part. Signals, progress and warnings are served between the polls."""
 
 import inspect
-import json
 import math
 import os
-import sys
+import reprlib
 import time
 import warnings
-from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any, Protocol, SupportsFloat, SupportsIndex, runtime_checkable
 
 from . import _native
@@ -32,13 +31,13 @@ Progress = Callable[[float], object] | Bar
 
 
 def stream(
-    task: str, keywords: Mapping[str, Any], cells: bytes = b"", counts: Sequence[int] = ()
+    task: str, keywords: Mapping[str, Any], cells: bytes = b""
 ) -> Generator[Any, None, None]:
     """Yields the results of a task. Closing the generator, or any exception, stops the work."""
     given = {name: value for name, value in keywords.items() if value is not None}
     report = _reporter(given.pop("progress", None))
-    text = ",".join(f'"{name}":{_encoded(name, value)}' for name, value in given.items())
-    job = _native.Job(task, "{" + text + "}", cells, counts)
+    typed = given.pop("typed", {})
+    job = _native.Job(task, given, cells, plain)
     reported, process = 0.0, os.getpid()
     try:
         while (messages := job.wait(_POLL_MILLISECONDS)) is not None:
@@ -46,7 +45,7 @@ def stream(
                 report(reported := done)
             for kind, value in messages:
                 if kind == "fault":
-                    raise exception(*value)
+                    raise _exception({**given, **typed}, *value)
                 if kind == "warning":
                     warn(value)
                 else:
@@ -61,6 +60,21 @@ def stream(
             _stop(job, has_files="checkpoint" in given or "scratch" in given)
 
 
+def _exception(
+    typed: Mapping[str, Any], name: str, message: str, attributes: dict[str, Any]
+) -> Exception:
+    """A complaint about a keyword's value ends with that value, as the caller wrote it."""
+    if (keyword := attributes.pop("keyword", None)) is not None:
+        message += f", not {shown(typed[keyword])}"
+    return exception(name, message, attributes)
+
+
+def shown(value: object) -> str:
+    """A short repr of what a caller gave."""
+    is_vast = isinstance(value, int) and value.bit_length() > 1000
+    return "so large a number" if is_vast else reprlib.repr(value)
+
+
 def _stop(job: _native.Job, has_files: bool) -> None:
     job.stop()
     deadline = time.monotonic() + (math.inf if has_files else _GRACE_SECONDS)
@@ -68,11 +82,9 @@ def _stop(job: _native.Job, has_files: bool) -> None:
         pass
 
 
-def run(
-    task: str, keywords: Mapping[str, Any], cells: bytes = b"", counts: Sequence[int] = ()
-) -> Any:
+def run(task: str, keywords: Mapping[str, Any], cells: bytes = b"") -> Any:
     """The one result of a task, or None if it has none."""
-    return next(iter([*stream(task, keywords, cells, counts)]), None)
+    return next(iter([*stream(task, keywords, cells)]), None)
 
 
 def warn(message: str) -> None:
@@ -95,18 +107,8 @@ def _reporter(progress: object) -> Callable[[float], object] | None:
     raise TypeError("progress: give a function of the share that is done, or a tqdm bar")
 
 
-def _encoded(name: str, value: object) -> str:
-    if isinstance(value, float) and value == math.inf:
-        value = sys.float_info.max
-    try:
-        return json.dumps(value, allow_nan=False, default=plain)
-    except (TypeError, ValueError) as error:
-        kind = TypeError if isinstance(error, TypeError) else ValueError
-        raise kind(f"{name}: {error}") from None
-
-
 def plain(value: object) -> object:
-    """What JSON should hold for a path, or for a number or array of NumPy or Sage."""
+    """The built-in value for a path, or for a number or array of NumPy or Sage."""
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if hasattr(value, "tolist"):
@@ -117,4 +119,4 @@ def plain(value: object) -> object:
         return float(value)
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return list(value)
-    raise TypeError(f"a {type(value).__name__} cannot be used here")
+    raise TypeError(f"{shown(value)} cannot be used here")

@@ -9,8 +9,10 @@ from typing import Any, Literal, ParamSpec, TypedDict, TypeVar
 from ._job import Progress
 
 Size = int | str
-Folder = str | os.PathLike[str]
+Path = str | os.PathLike[str]
 Moves = str | Iterable[str | Sequence[Hashable]]
+Motion = Literal["half-turn", "quarter-turn", "left-right", "top-bottom"]
+Piece = str | Sequence[int] | Iterable[Sequence[int]]
 Squares = str | Iterable[Hashable]
 
 
@@ -20,7 +22,7 @@ class Running(TypedDict, total=False):
 
 
 class Moving(TypedDict, total=False):
-    piece: str | None
+    piece: Piece | None
     wrap: Literal["cylinder", "torus"] | None
 
 
@@ -43,15 +45,24 @@ class Ends(Closing, total=False):
     end: Hashable | None
 
 
-class Constraints(Ends, total=False):
+class Convention(Closing, total=False):
+    start: Hashable | Iterable[Hashable] | None
+    end: Hashable | Iterable[Hashable] | None
     require: Moves | None
     forbid: Moves | None
-
-
-class Convention(Constraints, total=False):
     strictly_open: bool
     directed: bool | None
     undirected: bool
+
+
+class Conditions(Convention, total=False):
+    via: Squares | None
+    clues: str | Iterable[Any] | None
+    clue_file: Path | None
+    magic: bool
+    symmetry: Motion | Iterable[Motion] | None
+    direction: Literal["kept", "reversed"] | None
+    distinct: bool
 
 
 class Budget(TypedDict, total=False):
@@ -60,14 +71,11 @@ class Budget(TypedDict, total=False):
     max_hours: float | None
 
 
-class Counting(Convention, Moving, Budget, Running, total=False):
-    distinct: bool
-    symmetry: Literal["half-turn", "quarter-turn", "left-right", "top-bottom"] | None
-    direction: Literal["kept", "reversed"] | None
+class Counting(Conditions, Moving, Budget, Running, total=False):
     mod: int | None
     check: bool
-    checkpoint: Folder | None
-    scratch: Folder | None
+    checkpoint: Path | None
+    scratch: Path | None
     disk: Size | None
 
 

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import Any, final
 
 from typing_extensions import Self
@@ -9,7 +9,9 @@ VERSION: str
 
 @final
 class Job:
-    def __new__(cls, task: str, keywords: str, cells: bytes, counts: Sequence[int]) -> Self: ...
+    def __new__(
+        cls, task: str, keywords: dict[str, Any], cells: bytes, plain: Callable[[object], object]
+    ) -> Self: ...
     def wait(self, milliseconds: int) -> list[list[Any]] | None: ...
     def done(self) -> float: ...
     def stop(self) -> None: ...

@@ -1,13 +1,15 @@
 """Boards and graphs, as callers give them and as results refer to them."""
 
+import json
 import numbers
+import pathlib
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Protocol
 
-from ._job import run
+from ._job import plain, run, shown
 
 
 class GraphLike(Protocol):
@@ -24,7 +26,7 @@ Where = str | int | GraphLike | Iterable[Any]
 
 _ONLY_FOR_BOARDS = (
     *("piece", "wrap", "holes", "hole", "form"),
-    *("distinct", "symmetry", "direction", "via", "magic"),
+    *("direction", "clues", "clue_file"),
 )
 
 
@@ -133,8 +135,7 @@ def _parts(source: Any, arcs: bool | None) -> tuple[Iterable[Any], Iterable[Any]
             )
         return (), pairs, bool(arcs)
     raise TypeError(
-        'give a board such as "5x5", a networkx graph or a list of edges, '
-        f"not a {type(source).__name__}"
+        f'give a board such as "5x5", a networkx graph or a list of edges, not {shown(source)}'
     )
 
 
@@ -181,8 +182,14 @@ def _items(keyword: str, value: Any) -> list[Any]:
     if isinstance(value, str):
         return value.split(",")
     if not isinstance(value, Iterable):
-        raise TypeError(f"{keyword}: give a list, not a {type(value).__name__}")
+        raise TypeError(f"{keyword}: give a list, not {shown(value)}")
     return list(value)
+
+
+def _some(keyword: str, ends: list[Any]) -> list[Any]:
+    if not ends:
+        raise ValueError(f"{keyword}: give at least one square, or None for any")
+    return ends
 
 
 def _changed(
@@ -195,7 +202,7 @@ def _changed(
 
 def on_board(where: object, given: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords of a task on a board. If `where` is None, the task finds its own board."""
-    keywords = dict(given)
+    keywords = {**given, "typed": given}
     if keywords.pop("arcs", None):
         raise ValueError("arcs is only for graphs")
     if isinstance(where, str):
@@ -204,25 +211,82 @@ def on_board(where: object, given: Mapping[str, Any]) -> dict[str, Any]:
     elif where is not None:
         keywords["board"] = _size(where)
         if keywords["board"] is None:
-            raise TypeError(f'give a board such as "5x5", not a {type(where).__name__}')
+            raise TypeError(f'give a board such as "5x5", not {shown(where)}')
 
     def moves(keyword: str, value: Any) -> list[str]:
         items = _items(keyword, value)
         return [it if isinstance(it, str) else "-".join(map(str, _pair(it))) for it in items]
 
-    _changed(keywords, ["via", "holes"], _items)
+    _changed(keywords, ["via", "holes", "symmetry"], _items)
     _changed(keywords, ["require", "forbid"], moves)
+    _changed(keywords, ["piece"], _piece)
     return keywords
+
+
+def _piece(_: str, piece: Any) -> Any:
+    """The name of a leap such as (1, 2), or of a list of leaps."""
+    if isinstance(piece, str) or not isinstance(piece, Iterable):
+        return piece
+    leaps = list(piece)
+    leaps = leaps if all(isinstance(it, Iterable) for it in leaps) else [leaps]
+    leaps = [list(leap) for leap in leaps]
+    if not leaps or not all(len(leap) == 2 and all(map(_is_length, leap)) for leap in leaps):
+        raise ValueError(f'piece: give a name such as "king" or a leap (1, 2), not {shown(piece)}')
+    return "+".join(f"{a},{b}" for a, b in leaps)
+
+
+def _is_length(value: object) -> bool:
+    return isinstance(value, numbers.Integral) and int(value) >= 0
+
+
+def as_text(parts: Iterable[Any], frame: str) -> str:
+    """Lines of text as they are, and anything else as JSON. An error's line is then its row."""
+    parts = list(parts)
+    if all(isinstance(it, str) for it in parts) and any(len(it.split()) > 1 for it in parts):
+        return "\n".join(it.rstrip("\r\n") for it in parts)
+    items = [json.dumps(it, default=plain) for it in parts]
+    return frame % (",\n" if all(it.startswith("[") for it in items) else ", ").join(items)
+
+
+def clue_text(clues: Any) -> str:
+    """A puzzle, or rows of numbers, as text that the reader of clue grids takes."""
+    if hasattr(clues, "solution"):
+        place = clues.solution._board.keywords
+        return json.dumps({**place, "closed": clues.closed, "clues": clues.clues})
+    if not isinstance(clues, Iterable) or isinstance(clues, bytes | Mapping):
+        raise TypeError(f"give clues as rows or text, not {shown(clues)}")
+    return clues if isinstance(clues, str) else as_text(clues, '{"clues": [%s]}')
+
+
+def with_conditions(where: object, given: Mapping[str, Any]) -> dict[str, Any]:
+    """`on_board` for a task that takes sets of ends, and clues."""
+    keywords = on_board(where, given)
+    for name in ("start", "end"):
+        if keywords.get(name) is not None:
+            keywords[name] = _some(name, _items(name, keywords[name]))
+    clues, file = keywords.pop("clues", None), keywords.pop("clue_file", None)
+    if clues is not None and file is not None:
+        raise ValueError("give clues or clue_file, not both")
+    if file is not None:
+        data = pathlib.Path(file).read_bytes()
+        is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+        clues = "\n".join(data.decode("utf-16" if is_wide else "utf-8-sig", "replace").splitlines())
+    keywords["clue_grid"] = None if clues is None else clue_text(clues)
+    return keywords
+
+
+def _are_many(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | tuple)
 
 
 def is_board(where: object) -> bool:
     return isinstance(where, str) or _size(where) is not None
 
 
-def pose(where: Where, given: Mapping[str, Any]) -> tuple[dict[str, Any], Graph | None]:
+def pose(where: Where | None, given: Mapping[str, Any]) -> tuple[dict[str, Any], Graph | None]:
     """The keywords of a task on a board or a graph, and the graph if it is one."""
-    if is_board(where):
-        return on_board(where, given), None
+    if where is None or is_board(where):
+        return with_conditions(where, given), None
     graph = Graph(where, given.get("arcs"))
     for name in _ONLY_FOR_BOARDS:
         if given.get(name):
@@ -231,8 +295,19 @@ def pose(where: Where, given: Mapping[str, Any]) -> tuple[dict[str, Any], Graph 
     def edges(keyword: str, value: Any) -> list[list[str]]:
         return [[graph.name(keyword, end) for end in _pair(it)] for it in _items(keyword, value)]
 
+    def vertices(keyword: str, value: Any) -> list[str]:
+        return [graph.name(keyword, it) for it in _items(keyword, value)]
+
+    def ends(keyword: str, value: Any) -> list[str]:
+        """A tuple may be one vertex, so only what can be no vertex is taken for several."""
+        is_one = isinstance(value, Hashable) and (value in graph.names or not _are_many(value))
+        return _some(keyword, vertices(keyword, [value] if is_one else value))
+
     keywords = {**given, "vertices": list(graph.vertices), "edges": graph.edges, "arcs": graph.arcs}
-    _changed(keywords, ["start", "end"], graph.name)
+    keywords["typed"] = given
+    _changed(keywords, ["start", "end"], ends)
+    _changed(keywords, ["via"], vertices)
+    _changed(keywords, ["symmetry"], _items)
     _changed(keywords, ["require", "forbid"], edges)
     return keywords, graph
 

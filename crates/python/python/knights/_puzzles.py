@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._comparing import Verdict
 from ._job import run
 from ._keywords import Closing, Ends, Holes, Moving, Running, Size, takes
-from ._places import Board, Where, flat, on_board
+from ._places import Board, Where, clue_text, flat, on_board, with_conditions
 from ._results import Drawable, Record, Result, build
 from ._tour import Tour
-from ._verifying import as_text
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -24,20 +22,29 @@ Difficulty = Literal["easy", "medium", "hard"]
 
 @dataclass(frozen=True, repr=False)
 class Puzzle(Result, Drawable):
-    """Some steps of a tour, from which to find the rest."""
+    """Some steps of a tour, from which to find the rest.
+
+    Attributes:
+        board: The size of its board, such as "6x6".
+        closed: Whether the tour must end a move from its start.
+        unique: Whether it has exactly one solution.
+        rating: The reasoning that it needs, if its solution is unique.
+        seed: The seed that makes it again, unless the clues were chosen.
+        clues: Rows like `Tour.grid`, with None for a blank too.
+        solution: The tour that it was made from.
+        solutions: How many solutions were counted.
+        capped: Whether there may be more solutions than were counted.
+    """
 
     board: str
     closed: bool
     unique: bool
     rating: Difficulty | None
-    """The reasoning that it needs, if its solution is unique."""
     seed: int | None
     clues: list[Any] = field(repr=False)
-    """Rows like `Tour.grid`, with None for a blank too."""
     solution: Tour = field(repr=False)
     solutions: int = field(repr=False)
     capped: bool = field(repr=False)
-    """Whether there may be more solutions than were counted."""
 
     def _draw(self, format: str, title: str | None) -> bytes:
         keywords = {"clues": flat(self.clues), "unique": self.unique, "closed": self.closed}
@@ -72,7 +79,7 @@ def puzzle(
     if tour is None:
         if clues is not None:
             raise ValueError("clues are steps of a tour, so they need tour=")
-        found = run("puzzle", on_board("6x6" if board is None else board, given))
+        found = run("puzzle", with_conditions("6x6" if board is None else board, given))
     elif not isinstance(tour, Tour) or not isinstance(tour._place, Board):
         raise TypeError("tour: give a Tour of a board, such as knights.verify(text).tour")
     elif board is not None or any(map(given.get, ["start", "end", "piece", "wrap", "holes"])):
@@ -84,7 +91,14 @@ def puzzle(
 
 @dataclass(frozen=True, repr=False)
 class Hint(Record):
-    """The next forced step, and why."""
+    """The next forced step, and why.
+
+    Attributes:
+        number: The step.
+        square: Where it must stand.
+        rule: The name of the rule that forces it.
+        reason: The argument in words.
+    """
 
     number: int
     square: str
@@ -94,20 +108,25 @@ class Hint(Record):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Solution(Verdict, Result):
-    """What solving a clue grid found, which is true if there is a solution."""
+    """What solving a clue grid found, which is true if there is a solution.
+
+    Attributes:
+        solutions: How many were counted.
+        capped: Whether there are more solutions than the `limit` that were counted.
+        tour: One of them.
+        hint: The next forced step, if `hint` asked for it.
+        grid: That solution in the grid's own numbers, or the clues with the hint.
+        reason: The verdict in words, or the contradiction.
+        notes: What was assumed in reading the grid.
+    """
 
     solutions: int
     capped: bool
-    """Whether there are more solutions than the `limit` that were counted."""
     tour: Tour | None
-    """One of them."""
     hint: Hint | None
     grid: list[Any] | None = field(repr=False)
-    """That solution in the grid's own numbers, or the clues with the hint."""
     reason: str = field(repr=False)
-    """The verdict in words, or the contradiction."""
     notes: list[str] = field(repr=False)
-    """What was assumed in reading the grid."""
 
     @property
     def unique(self) -> bool:
@@ -137,13 +156,7 @@ def solve(
     `clues` is a Puzzle, rows of numbers with None for a blank, or text with . for a blank. With
     `hint`, it also gives the next forced step. Raises Unknown if the time runs out first.
     """
-    if isinstance(clues, Puzzle):
-        place = clues.solution._board.keywords
-        clues = json.dumps({**place, "closed": clues.closed, "clues": clues.clues})
-    elif not isinstance(clues, Iterable) or isinstance(clues, bytes | Mapping):
-        raise TypeError(f"give clues as rows or text, not as a {type(clues).__name__}")
-    elif not isinstance(clues, str):
-        clues = as_text(clues, '{"clues": [%s]}')
+    clues = clue_text(clues)
     given = {**keywords, "clues": clues, "hint": hint, "limit": limit, "time_limit": time_limit}
     found = run("solve", on_board(board, given))
     return build(
@@ -159,16 +172,24 @@ class Swap(Verdict, Result, Drawable):
     """A shortest swap, or a proof that there is none; it is true or false accordingly.
 
     Its picture is a handout with the answer, for which the search is run again.
+
+    Attributes:
+        verdict: "found" or "impossible".
+        length: In the unit of the `metric`.
+        metric: What was kept fewest: "moves" or "plays".
+        moves: Such as "a1-b3".
+        plays: The runs of moves by one knight, if those were counted.
+        reason: The verdict in words.
+        start: The rows of the first position.
+        goal: The rows of the last.
+        explanation: Why nothing is shorter, if `explain` asked for it.
     """
 
     verdict: Literal["found", "impossible"]
     length: int | None
-    """In the unit of the `metric`."""
     metric: Literal["moves", "plays"]
     moves: list[str] | None
-    """Such as "a1-b3"."""
     plays: list[str] | None = field(repr=False)
-    """The runs of moves by one knight, if those were counted."""
     reason: str = field(repr=False)
     start: list[str] = field(repr=False)
     goal: list[str] = field(repr=False)

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 from ._comparing import Quantity
 from ._counts import Prediction, Receipt, prediction
 from ._job import run, stream
-from ._keywords import Budget, Convention, Counting, Running, takes
-from ._places import on_board
+from ._keywords import Budget, Convention, Counting, Piece, Running, takes
+from ._places import with_conditions
 from ._results import Record, Result, build
 
 if TYPE_CHECKING:
@@ -24,10 +24,18 @@ _MOST_ROWS = 1 << 17
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Row(Quantity, Record):
-    """One line of a table, which compares with a number as its count does."""
+    """One line of a table, which compares with a number as its count does.
+
+    Attributes:
+        index: The size that varies, or with `offset` the line's number.
+        board: The size of its board, such as "3x10".
+        count: The number of tours.
+        rows: The rows of its board.
+        columns: The columns.
+        cells: The squares.
+    """
 
     index: int
-    """The size that varies, or with `offset` the line's number."""
     board: str
     count: int
     rows: int = field(repr=False)
@@ -52,7 +60,7 @@ class TableKeywords(Counting, total=False):
 
 
 def _table_request(given: Mapping[str, Any]) -> dict[str, Any]:
-    keywords = on_board(None, given)
+    keywords = with_conditions(None, given)
     step = 1 if keywords.get("step") is None else operator.index(keywords["step"])
     if step < 1:
         raise ValueError("step: give a positive whole number")
@@ -92,27 +100,55 @@ class Recurrence(Result):
     """The shortest rule a(n) = c1 a(n-1) + c2 a(n-2) + ... for the counts a(1), a(2), ...
 
     With a modulus, all its numbers are residues.
+
+    Attributes:
+        order: The number of coefficients.
+        proven: Whether it is known to hold for every length.
+        terms: How many terms were counted. The rule fits them all.
+        coefficients: c1, c2, ...
+        first_terms: The terms before the first that the rule gives.
+        numerator: Of the generating function: the coefficients of 1, x, x^2, ...
+        denominator: Likewise those of its denominator.
+        terms_to_prove: How many terms would prove it, unless that is past 64 bits.
+        first_columns: The columns of the board of a(1).
+        step: The columns that each term adds.
+        modulus: The prime that `mod` gave, if any.
+        convention: What was counted, in words.
+        receipt: How the terms were counted.
     """
 
     order: int
     proven: bool
-    """Whether it is known to hold for every length."""
     terms: int
-    """How many terms were counted. The rule fits them all."""
     coefficients: list[int]
-    """c1, c2, ..."""
     first_terms: list[int] = field(repr=False)
-    """The terms before the first that the rule gives."""
     numerator: list[int] = field(repr=False)
-    """Of the generating function: the coefficients of 1, x, x^2, ..."""
     denominator: list[int] = field(repr=False)
     terms_to_prove: int | None = field(repr=False)
     first_columns: int = field(repr=False)
-    """The columns of the board of a(1)."""
     step: int = field(repr=False)
     modulus: int | None = field(repr=False)
     convention: str = field(repr=False)
     receipt: Receipt = field(repr=False, compare=False)
+
+    def term(self, n: int) -> int:
+        """a(n), for n from 1. It takes about log2(n) steps, by the method of Bostan and Mori."""
+        n = operator.index(n)
+        if n < 1:
+            raise ValueError(f"n: the terms count from 1, not {n}")
+        numerator, denominator = self.numerator, self.denominator
+        while n and numerator:
+            mirror = [-it if power % 2 else it for power, it in enumerate(denominator)]
+            numerator = self._product(numerator, mirror)[n % 2 :: 2]
+            n //= 2
+            denominator = self._product(denominator, mirror)[::2] if n else []
+        return numerator[0] if numerator else 0
+
+    def _product(self, one: list[int], other: list[int]) -> list[int]:
+        product = [0] * (len(one) + len(other) - 1)
+        for (i, a), (j, b) in itertools.product(enumerate(one), enumerate(other)):
+            product[i + j] += a * b
+        return product if self.modulus is None else [it % self.modulus for it in product]
 
     def sequence(self) -> Generator[int, None, None]:
         """Yields a(1), a(2), ... without end, by the rule."""
@@ -126,7 +162,7 @@ class Recurrence(Result):
 
 
 class RecurrenceKeywords(Convention, Budget, Running, total=False):
-    piece: str | None
+    piece: Piece | None
     mod: int | None
     check: bool
 
@@ -146,7 +182,7 @@ def recurrence(
     `terms` are counted. A prime as `mod` reaches far longer recurrences.
     """
     given = {**keywords, "rows": rows, "step": step, "first": first, "terms": terms}
-    found = run("recurrence", on_board(None, given))
+    found = run("recurrence", with_conditions(None, given))
     coefficients, modulus = found["coefficients"], found["modulus"]
     return build(
         Recurrence,

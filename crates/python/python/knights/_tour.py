@@ -14,10 +14,12 @@ class Tour(Drawable, Sequence[Any]):
 
     It takes four bytes a square until `squares` or `grid` is asked for. It equals a tour, a list or
     a tuple of the same squares in the same order.
+
+    Attributes:
+        closed: Whether a move leads from its last square to its first.
     """
 
     closed: bool
-    """Whether a move leads from its last square to its first."""
 
     def __init__(self, place: Board | Graph, cells: bytes, closed: bool) -> None:
         self._place = place

@@ -1,15 +1,16 @@
 //! One function for each thing that Python can ask for.
 
 mod counts;
+mod graphs;
 mod puzzles;
 mod showing;
 mod strips;
 mod tours;
 mod verifying;
 
-use crate::job::Task;
+use crate::job::Routine;
 
-pub(crate) fn named(name: &str) -> Option<Task> {
+pub(crate) fn named(name: &str) -> Option<Routine> {
     Some(match name {
         "count" => counts::count,
         "predict" => counts::predict,
@@ -21,7 +22,10 @@ pub(crate) fn named(name: &str) -> Option<Task> {
         "tours" => tours::list,
         "exists" => tours::exists,
         "find" => tours::find,
+        "graph" => graphs::graph,
+        "degrees" => graphs::degrees,
         "verify" => verifying::verify,
+        "verify_path" => verifying::verify_path,
         "puzzle" => puzzles::puzzle,
         "solve" => puzzles::solve,
         "swap" => puzzles::swap,

@@ -1,33 +1,35 @@
 //! Clue puzzles and knight swaps.
 
 use knights_board::Watcher;
-use knights_census::{Kind, default_memory};
+use knights_census::default_memory;
 use knights_puzzle::clues::{Difficulty, Made, MakeError, Puzzle, Recipe};
 use knights_puzzle::print::Style;
 use knights_puzzle::swap::{Arrangement, Metric, Swap};
+use knights_report::front::Spelling;
 use knights_report::puzzles::{MadePuzzle, Settled, SolvedPuzzle, SwapReport};
-use knights_report::tours::Advice;
 use knights_tour::Tour;
 
 use super::showing::{format, given_tour};
-use super::verifying::reader;
 use crate::advice::{InKeywords, LIMIT_NAMES};
 use crate::fault::{Fault, Outcome};
-use crate::job::Work;
+use crate::job::Running;
 use crate::keywords::{Keywords, about};
-use crate::question::{kind, needed_board, on_board, packed_squares, piece, place, wrap};
+use crate::question::{of_board, packed, piece, question, reader, says_closed, wrap};
 use crate::value::Value;
 
 /// The most solutions that are counted unless asked otherwise.
 const SOLUTION_LIMIT: u32 = 1000;
 
 /// It has no result if the board has no such tour.
-pub(super) fn puzzle(keywords: &Keywords, work: &Work) -> Outcome {
+pub(super) fn puzzle(keywords: &Keywords, work: &Running) -> Outcome {
     let levels = [Difficulty::Easy, Difficulty::Medium, Difficulty::Hard].map(|it| (it.name(), it));
     let difficulty = keywords.choice("difficulty", &levels)?.unwrap_or(Difficulty::Easy);
     let seed = keywords.need("seed")?;
     let made = if keywords.cells.is_empty() {
-        let question = on_board(keywords, needed_board(keywords, work)?)?;
+        let question = question(keywords, work)?;
+        if !question.conditions.are_plain() {
+            return Err(Fault::invalid("a puzzle's end is one square"));
+        }
         Recipe { question, difficulty }.make(seed, work)
     } else {
         let tour = given_tour(keywords, work)?;
@@ -58,7 +60,7 @@ pub(super) fn puzzle(keywords: &Keywords, work: &Work) -> Outcome {
     }
 }
 
-fn chosen(tour: &Tour, clues: &[usize], work: &Work) -> Outcome {
+fn chosen(tour: &Tour, clues: &[usize], work: &Running) -> Outcome {
     let last = tour.squares().len();
     if let Some(step) = clues.iter().find(|step| !(1..=last).contains(step)) {
         return Err(about("clues", format!("{step} is not a step from 1 to {last}")));
@@ -74,13 +76,13 @@ fn chosen(tour: &Tour, clues: &[usize], work: &Work) -> Outcome {
 
 fn described(report: &MadePuzzle, solution: &Tour) -> Value {
     Value::shown(report)
-        .with("place", place(solution.board(), solution.piece()))
-        .with("tour", packed_squares(solution.squares(), solution.is_closed()))
+        .with("place", of_board(solution.board(), solution.piece()))
+        .with("tour", packed(solution.squares(), solution.is_closed()))
 }
 
-pub(super) fn solve(keywords: &Keywords, work: &Work) -> Outcome {
+pub(super) fn solve(keywords: &Keywords, work: &Running) -> Outcome {
     let grid = reader(keywords, work)?.clues(&keywords.need::<String>("clues")?)?;
-    let closed = kind(keywords)?.map(|kind| kind == Kind::Closed).or(grid.says_closed());
+    let closed = says_closed(keywords)?.or(grid.says_closed());
     let limit = keywords.positive("limit")?.unwrap_or(SOLUTION_LIMIT).into();
     let mut puzzle = Puzzle::blank(grid.board(), grid.piece(), closed == Some(true))?
         .numbered_from(grid.first_number() as usize);
@@ -101,13 +103,13 @@ pub(super) fn solve(keywords: &Keywords, work: &Work) -> Outcome {
     }
     let result = Value::shown(&report)
         .with("solutions", found.count)
-        .with("place", place(puzzle.board(), puzzle.piece()))
-        .with("tour", example.map(|tour| packed_squares(tour.squares(), tour.is_closed())));
+        .with("place", of_board(puzzle.board(), puzzle.piece()))
+        .with("tour", example.map(|tour| packed(tour.squares(), tour.is_closed())));
     work.answer(result)
 }
 
 /// With a format, its result is the picture.
-pub(super) fn swap(keywords: &Keywords, work: &Work) -> Outcome {
+pub(super) fn swap(keywords: &Keywords, work: &Running) -> Outcome {
     let position = |name| -> Outcome<Arrangement> {
         let (position, notes) = Arrangement::read(&keywords.need::<String>(name)?)?;
         notes.iter().for_each(|note| work.warn(note));

@@ -1,7 +1,7 @@
 //! Names, text and pictures for results that Python already holds.
 
 use knights_board::{Board, Square};
-use knights_census::default_memory;
+use knights_census::{BigUint, default_memory};
 use knights_draw::{Format, Picture, check_memory, check_size};
 use knights_puzzle::clues::Puzzle;
 use knights_report::counts::count_at;
@@ -9,7 +9,7 @@ use knights_report::{Grid, describe_board};
 use knights_tour::Tour;
 
 use crate::fault::{Fault, Outcome};
-use crate::job::Work;
+use crate::job::Running;
 use crate::keywords::{Keywords, about};
 use crate::question::{needed_board, piece};
 use crate::value::Value;
@@ -29,7 +29,7 @@ fn check_room(board: &Board, bytes_per_cell: u64) -> Outcome {
 }
 
 /// The name of each cell, and the grid of the squares' numbers.
-pub(super) fn layout(keywords: &Keywords, work: &Work) -> Outcome {
+pub(super) fn layout(keywords: &Keywords, work: &Running) -> Outcome {
     let board = needed_board(keywords, work)?;
     check_room(&board, LAYOUT_BYTES_PER_CELL)?;
     let names = (0..board.cell_count() as u32).map(|at| board.name(Square::new(at)));
@@ -37,13 +37,13 @@ pub(super) fn layout(keywords: &Keywords, work: &Work) -> Outcome {
     work.answer(Value::List(vec![Value::list(names), grid]))
 }
 
-pub(super) fn given_tour(keywords: &Keywords, work: &Work) -> Outcome<Tour> {
+pub(super) fn given_tour(keywords: &Keywords, work: &Running) -> Outcome<Tour> {
     let board = needed_board(keywords, work)?;
     Ok(Tour::new(board, piece(keywords)?, keywords.cells.clone(), keywords.flag("closed")?))
 }
 
 /// A numbered grid, under a line from which the readers take the board and the piece.
-pub(super) fn tour_text(keywords: &Keywords, work: &Work) -> Outcome {
+pub(super) fn tour_text(keywords: &Keywords, work: &Running) -> Outcome {
     let tour = given_tour(keywords, work)?;
     check_room(tour.board(), TEXT_BYTES_PER_CELL)?;
     let steps = tour.steps();
@@ -66,7 +66,7 @@ fn fitting_format(keywords: &Keywords, board: &Board, filled: bool) -> Outcome<F
     Ok(format)
 }
 
-pub(super) fn tour_picture(keywords: &Keywords, work: &Work) -> Outcome {
+pub(super) fn tour_picture(keywords: &Keywords, work: &Running) -> Outcome {
     let tour = given_tour(keywords, work)?;
     let format = fitting_format(keywords, tour.board(), false)?;
     let picture = Picture::tour(&tour, keywords.get::<String>("title")?.as_deref())?;
@@ -74,11 +74,11 @@ pub(super) fn tour_picture(keywords: &Keywords, work: &Work) -> Outcome {
 }
 
 /// The counts are those of `moves`, or without them of each square.
-pub(super) fn heat_map(keywords: &Keywords, work: &Work) -> Outcome {
+pub(super) fn heat_map(keywords: &Keywords, work: &Running) -> Outcome {
     let board = needed_board(keywords, work)?;
     let format = fitting_format(keywords, &board, true)?;
     let title: String = keywords.need("title")?;
-    let counts = keywords.counts.iter().cloned();
+    let counts = keywords.list::<BigUint>("counts")?;
     let picture = if keywords.has("moves") {
         let moves = keywords.each("moves", |name| board.parse_move(name))?;
         let counts: Vec<_> = moves.into_iter().zip(counts).collect();
@@ -90,7 +90,7 @@ pub(super) fn heat_map(keywords: &Keywords, work: &Work) -> Outcome {
     work.answer(Value::Bytes(picture.render(format)?))
 }
 
-pub(super) fn puzzle_picture(keywords: &Keywords, work: &Work) -> Outcome {
+pub(super) fn puzzle_picture(keywords: &Keywords, work: &Running) -> Outcome {
     let tour = given_tour(keywords, work)?;
     let clues: Vec<usize> = keywords.need("clues")?;
     let puzzle = Puzzle::from_tour(&tour, |step| clues.contains(&(step + 1)))?;

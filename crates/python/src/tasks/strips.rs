@@ -1,26 +1,27 @@
 //! Counts for many boards: tables and recurrences.
 
-use knights_census::{Census, Question};
+use knights_census::{Census, Place, Question};
 use knights_report::counts::{Sizes, StripRecurrence, Table};
+use knights_report::front::{Attempted, Typed};
 
-use super::counts::{predicted, receipt};
-use crate::advice::Asked;
+use super::counts::{counting, predicted, receipt};
+use crate::advice::InKeywords;
 use crate::fault::{Fault, Outcome};
-use crate::job::Work;
+use crate::job::Running;
 use crate::keywords::{Keywords, about};
-use crate::question::{on_board, options, wrap};
+use crate::question::{options, piece, typed, wrap};
 use crate::value::Value;
 
 /// Each board of a table by cells lists the holes of its last column.
 const MAX_HOLES: u64 = 1 << 24;
 
-fn question(keywords: &Keywords, sizes: Sizes, size: u32) -> Outcome<Question> {
+fn question(keywords: &Keywords, typed: &Typed, sizes: Sizes, size: u32) -> Outcome<Question> {
     let board = sizes.board(size)?.with_wrap(wrap(keywords)?.unwrap_or_default());
     Census::check_size(&board)?;
-    on_board(keywords, board)
+    Ok(typed.question(Place::Board(board, piece(keywords)?), &InKeywords)?)
 }
 
-fn rows(keywords: &Keywords) -> Outcome<(Sizes, Vec<Question>)> {
+fn rows(keywords: &Keywords, typed: &Typed) -> Outcome<(Sizes, Vec<Question>)> {
     let given = ["columns", "cells", "squares"].map(|name| keywords.has(name));
     let (name, sizes) = match (keywords.positive("rows")?, given) {
         (Some(rows), [true, false, false]) => ("columns", Sizes::Columns(rows)),
@@ -39,19 +40,20 @@ fn rows(keywords: &Keywords) -> Outcome<(Sizes, Vec<Question>)> {
         let problem = format!("rows times the number of sizes may come to {MAX_HOLES} at most");
         return Err(about(name, problem));
     }
-    let questions = numbers.into_iter().map(|size| question(keywords, sizes, size));
+    let questions = numbers.into_iter().map(|size| question(keywords, typed, sizes, size));
     Ok((sizes, questions.collect::<Outcome<_>>()?))
 }
 
 /// Its first result says only that the keywords are sound.
-pub(super) fn table(keywords: &Keywords, work: &Work) -> Outcome {
-    let (sizes, questions) = rows(keywords)?;
+pub(super) fn table(keywords: &Keywords, work: &Running) -> Outcome {
+    let typed = typed(keywords, work)?;
+    let (sizes, questions) = rows(keywords, &typed)?;
     let offset = keywords.get("offset")?;
-    let table = Table { questions: &questions, sizes, offset, ends: [None; 2] };
+    let table = Table { questions: &questions, sizes, offset, ends: [&[]; 2] };
     let options = options(keywords)?;
     work.send(Value::None)?;
     let counted = Census::new(&options, work).table(&questions, &mut |at, count| {
-        let board = &questions[at].board;
+        let board = questions[at].board();
         let row = Value::record()
             .with("index", table.row(at, count).index)
             .with("board", board.to_string())
@@ -60,30 +62,31 @@ pub(super) fn table(keywords: &Keywords, work: &Work) -> Outcome {
             .with("cells", board.square_count());
         work.send(row.with("count", count.clone()))
     });
-    counted.map(drop).map_err(|error| Fault::of_census(error, Asked::Count))
+    counted.map(drop).map_err(|error| Fault::of_census(error, counting(&options)))
 }
 
-pub(super) fn predict_table(keywords: &Keywords, work: &Work) -> Outcome {
-    let (sizes, questions) = rows(keywords)?;
-    let ends: [Option<String>; 2] = [keywords.get("start")?, keywords.get("end")?];
-    let ends = ends.each_ref().map(Option::as_deref);
+pub(super) fn predict_table(keywords: &Keywords, work: &Running) -> Outcome {
+    let typed = typed(keywords, work)?;
+    let (sizes, questions) = rows(keywords, &typed)?;
+    let (ends, options) = ([&typed.from[..], &typed.to], options(keywords)?);
     let table = Table { questions: &questions, sizes, offset: None, ends };
-    let prediction = Census::new(&options(keywords)?, work).predict_table(&questions);
-    let prediction = prediction.map_err(|error| Fault::of_census(error, Asked::Count))?;
-    work.answer(predicted(table.subject(), &prediction))
+    let prediction = Census::new(&options, work).predict_table(&questions);
+    let prediction = prediction.map_err(|error| Fault::of_census(error, counting(&options)))?;
+    work.answer(predicted(table.subject(), &prediction, counting(&options)))
 }
 
-pub(super) fn recurrence(keywords: &Keywords, work: &Work) -> Outcome {
+pub(super) fn recurrence(keywords: &Keywords, work: &Running) -> Outcome {
     let rows = keywords.positive("rows")?.ok_or_else(|| about("rows", "give a number"))?;
     let step = keywords.positive("step")?.unwrap_or(1);
     let columns = keywords.positive("first")?.unwrap_or(step);
-    let first = question(keywords, Sizes::Columns(rows), columns)?;
-    if question(keywords, Sizes::Columns(rows), columns + 1)?.statement() != first.statement() {
+    let typed = typed(keywords, work)?;
+    let first = question(keywords, &typed, Sizes::Columns(rows), columns)?;
+    if question(keywords, &typed, Sizes::Columns(rows), columns + 1)?.named() != first.named() {
         let problem = "a recurrence needs squares that stay put, which the right corners do not";
         return Err(Fault::invalid(problem));
     }
     let terms = keywords.get("terms")?.unwrap_or(0);
-    let asked = if first.modulus.is_some() { Asked::Other } else { Asked::Recurrence };
+    let asked = Attempted::Recurrence { is_exact: first.modulus.is_none() };
     let found = Census::new(&options(keywords)?, work).recurrence(&first, step, terms);
     let found = found.map_err(|error| Fault::of_census(error, asked))?;
     let result = Value::record()

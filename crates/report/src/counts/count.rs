@@ -1,12 +1,12 @@
 use std::fmt::{self, Display};
 
 use knights_board::words::grouped;
-use knights_board::{Square, Symmetry, Wrap};
-use knights_census::{BigUint, Breakdown, Kind, Question, Report};
+use knights_board::{Square, Wrap, printable};
+use knights_census::{BigUint, Breakdown, Conditions, Question, Report};
 use serde::Serialize;
 
 use super::Subject;
-use super::pairs::Pairs;
+use super::pairs::{Pairs, write_columns};
 use super::receipt::ReceiptFields;
 use crate::{AsText, Grid, describe_board};
 
@@ -22,7 +22,7 @@ pub struct Count<'a> {
     subject: Subject,
     count: AsText<&'a BigUint>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    by_start: Option<Grid<'a, AsText<&'a BigUint>>>,
+    by_start: Option<Starts<'a>>,
     #[serde(flatten)]
     pairs: Option<Pairs<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,20 +34,39 @@ pub struct Count<'a> {
     receipt: ReceiptFields<'a>,
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Starts<'a> {
+    OfBoard(Grid<'a, AsText<&'a BigUint>>),
+    OfGraph(Vec<Start<'a>>),
+}
+
+#[derive(Serialize)]
+struct Start<'a> {
+    vertex: String,
+    count: AsText<&'a BigUint>,
+}
+
 impl<'a> Count<'a> {
     /// The result that shows a report.
     pub fn new(report: &'a Report) -> Count<'a> {
         let question = &report.question;
-        let grid = |counts| Grid::new(&question.board, move |at| AsText(count_at(counts, at)));
+        let start = |(at, count): &'a (Square, BigUint)| Start {
+            vertex: question.place.name(*at),
+            count: AsText(count),
+        };
+        let starts = |counts: &'a [(Square, BigUint)]| match question.place.as_board() {
+            Some((board, _)) => {
+                Some(Starts::OfBoard(Grid::new(board, |at| AsText(count_at(counts, at)))))
+            }
+            None => question.by_start.then(|| Starts::OfGraph(counts.iter().map(start).collect())),
+        };
         Count {
             report,
             subject: Subject::new(question),
             count: AsText(&report.count),
-            by_start: report.by_start.as_deref().map(grid),
-            pairs: report.pairs.as_ref().and_then(|pairs| {
-                let name = |at| question.board.name(at);
-                Pairs::new(question.breakdown, pairs, name, |ends| ends.map(name).join("-"))
-            }),
+            by_start: report.by_start.as_deref().and_then(starts),
+            pairs: Pairs::new(report),
             reason: report.reason.as_deref(),
             symmetry: report.fixed.as_deref().map(|fixed| Group::new(report, fixed)),
             convention: question.convention(),
@@ -55,42 +74,77 @@ impl<'a> Count<'a> {
         }
     }
 
-    /// The two lines above a picture of the counts by move, or else from each square.
+    /// The two lines above a picture of a board's counts by move, or else from each square.
     pub fn heat_map_title(&self) -> String {
         let question = &self.report.question;
-        let (tours, board) = (question.statement().tours(), describe_board(&question.board));
+        let (tours, board) = (question.named().tours(), describe_board(question.board()));
         let direction = if question.is_directed() { "Directed" } else { "Undirected" };
         match question.breakdown {
             Some(Breakdown::Moves) => {
-                format!("{direction} {tours}, by move\n{board}; {}", question.piece)
+                format!("{direction} {tours}, by move\n{board}; {}", question.piece())
             }
-            _ => format!("Directed {tours}, by start\n{board}; {}", question.piece),
+            _ => format!("Directed {tours}, by start\n{board}; {}", question.piece()),
+        }
+    }
+}
+
+impl Count<'_> {
+    /// The line for one graph of many.
+    fn write_line(&self, out: &mut fmt::Formatter<'_>, code: &str) -> fmt::Result {
+        write!(out, "{code} {}", self.count.0)?;
+        if let Some(Starts::OfGraph(starts)) = &self.by_start {
+            starts.iter().try_for_each(|start| write!(out, " {}", start.count.0))?;
+        }
+        let mut pairs = self.pairs.iter().flat_map(Pairs::each);
+        pairs.try_for_each(|pair| write!(out, " {}:{}", pair.name, pair.count.0))?;
+        writeln!(out)
+    }
+
+    fn write_starts(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Report { question, count, by_start, .. } = self.report;
+        match (&self.by_start, by_start) {
+            (Some(Starts::OfGraph(starts)), _) => {
+                let names = Vec::from_iter(starts.iter().map(|start| printable(&start.vertex)));
+                let width = names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+                writeln!(out, "\nDirected tours from each vertex:")?;
+                let mut rows = names.iter().zip(starts);
+                rows.try_for_each(|(name, it)| {
+                    writeln!(out, "  {name:width$}  {}", grouped(it.count.0))
+                })
+            }
+            (Some(Starts::OfBoard(_)), Some(counts)) => {
+                let is_welcome = count.bits() > 0
+                    && !question.distinct
+                    && question.board().columns() <= MAX_UNASKED_COLUMNS;
+                let grid = Grid::new(question.board(), |square| grouped(count_at(counts, square)));
+                match question.by_start || is_welcome {
+                    true => write!(out, "\nDirected tours from each square:\n{grid}"),
+                    false => Ok(()),
+                }
+            }
+            _ => Ok(()),
         }
     }
 }
 
 impl Display for Count<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Report { question, count, by_start, .. } = self.report;
-        writeln!(out, "{}{}", self.subject, grouped(count))?;
-        if let Some(reason) = self.reason {
-            writeln!(out, "There is none: {reason}.")?;
+        if let Some(code) = self.subject.code() {
+            return self.write_line(out, code);
         }
-        let one_end = question.from.is_some() != question.to.is_some();
-        if question.kind == Kind::Closed && (one_end || question.by_start) {
+        writeln!(out, "{}{}", self.subject, grouped(self.count.0))?;
+        if let Some(reason) = self.reason {
+            writeln!(out, "There is none: {}.", printable(reason))?;
+        }
+        let question @ Question { place, conditions, .. } = &self.report.question;
+        let one_end = conditions.from.is_empty() != conditions.to.is_empty();
+        let is_on_cycles = question.is_closed() && !conditions.have_order();
+        if is_on_cycles && (one_end || question.by_start) && place.as_board().is_some() {
             let note = "A closed tour passes through every square";
             writeln!(out, "{note}, so every start gives the same count.")?;
         }
-        if let Some(group) = &self.symmetry {
-            write!(out, "\n{group}")?;
-        }
-        let welcome = count.bits() > 0
-            && !question.distinct
-            && question.board.columns() <= MAX_UNASKED_COLUMNS;
-        if let Some(counts) = by_start.as_ref().filter(|_| question.by_start || welcome) {
-            let grid = Grid::new(&question.board, |square| grouped(count_at(counts, square)));
-            write!(out, "\nDirected tours from each square:\n{grid}")?;
-        }
+        self.symmetry.iter().try_for_each(|group| write!(out, "\n{group}"))?;
+        self.write_starts(out)?;
         self.pairs.iter().try_for_each(|pairs| pairs.fmt(out))?;
         write!(out, "{}", self.receipt)
     }
@@ -103,16 +157,22 @@ pub fn count_at(counts: &[(Square, BigUint)], square: Square) -> &BigUint {
 
 /// Whether a question names squares or moves, which only some of the board's symmetries may keep.
 pub(super) fn limits_symmetries(question: &Question) -> bool {
-    let ends = usize::from(question.from.is_some()) + usize::from(question.to.is_some());
-    !(question.required.is_empty() && question.forbidden.is_empty())
-        || ends > usize::from(question.kind == Kind::Closed)
+    let Conditions { from, to, via, required, forbidden, clues, .. } = &question.conditions;
+    let ends = usize::from(!from.is_empty()) + usize::from(!to.is_empty());
+    !(required.is_empty() && forbidden.is_empty() && via.is_empty() && clues.is_empty())
+        || ends > usize::from(question.is_closed())
+}
+
+/// Whether the board's symmetries have shifts among them.
+fn has_shifts(question: &Question) -> bool {
+    question.place.as_board().is_some_and(|(board, _)| board.wrap() != Wrap::None)
 }
 
 /// The symmetries by which a question's tours are alike.
 pub(super) fn group_name(question: &Question) -> String {
-    let motions = match question.board.wrap() {
-        Wrap::None => "rotations and reflections",
-        _ => "rotations, reflections and shifts",
+    let motions = match has_shifts(question) {
+        false => "rotations and reflections",
+        true => "rotations, reflections and shifts",
     };
     let which = if limits_symmetries(question) { " that keep the constraints" } else { "" };
     format!("the board's {motions}{which}")
@@ -135,9 +195,9 @@ struct Term<'a> {
 }
 
 impl<'a> Group<'a> {
-    fn new(report: &'a Report, fixed: &'a [(Symmetry, BigUint)]) -> Group<'a> {
-        let term = |(symmetry, count): &'a (Symmetry, BigUint)| Term {
-            symmetry: symmetry.to_string(),
+    fn new(report: &'a Report, fixed: &'a [(String, BigUint)]) -> Group<'a> {
+        let term = |(symmetry, count): &'a (String, BigUint)| Term {
+            symmetry: symmetry.clone(),
             count: AsText(count),
         };
         Group {
@@ -149,7 +209,7 @@ impl<'a> Group<'a> {
     }
 }
 
-impl Display for Group<'_> {
+impl<'a> Display for Group<'a> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Report { question, classes, .. } = self.report;
         let tours = if question.is_directed() { "Directed" } else { "Undirected" };
@@ -157,18 +217,15 @@ impl Display for Group<'_> {
         // Shifts make hundreds of symmetries, so the first of each class stands for the rest.
         let mut lines: Vec<(&Term, usize)> = Vec::new();
         for (term, &class) in self.fixed.iter().zip(classes) {
-            match lines.get_mut(class).filter(|_| question.board.wrap() != Wrap::None) {
+            match lines.get_mut(class).filter(|_| has_shifts(question)) {
                 Some((_, others)) => *others += 1,
                 None => lines.push((term, 0)),
             }
         }
-        let row = |(term, others): (&Term, usize)| {
+        let row = |&(term, others): &(&Term<'a>, usize)| {
             let rest = if others == 0 { String::new() } else { format!(" (and {others} like it)") };
-            (term.symmetry.clone() + &rest, grouped(term.count.0))
+            (term.symmetry.clone() + &rest, term.count.0)
         };
-        let rows: Vec<_> = lines.into_iter().map(row).collect();
-        let left = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
-        let right = rows.iter().map(|(_, count)| count.len()).max().unwrap_or(0);
-        rows.iter().try_for_each(|(name, count)| writeln!(out, "  {name:left$}  {count:>right$}"))
+        write_columns(out, lines.iter().map(row))
     }
 }

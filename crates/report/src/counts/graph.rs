@@ -22,15 +22,16 @@ pub struct Degrees<'a> {
 }
 
 impl<'a> Degrees<'a> {
-    /// The degrees in a question's graph.
-    pub fn new(question: &'a Question, tours: &'a TourGraph) -> Degrees<'a> {
-        let degree = |square| tours.moves.vertex(square).map_or(0, |at| tours.graph.degree(at));
+    /// The degrees in the graph of a question about a board.
+    pub fn new(tours: &'a TourGraph) -> Degrees<'a> {
+        let question = tours.question();
+        let degree = |square| tours.graph.degree(tours.vertex(square));
         Degrees {
-            description: describe_board(&question.board),
-            board: question.board.to_string(),
-            piece: question.piece.to_string(),
+            description: describe_board(question.board()),
+            board: question.board().to_string(),
+            piece: question.piece().to_string(),
             moves: tours.graph.edges().len(),
-            grid: Grid::new(&question.board, degree),
+            grid: Grid::new(question.board(), degree),
         }
     }
 }
@@ -63,7 +64,7 @@ pub struct GraphExport<'a> {
 }
 
 #[derive(Serialize)]
-struct GraphFields<'a> {
+struct ExportFields<'a> {
     #[serde(flatten)]
     subject: Subject,
     vertices: &'a [String],
@@ -74,7 +75,7 @@ struct GraphFields<'a> {
 impl<'a> GraphExport<'a> {
     /// The vertices of `graph` are the board's squares, and perhaps then the hub.
     pub fn new(question: &'a Question, graph: &'a Graph, form: GraphForm) -> GraphExport<'a> {
-        let board = &question.board;
+        let board = question.board();
         let mut names: Vec<_> = board.squares().map(|square| board.name(square)).collect();
         names.resize(graph.vertex_count(), "hub".to_owned());
         GraphExport { question, graph, names, form }
@@ -89,7 +90,7 @@ impl<'a> GraphExport<'a> {
     }
 
     fn title(&self) -> String {
-        format!("{}; {}", describe_board(&self.question.board), self.question.piece)
+        format!("{}; {}", describe_board(self.question.board()), self.question.piece())
     }
 
     fn edges(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -116,7 +117,7 @@ impl<'a> GraphExport<'a> {
     }
 
     fn dot(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let board = &self.question.board;
+        let board = self.question.board();
         writeln!(out, "graph moves {{\n  label=\"{}\";", self.title())?;
         for (square, name) in board.squares().zip(&self.names) {
             let at = board.position(square);
@@ -146,7 +147,7 @@ impl Display for GraphExport<'_> {
 
 impl Serialize for GraphExport<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        let fields = GraphFields {
+        let fields = ExportFields {
             subject: Subject::new(self.question),
             vertices: &self.names,
             edges: List::new(|| self.graph.edges().iter().map(|edge| self.ends(edge))),

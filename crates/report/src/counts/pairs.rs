@@ -1,92 +1,87 @@
 use std::fmt::{self, Display};
 
-use knights_board::printable;
 use knights_board::words::grouped;
-use knights_census::{BigUint, Breakdown};
+use knights_board::{Square, printable};
+use knights_census::{BigUint, Breakdown, Report};
 use serde::Serialize;
 
 use crate::AsText;
 
 /// A count for each move, or for each two ends.
 #[derive(Serialize)]
-#[serde(rename_all = "snake_case")]
 pub(super) enum Pairs<'a> {
-    ByMove(Vec<MoveCount<'a>>),
-    ByEnds(Vec<EndsCount<'a>>),
+    #[serde(rename = "by_move")]
+    Moves(Vec<Pair<'a>>),
+    #[serde(rename = "by_ends")]
+    Ends(Vec<Pair<'a>>),
+    #[serde(rename = "by_ends")]
+    FirstAndLast(Vec<Pair<'a>>),
 }
 
 #[derive(Serialize)]
-pub(super) struct MoveCount<'a> {
-    r#move: String,
-    count: AsText<&'a BigUint>,
-}
-
-#[derive(Serialize)]
-pub(super) struct EndsCount<'a> {
-    ends: [String; 2],
+pub(super) struct Pair<'a> {
     #[serde(skip)]
-    name: String,
-    count: AsText<&'a BigUint>,
+    pub(super) name: String,
+    #[serde(flatten)]
+    key: Key,
+    pub(super) count: AsText<&'a BigUint>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Key {
+    Move(String),
+    Ends([String; 2]),
 }
 
 impl<'a> Pairs<'a> {
-    pub(super) fn new<At: Copy>(
-        breakdown: Option<Breakdown>,
-        counts: &'a [([At; 2], BigUint)],
-        name: impl Fn(At) -> String,
-        pair_name: impl Fn([At; 2]) -> String,
-    ) -> Option<Pairs<'a>> {
-        let named = counts.iter().map(|(ends, count)| (*ends, AsText(count)));
-        Some(match breakdown? {
-            Breakdown::Moves => Pairs::ByMove(
-                named.map(|(ends, count)| MoveCount { r#move: pair_name(ends), count }).collect(),
-            ),
-            Breakdown::Ends => Pairs::ByEnds(
-                named
-                    .map(|(ends, count)| EndsCount {
-                        ends: ends.map(&name),
-                        name: pair_name(ends),
-                        count,
-                    })
-                    .collect(),
-            ),
+    pub(super) fn new(Report { question, pairs, .. }: &'a Report) -> Option<Pairs<'a>> {
+        let (place, breakdown) = (&question.place, question.breakdown?);
+        let move_name = place.move_namer();
+        let pair = |(ends, count): &'a ([Square; 2], BigUint)| {
+            let joined = move_name(*ends);
+            let name = printable(&joined).into_owned();
+            let key = match breakdown {
+                Breakdown::Moves => Key::Move(joined),
+                Breakdown::Ends => Key::Ends(ends.map(|end| place.name(end))),
+            };
+            Pair { name, key, count: AsText(count) }
+        };
+        let pairs = pairs.as_ref()?.iter().map(pair).collect();
+        Some(match breakdown {
+            Breakdown::Moves => Pairs::Moves(pairs),
+            Breakdown::Ends if place.has_arcs() => Pairs::FirstAndLast(pairs),
+            Breakdown::Ends => Pairs::Ends(pairs),
         })
     }
-}
 
-impl Pairs<'_> {
-    /// Each pair's name, such as `a1-b3`, and its count.
-    pub(super) fn rows(&self) -> Vec<(String, &BigUint)> {
-        match self {
-            Pairs::ByMove(all) => {
-                all.iter().map(|it| (printable(&it.r#move).into(), it.count.0)).collect()
-            }
-            Pairs::ByEnds(all) => {
-                all.iter().map(|it| (printable(&it.name).into(), it.count.0)).collect()
-            }
-        }
+    pub(super) fn each(&self) -> &[Pair<'a>] {
+        let (Pairs::Moves(pairs) | Pairs::Ends(pairs) | Pairs::FirstAndLast(pairs)) = self;
+        pairs
     }
 }
 
 impl Display for Pairs<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write(out, false)
+        let heading = match self {
+            Pairs::Moves(_) => "Tours that use each move",
+            Pairs::Ends(_) => "Undirected tours between each two ends",
+            Pairs::FirstAndLast(_) => "Tours from each first vertex to each last",
+        };
+        if !self.each().is_empty() {
+            writeln!(out, "\n{heading}:")?;
+        }
+        write_columns(out, self.each().iter().map(|it| (it.name.clone(), it.count.0)))
     }
 }
 
-impl Pairs<'_> {
-    pub(super) fn write(&self, out: &mut fmt::Formatter<'_>, follows_arcs: bool) -> fmt::Result {
-        let heading = match self {
-            Pairs::ByMove(_) => "Tours that use each move",
-            Pairs::ByEnds(_) if follows_arcs => "Tours from each first vertex to each last",
-            Pairs::ByEnds(_) => "Undirected tours between each two ends",
-        };
-        let rows = Vec::from_iter(self.rows().into_iter().map(|(name, n)| (name, grouped(n))));
-        if !rows.is_empty() {
-            writeln!(out, "\n{heading}:")?;
-        }
-        let left = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-        let right = rows.iter().map(|(_, count)| count.len()).max().unwrap_or(0);
-        rows.iter().try_for_each(|(name, count)| writeln!(out, "  {name:left$}  {count:>right$}"))
-    }
+/// Names on the left, and their counts aligned on the right.
+pub(super) fn write_columns<'a>(
+    out: &mut fmt::Formatter<'_>,
+    rows: impl Iterator<Item = (String, &'a BigUint)>,
+) -> fmt::Result {
+    let rows = Vec::from_iter(rows.map(|(name, count)| (name, grouped(count))));
+    let left = rows.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let right = rows.iter().map(|(_, count)| count.len()).max().unwrap_or(0);
+    rows.iter().try_for_each(|(name, count)| writeln!(out, "  {name:left$}  {count:>right$}"))
 }

@@ -2,10 +2,10 @@ use std::fmt::{self, Display};
 use std::ops::Not;
 
 use knights_board::Piece;
-use knights_board::words::{grouped, plural};
-use knights_census::{Direction, Kind, Question, ReadGraph, Statement};
-use serde::Serialize;
+use knights_census::{Conditions, Direction, Kind, Named, Question};
+use serde::{Serialize, Serializer};
 
+use crate::parts::place::PlaceFields;
 use crate::{AsText, BoardFields, describe_board};
 
 /// What a result is about. As text it is the result's heading.
@@ -14,27 +14,31 @@ pub struct Subject {
     #[serde(skip)]
     heading: String,
     #[serde(flatten)]
-    board: Option<BoardFields>,
-    #[serde(flatten)]
-    pub(super) graph: Option<GraphFields>,
+    place: PlaceFields,
     kind: &'static str,
     directed: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     drawing: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    from: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    to: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_many")]
+    from: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_many")]
+    to: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    via: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     require: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     forbid: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    clues: Vec<(usize, String)>,
+    #[serde(skip_serializing_if = "Not::not")]
+    magic: bool,
     #[serde(skip_serializing_if = "Not::not")]
     strictly_open: bool,
     #[serde(skip_serializing_if = "Not::not")]
     distinct: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    with_symmetry: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "one_or_many")]
+    with_symmetry: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     direction: Option<AsText<Direction>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,71 +48,30 @@ pub struct Subject {
     convention: Option<String>,
 }
 
-/// Which graph a result is for.
-#[derive(Clone, Debug, Serialize)]
-pub(super) struct GraphFields {
-    vertices: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    edges: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) arcs: Option<usize>,
-    graph_checksum: String,
-    /// A graph with a code may be one of many, so its text is a line that begins with the code.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(super) graph6: Option<String>,
-}
-
-impl GraphFields {
-    pub(super) fn new(graph: &ReadGraph) -> GraphFields {
-        let question = &graph.question;
-        let forbidden = question.statement().forbidden.len();
-        let arcs = question.arc_count().map(|arcs| arcs + forbidden);
-        GraphFields {
-            vertices: question.graph.vertex_count(),
-            edges: arcs.is_none().then(|| question.graph.edges().len() + forbidden),
-            arcs,
-            graph_checksum: graph.checksum.clone(),
-            graph6: graph.code.clone(),
-        }
-    }
-}
-
-impl Display for GraphFields {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let noun = if self.vertices == 1 { "vertex" } else { "vertices" };
-        let links = match self.arcs {
-            Some(arcs) => plural(arcs, "arc"),
-            None => plural(self.edges.unwrap_or(0), "edge"),
-        };
-        write!(out, "{} {noun}, {links}", grouped(self.vertices))
-    }
+fn one_or_many<S: Serializer>(names: &[String], out: S) -> Result<S::Ok, S::Error> {
+    if let [only] = names { only.serialize(out) } else { names.serialize(out) }
 }
 
 impl Subject {
     /// One question. A board with holes is shown as it was read.
     pub fn new(question: &Question) -> Subject {
-        let Question { board, piece, .. } = question;
+        let (place, board) = (PlaceFields::new(&question.place), question.place.as_board());
+        let words = match &place {
+            PlaceFields::Board(_) => with_piece(describe_board(question.board()), question.piece()),
+            PlaceFields::Graph(graph) => graph.to_string(),
+        };
+        let holed = board.filter(|(board, _)| board.hole_count() > 0);
         Subject {
-            board: Some(BoardFields::new(board, piece)),
-            drawing: if board.holes().is_empty() { Vec::new() } else { board.drawing() },
-            ..Subject::stating(with_piece(describe_board(board), piece), question.statement())
+            drawing: holed.map_or(Vec::new(), |(board, _)| board.drawing()),
+            convention: None,
+            ..Subject::stating(place, words, question, question.named())
         }
-    }
-
-    /// The question about a graph.
-    pub fn of_graph(graph: &ReadGraph) -> Subject {
-        let fields = GraphFields::new(graph);
-        let subject = Subject::stating(fields.to_string(), graph.question.statement());
-        Subject { graph: Some(fields), ..subject }
     }
 
     /// Questions that differ from `first` only in their `boards`.
-    pub(super) fn of_table(first: &Question, boards: String, statement: Statement) -> Subject {
-        Subject {
-            board: Some(BoardFields::without_size(&first.board, &first.piece)),
-            convention: Some(statement.to_string()),
-            ..Subject::stating(with_piece(boards, &first.piece), statement)
-        }
+    pub(super) fn of_table(first: &Question, boards: String, named: Named) -> Subject {
+        let place = PlaceFields::Board(BoardFields::without_size(first.board(), first.piece()));
+        Subject::stating(place, with_piece(boards, first.piece()), first, named)
     }
 
     /// With one more clause in its convention.
@@ -121,27 +84,42 @@ impl Subject {
 
     /// The line of graph6 or sparse6 that the graph came from.
     pub(super) fn code(&self) -> Option<&str> {
-        self.graph.as_ref()?.graph6.as_deref()
+        self.place.code()
     }
 
-    fn stating(place: String, statement: Statement) -> Subject {
+    fn stating(place: PlaceFields, words: String, question: &Question, named: Named) -> Subject {
+        let convention = format!("{}; {}", named.tours(), question.sameness());
+        let Conditions {
+            kind,
+            from,
+            to,
+            via,
+            required,
+            forbidden,
+            clues,
+            magic,
+            symmetries,
+            direction,
+        } = named;
         Subject {
-            heading: format!("{place}; {statement}"),
-            board: None,
-            graph: None,
-            kind: if statement.kind == Kind::Closed { "closed" } else { "open" },
-            directed: statement.directed,
+            heading: format!("{words}; {convention}"),
+            place,
+            kind: if kind == Kind::Closed { "closed" } else { "open" },
+            directed: question.is_directed(),
             drawing: Vec::new(),
-            from: statement.from,
-            to: statement.to,
-            require: statement.required,
-            forbid: statement.forbidden,
-            strictly_open: statement.kind == Kind::StrictlyOpen,
-            distinct: statement.distinct,
-            with_symmetry: statement.symmetry.map(|motion| motion.to_string()),
-            direction: statement.direction.map(AsText),
-            modulus: statement.modulus,
-            convention: None,
+            from,
+            to,
+            via,
+            require: required,
+            forbid: forbidden,
+            clues,
+            magic,
+            strictly_open: kind == Kind::StrictlyOpen,
+            distinct: question.distinct,
+            with_symmetry: symmetries.iter().map(ToString::to_string).collect(),
+            direction: direction.map(AsText),
+            modulus: question.modulus,
+            convention: Some(convention),
         }
     }
 }

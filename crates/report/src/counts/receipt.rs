@@ -162,7 +162,7 @@ impl DryRun<'_> {
             disk_budget: prediction.disk_budget,
             // JSON has no infinity.
             predicted_cpu_seconds: prediction.cpu_seconds.min(f64::MAX),
-            refusal: prediction.refused.as_ref().map(advised),
+            refusal: prediction.refusal.as_ref().map(advised),
             version: VERSION,
         }
     }

@@ -31,16 +31,16 @@ impl<'a> StripRecurrence<'a> {
     /// The result that shows a recurrence.
     pub fn new(found: &'a Recurrence) -> StripRecurrence<'a> {
         let Recurrence { first, step, .. } = found;
-        let columns = first.board.columns();
+        let columns = first.board().columns();
         let lengths = (0..3).map(|at| u64::from(columns) + at * u64::from(*step));
-        let boards = Vec::from_iter(lengths.map(|it| format!("{}x{it}", first.board.rows())));
+        let boards = Vec::from_iter(lengths.map(|it| format!("{}x{it}", first.board().rows())));
         let boards = format!("{}, ... for n = 1, 2, 3, ...", boards.join(", "));
         let negated = found.coefficients.iter().map(|coefficient| match first.modulus {
             Some(modulus) => (modulus - coefficient) % modulus,
             None => -coefficient,
         });
         StripRecurrence {
-            subject: Subject::of_table(first, boards, first.statement()),
+            subject: Subject::of_table(first, boards, first.named()),
             first_columns: columns,
             step: *step,
             order: found.coefficients.len(),

@@ -1,10 +1,11 @@
 use knights_board::words::grouped;
-use knights_board::{Square, Wrap};
-use knights_census::Question;
+use knights_board::{Board, Piece, Square, Wrap, printable};
+use knights_census::{Place, Question};
 use serde::Serialize;
 
+use crate::parts::place::PlaceFields;
 use crate::parts::values::to_json;
-use crate::{BoardFields, Grid, describe_board};
+use crate::{Grid, describe_board};
 
 /// The forms of a stream of tours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,98 +22,101 @@ pub enum TourForm {
 
 impl TourForm {
     /// The JSON of the tour with this number, from 1.
-    pub(super) fn json_item(self, number: u64, tour: &impl Serialize) -> String {
+    fn json_item(self, number: u64, tour: &impl Serialize) -> String {
         match self {
             TourForm::Json => format!("{}\n{}", if number == 1 { "[" } else { "," }, to_json(tour)),
             _ => to_json(tour) + "\n",
         }
     }
-
-    pub(super) fn end(self, tours: u64) -> &'static str {
-        if self == TourForm::Json && tours > 0 { "\n]\n" } else { "" }
-    }
 }
 
-/// Listed or sampled tours, which are written one at a time.
-pub struct TourStream<'a> {
-    question: &'a Question,
+/// Listed or sampled tours of one question or several, which are written one at a time.
+pub struct TourStream {
     form: TourForm,
-    fields: BoardFields,
-    /// By cell. Naming the squares anew for each tour would cost more than finding it.
-    names: Vec<String>,
     length: u64,
 }
 
-/// One tour of a stream.
-#[derive(Serialize)]
-pub struct ListedTour<'a> {
-    #[serde(flatten)]
-    board: &'a BoardFields,
-    closed: bool,
-    moves: Vec<&'a str>,
-    grid: Grid<'a, usize>,
+/// What all the tours of one question have in common.
+pub struct TourWriter<'a> {
+    place: &'a Place,
+    fields: PlaceFields,
+    /// By cell. Naming the squares anew for each tour would cost more than finding it.
+    names: Vec<String>,
+    could_close: Box<ClosingTest<'a>>,
 }
 
-impl<'a> TourStream<'a> {
-    /// A stream of tours that answer `question`.
-    pub fn new(question: &'a Question, form: TourForm) -> TourStream<'a> {
-        let board = &question.board;
-        let names = (0..board.cell_count() as u32).map(|at| board.name(Square::new(at))).collect();
-        let fields = BoardFields::new(board, &question.piece);
-        TourStream { question, form, fields, names, length: 0 }
-    }
+type ClosingTest<'a> = dyn Fn(&[Square]) -> bool + 'a;
 
-    /// How many tours it has had.
-    pub fn length(&self) -> u64 {
-        self.length
-    }
+#[derive(Serialize)]
+struct ListedTour<'a> {
+    #[serde(flatten)]
+    place: &'a PlaceFields,
+    closed: bool,
+    moves: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grid: Option<Grid<'a, usize>>,
+}
 
-    /// A tour as a value.
-    pub fn tour(&self, tour: &[Square]) -> ListedTour<'_> {
-        ListedTour {
-            board: &self.fields,
-            closed: self.question.could_close(tour),
-            moves: self.moves(tour),
-            grid: self.grid(tour),
-        }
+impl TourStream {
+    /// As text, a tour of a graph is a line of vertices.
+    pub fn new(form: TourForm) -> TourStream {
+        TourStream { form, length: 0 }
     }
 
     /// What to write for the next tour.
-    pub fn push(&mut self, tour: &[Square]) -> String {
+    pub fn push(&mut self, writer: &TourWriter, tour: &[Square]) -> String {
         self.length += 1;
-        let first = self.length == 1;
-        match self.form {
-            TourForm::Text => {
-                let above = if first { self.title() } else { "\n".to_owned() };
-                format!("{above}Tour {}\n{}", grouped(self.length), self.grid(tour))
+        let moves =
+            || tour.iter().map(|square| writer.names[square.index()].as_str()).collect::<Vec<_>>();
+        let line = || printable(&moves().join(" ")).into_owned();
+        match (self.form, writer.fields.code()) {
+            (TourForm::Text, Some(code)) => format!("{code} {}\n", line()),
+            (TourForm::Text, None) if let Some(grid) = writer.grid(tour) => {
+                let above = if self.length == 1 { writer.title() } else { "\n".to_owned() };
+                format!("{above}Tour {}\n{grid}", grouped(self.length))
             }
-            TourForm::Moves => self.moves(tour).join(" ") + "\n",
-            form => form.json_item(self.length, &self.tour(tour)),
+            (TourForm::Text | TourForm::Moves, _) => line() + "\n",
+            (form, _) => {
+                let (closed, grid) = ((writer.could_close)(tour), writer.grid(tour));
+                let tour = ListedTour { place: &writer.fields, closed, moves: moves(), grid };
+                form.json_item(self.length, &tour)
+            }
         }
     }
 
     /// What follows the last tour.
     pub fn end(&self) -> &'static str {
-        self.form.end(self.length)
+        if self.form == TourForm::Json && self.length > 0 { "\n]\n" } else { "" }
+    }
+}
+
+impl<'a> TourWriter<'a> {
+    /// For tours that answer `question`.
+    pub fn new(question: &'a Question) -> TourWriter<'a> {
+        let place = &question.place;
+        let cells = place.as_board().map_or(place.square_count(), |(board, _)| board.cell_count());
+        TourWriter {
+            place,
+            fields: PlaceFields::new(place),
+            names: (0..cells as u32).map(|at| place.name(Square::new(at))).collect(),
+            could_close: Box::new(question.closing_test()),
+        }
     }
 
-    fn moves(&self, tour: &[Square]) -> Vec<&str> {
-        tour.iter().map(|square| self.names[square.index()].as_str()).collect()
-    }
-
-    fn grid(&self, tour: &[Square]) -> Grid<'a, usize> {
+    fn grid(&self, tour: &[Square]) -> Option<Grid<'a, usize>> {
+        let (board, _) = self.place.as_board()?;
         let mut steps = vec![0; self.names.len()];
         (1..).zip(tour).for_each(|(step, square)| steps[square.index()] = step);
-        Grid::new(&self.question.board, move |square| steps[square.index()])
-            .with_width(tour.len().to_string().len())
+        let grid = Grid::new(board, move |square| steps[square.index()]);
+        Some(grid.with_width(tour.len().to_string().len()))
     }
 
     /// A line for what a grid does not show: a wrap, or a piece other than the knight.
     fn title(&self) -> String {
-        let Question { board, piece, .. } = self.question;
-        if piece.is_knight() && board.wrap() == Wrap::None {
-            return String::new();
-        }
-        format!("{}; {piece}\n", describe_board(board))
+        let is_unusual =
+            |(board, piece): &(&Board, &Piece)| !piece.is_knight() || board.wrap() != Wrap::None;
+        let unusual = self.place.as_board().filter(is_unusual);
+        unusual
+            .map_or(String::new(), |(board, piece)| format!("{}; {piece}\n", describe_board(board)))
     }
 }

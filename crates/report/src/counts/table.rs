@@ -54,7 +54,7 @@ pub struct Table<'a> {
     /// The number of the first line. Without it a line's number is its size.
     pub offset: Option<i32>,
     /// The first and last squares as they were given. A corner's name holds for every board.
-    pub ends: [Option<&'a str>; 2],
+    pub ends: [&'a [String]; 2],
 }
 
 /// One line of a table.
@@ -93,14 +93,15 @@ impl Table<'_> {
             Sizes::Columns(rows) => plural(rows, "row"),
             Sizes::Cells(rows) => format!("{}, cell by cell", plural(rows, "row")),
         };
-        boards.extend(wrap_name(first.board.wrap()).map(|name| format!("; wrapped as a {name}")));
-        let mut statement = first.statement();
-        for (end, given) in [&mut statement.from, &mut statement.to].into_iter().zip(self.ends) {
-            if let Some(corner) = given.filter(|name| first.board.corner(name).is_some()) {
-                *end = Some(corner.trim().to_lowercase());
+        boards.extend(wrap_name(first.board().wrap()).map(|name| format!("; wrapped as a {name}")));
+        let mut named = first.named();
+        for (ends, given) in [&mut named.from, &mut named.to].into_iter().zip(self.ends) {
+            let given = given.iter().flat_map(|names| names.split(','));
+            if given.clone().any(|name| first.board().corner(name).is_some()) {
+                *ends = given.map(|name| name.trim().to_lowercase()).collect();
             }
         }
-        let subject = Subject::of_table(first, boards, statement);
+        let subject = Subject::of_table(first, boards, named);
         match first.distinct && limits_symmetries(first) {
             true => subject.adding(&format!("the symmetries are {}", group_name(first))),
             false => subject,
@@ -115,7 +116,7 @@ impl Table<'_> {
         let text = format!(
             "{}n = {first}..{last}; piece: {}\nComputed by knights {version}{commit}, begun {date}\n{}",
             self.subject(),
-            self.questions[0].piece,
+            self.questions[0].piece(),
             printable(command)
         );
         text.lines().map(|line| format!("# {line}\n")).collect()
@@ -123,7 +124,7 @@ impl Table<'_> {
 
     /// The line for the question at `at`.
     pub fn row<'c>(&self, at: usize, count: &'c BigUint) -> Row<'c> {
-        let board = &self.questions[at].board;
+        let board = self.questions[at].board();
         let cells = matches!(self.sizes, Sizes::Cells(_)).then(|| board.square_count());
         Row { index: self.index(at), board: board.to_string(), cells, count: AsText(count) }
     }
@@ -131,7 +132,7 @@ impl Table<'_> {
     /// What to write when the count at `at` is known: its line, after the head if it is the first.
     pub fn row_text(&self, form: TableForm, at: usize, count: &BigUint) -> String {
         let row = self.row(at, count);
-        let (index, board) = (row.index, &self.questions[at].board);
+        let (index, board) = (row.index, self.questions[at].board());
         let line = match form {
             TableForm::Text => self.aligned(&index.to_string(), &self.label(at), &grouped(count)),
             TableForm::Json => format!("{}\n{}", if at == 0 { "" } else { "," }, to_json(&row)),
@@ -180,7 +181,7 @@ impl Table<'_> {
     }
 
     fn index(&self, at: usize) -> i64 {
-        let board = &self.questions[at].board;
+        let board = self.questions[at].board();
         match (self.offset, self.sizes) {
             (Some(offset), _) => i64::from(offset) + at as i64,
             (None, Sizes::Cells(_)) => board.square_count() as i64,
@@ -190,7 +191,7 @@ impl Table<'_> {
 
     /// `5x4`, or `5x3+2` for three columns and two cells of a fourth.
     fn label(&self, at: usize) -> String {
-        let board = &self.questions[at].board;
+        let board = self.questions[at].board();
         match board.hole_count() as u32 {
             0 => board.to_string(),
             holes => format!("{}x{}+{}", board.rows(), board.columns() - 1, board.rows() - holes),

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use bytesize::ByteSize;
 use knights_board::words::{grouped, plural};
 use knights_board::{Board, Square};
-use knights_puzzle::swap::{Arrangement, Metric, Side, Solution, Swap, Unsettled, Verdict};
+use knights_puzzle::swap::{Arrangement, Metric, Side, Solution, Swap, SwapAnswer, Unsolved};
 use serde::Serialize;
 
 use super::parts::{LimitNames, Settled};
@@ -43,13 +43,13 @@ impl<'a> SwapReport<'a> {
     pub fn new(
         swap: &'a Swap,
         metric: Metric,
-        result: &'a Result<Verdict, Unsettled>,
+        result: &'a Result<SwapAnswer, Unsolved>,
         memory: u64,
         names: LimitNames,
     ) -> SwapReport<'a> {
         let (verdict, reason, solution) = match result {
-            Ok(Verdict::Found(found)) => (Settled::Found, summary(found, metric), Some(found)),
-            Ok(Verdict::Impossible(reason)) => (Settled::Impossible, reason.clone(), None),
+            Ok(SwapAnswer::Found(found)) => (Settled::Found, summary(found, metric), Some(found)),
+            Ok(SwapAnswer::Impossible(reason)) => (Settled::Impossible, reason.clone(), None),
             Err(unsettled) => (Settled::Unknown, advice(unsettled, metric, memory, names), None),
         };
         let board = swap.start().board();
@@ -105,7 +105,7 @@ fn summary(solution: &Solution, metric: Metric) -> String {
     }
 }
 
-fn advice(unsettled: &Unsettled, metric: Metric, memory: u64, names: LimitNames) -> String {
+fn advice(unsettled: &Unsolved, metric: Metric, memory: u64, names: LimitNames) -> String {
     let (limit, name) = if unsettled.out_of_memory {
         (format!("the memory budget of {}", ByteSize(memory)), names.memory)
     } else {

@@ -2,78 +2,73 @@
 
 use std::fmt;
 
-use knights_board::{Board, Square};
-use knights_tour::{Choice, Question, Request, Tour, Unsettled, Verdict, Walk};
+use knights_board::{Board, printable};
+use knights_tour::{Choice, Kind, Question, Request, Tour, Verdict, Walk};
 use serde::Serialize;
 
-use super::Advice;
-use crate::{BoardFields, Grid, List, describe_board};
+use crate::front::Spelling;
+use crate::parts::place::PlaceFields;
+use crate::{Grid, List, describe_board};
 
 /// The verdict on a request, without a tour.
 #[derive(Serialize)]
 pub struct Existence<'a> {
     #[serde(flatten)]
-    fields: BoardFields,
+    fields: PlaceFields,
     verdict: &'static str,
     reason: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<&'static str>,
     closed: bool,
     #[serde(skip)]
-    request: &'a Request,
+    question: &'a Question,
 }
 
 impl<'a> Existence<'a> {
     /// What came of a request.
     pub fn new<T>(
         request: &'a Request,
-        result: &Result<Verdict<T>, Unsettled>,
-        advice: &dyn Advice,
+        verdict: &Verdict<T>,
+        spelling: &dyn Spelling,
     ) -> Existence<'a> {
         let question = request.question();
-        let (verdict, reason) = match result {
-            Ok(verdict) => (verdict.name(), verdict.reason().to_owned()),
-            Err(cause) => ("unknown", advice.explain(cause)),
-        };
+        let cause = if let Verdict::Unknown { cause } = verdict { Some(cause) } else { None };
         Existence {
-            fields: BoardFields::new(&question.board, &question.piece),
-            verdict,
-            reason,
-            cause: result.as_ref().err().map(Unsettled::name),
+            fields: PlaceFields::new(&question.place),
+            verdict: verdict.name(),
+            reason: cause.map_or_else(|| verdict.reason(), |cause| spelling.explain(cause)),
+            cause: cause.map(|cause| cause.name()),
             closed: question.is_closed(),
-            request,
+            question,
         }
     }
 
-    /// The board, the piece and the tour in words, as the reader of tours takes them; then the verdict.
+    /// The place and the tour in words, as the readers of tours take them; then the verdict.
     fn write_verdict(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (request, question) = (self.request, self.request.question());
-        let Question { board, piece, from, to, required, forbidden, .. } = question;
-        let kind = if self.closed { "closed" } else { "open" };
-        let magic = if request.is_magic() { " magic" } else { "" };
-        write!(out, "{}; {piece}; {kind}{magic} tour", describe_board(board))?;
-        let names = |squares: &[Square]| squares.iter().map(|&at| board.name(at)).collect();
-        let demands: [(&str, Vec<String>); 6] = [
-            ("with", request.turn().iter().map(|turn| format!("{turn} symmetry")).collect()),
-            ("from", names(from.as_slice())),
-            ("via", names(request.waypoints())),
-            ("to", names(to.as_slice())),
-            ("using", question.move_names(required)),
-            ("avoiding", question.move_names(forbidden)),
-        ];
-        for (word, items) in demands.iter().filter(|(_, items)| !items.is_empty()) {
-            write!(out, " {word} {}", items.join(", "))?;
-        }
+        let (question, mut named) = (self.question, self.question.named());
+        let (place, conditions) = match &self.fields {
+            PlaceFields::Graph(graph) => (graph.to_string(), named.phrase(", ", " and ")),
+            PlaceFields::Board(_) => {
+                let board = describe_board(question.board());
+                (format!("{board}; {}", question.piece()), named.phrase(" ", ", "))
+            }
+        };
+        named.kind = if self.closed { Kind::Closed } else { named.kind };
+        writeln!(out, "{place}; {} tour{conditions}", named.adjective())?;
         let (initial, rest) = self.verdict.split_at(1);
-        writeln!(out, "\n{}{rest}: {}.", initial.to_uppercase(), self.reason)
+        writeln!(out, "{}{rest}: {}.", initial.to_uppercase(), printable(&self.reason))
     }
 }
 
 impl fmt::Display for Existence<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(code) = self.fields.code() {
+            return writeln!(out, "{code} {}", self.verdict);
+        }
         // No grid shows how a board with holes was read.
-        let board = &self.request.question().board;
-        if !board.holes().is_empty() {
+        if let Some((board, _)) = self.question.place.as_board()
+            && board.hole_count() > 0
+        {
             writeln!(out, "{}", board.drawing().join("\n"))?;
         }
         self.write_verdict(out)
@@ -85,7 +80,8 @@ impl fmt::Display for Existence<'_> {
 pub struct Finding<'a> {
     #[serde(flatten)]
     existence: Existence<'a>,
-    grid: Option<Grid<'a, Step>>,
+    #[serde(flatten)]
+    shown: Shown<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<List<'a, NamedChoice>>,
     #[serde(skip)]
@@ -94,6 +90,14 @@ pub struct Finding<'a> {
     walk: Option<&'a Walk>,
     #[serde(skip)]
     as_moves: bool,
+}
+
+/// The tour in JSON, or `null` if there is none.
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Shown<'a> {
+    Grid(Option<Grid<'a, Step>>),
+    Moves(Option<Vec<String>>),
 }
 
 /// A step from 1, or 0 on a square that was not reached.
@@ -114,16 +118,26 @@ fn numbered(tour: &Tour) -> Grid<'_, Step> {
 
 impl<'a> Finding<'a> {
     /// What came of a request.
-    pub fn new(
-        request: &'a Request,
-        result: &'a Result<Verdict, Unsettled>,
-        advice: &dyn Advice,
-    ) -> Finding<'a> {
-        let tour = if let Ok(Verdict::Found { tour, .. }) = result { Some(tour) } else { None };
-        let mut existence = Existence::new(request, result, advice);
-        existence.closed |= tour.is_some_and(|tour| request.question().could_close(tour.squares()));
-        let grid = tour.map(numbered);
-        Finding { existence, grid, steps: None, tour, walk: None, as_moves: false }
+    pub fn new(request: &'a Request, verdict: &'a Verdict, spelling: &dyn Spelling) -> Finding<'a> {
+        let tour = if let Verdict::Found { tour, .. } = verdict { Some(tour) } else { None };
+        let (question, mut existence) =
+            (request.question(), Existence::new(request, verdict, spelling));
+        existence.closed |= tour.is_some_and(|tour| question.closing_test()(tour.squares()));
+        let names =
+            |tour: &Tour| tour.squares().iter().map(|&at| question.place.name(at)).collect();
+        let shown = match question.place.as_board() {
+            Some(_) => Shown::Grid(tour.map(numbered)),
+            None => Shown::Moves(tour.map(names)),
+        };
+        Finding { existence, shown, steps: None, tour, walk: None, as_moves: false }
+    }
+
+    fn write_moves(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = &self.existence.question.place;
+        for (step, &square) in self.tour.iter().flat_map(|tour| tour.squares()).enumerate() {
+            write!(out, "{}{}", if step > 0 { " " } else { "" }, printable(&place.name(square)))?;
+        }
+        writeln!(out)
     }
 
     /// With the walk that it came from, which the text shows even if it failed, and perhaps with
@@ -144,17 +158,17 @@ impl<'a> Finding<'a> {
 
 impl fmt::Display for Finding<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let board = &self.existence.request.question().board;
         if self.as_moves {
-            for (step, &square) in self.tour.iter().flat_map(|tour| tour.squares()).enumerate() {
-                write!(out, "{}{}", if step > 0 { " " } else { "" }, board.name(square))?;
-            }
-            return writeln!(out);
+            return self.write_moves(out);
         }
         let Some(path) = self.tour.or(self.walk.map(Walk::path)) else {
             return self.existence.fmt(out);
         };
-        self.existence.write_verdict(out)?;
+        match self.existence.fields.code() {
+            Some(code) => write!(out, "{code} {} ", self.existence.verdict)?,
+            None => self.existence.write_verdict(out)?,
+        }
+        let Some((board, _)) = path.place().as_board() else { return self.write_moves(out) };
         numbered(path).fmt(out)?;
         let Some((walk, choices)) = self.walk.zip(self.steps.as_ref()) else { return Ok(()) };
         let ties = if walk.has_random_ties() { "a random one" } else { "the first listed" };

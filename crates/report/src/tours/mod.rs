@@ -1,11 +1,9 @@
 //! Results about single tours: finding one, judging an attempt, and Warnsdorff's rule.
 
-mod advice;
 mod experiment;
 mod finding;
 mod verification;
 
-pub use advice::{Advice, NoAdvice};
 pub use experiment::RuleExperiment;
 pub use finding::{Existence, Finding};
 pub use verification::{Verification, Verifications};

@@ -4,10 +4,13 @@ use std::fmt;
 
 use knights_board::words::{grouped, plural};
 use knights_board::{Watcher, printable};
-use knights_tour::{Attempt, Completion, FaultKind, Report, Sums, verify};
+use knights_tour::{
+    Attempt, Completion, FaultKind, Mention, Question, Report, Sums, Verdict, verify, verify_path,
+};
 use serde::Serialize;
 
-use super::Advice;
+use crate::front::Spelling;
+use crate::parts::place::PlaceFields;
 use crate::parts::values::to_json;
 use crate::{BoardFields, describe_board};
 
@@ -24,7 +27,7 @@ pub struct Verification {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
     #[serde(flatten)]
-    fields: BoardFields,
+    fields: PlaceFields,
     valid: bool,
     completable: &'static str,
     stuck: bool,
@@ -67,8 +70,58 @@ struct DeadEnd {
 
 impl Verification {
     /// Judges an attempt, and searches for a way to finish it while the watcher allows.
-    pub fn new(attempt: &Attempt, watcher: &dyn Watcher, advice: &dyn Advice) -> Verification {
+    pub fn new(attempt: &Attempt, watcher: &dyn Watcher, advice: &dyn Spelling) -> Verification {
         Judge { attempt, report: verify(attempt), advice, is_alone: true }.verdict(watcher)
+    }
+
+    /// The same for a list of a graph's vertices, of which the question makes its demands.
+    pub fn of_path(question: &Question, steps: &[Mention], watcher: &dyn Watcher) -> Verification {
+        let report = verify_path(question, steps, watcher);
+        let (completable, reason) = match &report.completion {
+            Some(Verdict::Found { .. }) => ("yes", None),
+            Some(Verdict::Impossible { reason }) => ("no", Some(reason.clone())),
+            Some(Verdict::Unknown { .. }) => ("unknown", None),
+            None => (if report.is_valid { "yes" } else { "no" }, None),
+        };
+        let lines = if report.is_valid {
+            vec![format!("Valid {} tour.", if report.closes { "closed" } else { "open" })]
+        } else if report.faults.is_empty() {
+            let why = reason.as_ref().map_or(String::new(), |reason| format!(" ({reason})"));
+            vec![
+                format!(
+                    "Legal so far: {} of {} vertices.",
+                    steps.len(),
+                    question.place.square_count()
+                ),
+                format!("Can it be completed: {completable}{why}."),
+            ]
+        } else {
+            let faults = report.faults.iter().take(FAULTS_SHOWN).map(|it| format!("  {}", it.2));
+            ["Invalid:".to_owned()].into_iter().chain(faults).collect()
+        };
+        let named = |(kind, step, message): (FaultKind, usize, String)| {
+            let square = Some(steps[step - 1].written.clone());
+            NamedFault { kind: kind.name(), step: step as u64, square, message }
+        };
+        Verification {
+            file: None,
+            name: None,
+            fields: PlaceFields::new(&question.place),
+            valid: report.is_valid,
+            completable,
+            stuck: false,
+            closed: report.closes,
+            length: steps.len(),
+            magic: false,
+            symmetries: Vec::new(),
+            fault_count: report.faults.len(),
+            faults: report.faults.into_iter().map(named).collect(),
+            first_number: 1,
+            notes: Vec::new(),
+            sums: None,
+            dead_end: reason.map(|reason| DeadEnd { go_back_to: None, reason }),
+            lines,
+        }
     }
 
     /// Whether the tour is whole and legal.
@@ -97,7 +150,11 @@ pub struct Verifications(Vec<Verification>);
 
 impl Verifications {
     /// [`Verification::new`] for each. One valid tour of many says no more than it needs to.
-    pub fn new(attempts: &[Attempt], watcher: &dyn Watcher, advice: &dyn Advice) -> Verifications {
+    pub fn new(
+        attempts: &[Attempt],
+        watcher: &dyn Watcher,
+        advice: &dyn Spelling,
+    ) -> Verifications {
         let is_alone = attempts.len() == 1;
         let judge = |attempt| Judge { attempt, report: verify(attempt), advice, is_alone };
         Verifications(attempts.iter().map(|attempt| judge(attempt).verdict(watcher)).collect())
@@ -109,12 +166,17 @@ impl Verifications {
         file: &str,
         attempts: &[Attempt],
         watcher: &dyn Watcher,
-        advice: &dyn Advice,
+        advice: &dyn Spelling,
     ) {
         for attempt in attempts {
             let judge = Judge { attempt, report: verify(attempt), advice, is_alone: false };
-            self.0.push(Verification { file: Some(file.to_owned()), ..judge.verdict(watcher) });
+            self.add(Some(file.to_owned()), judge.verdict(watcher));
         }
+    }
+
+    /// Adds one verdict, with its file if that is one of several.
+    pub fn add(&mut self, file: Option<String>, verdict: Verification) {
+        self.0.push(Verification { file, ..verdict });
     }
 
     /// Each verdict, in the order of the attempts.
@@ -157,7 +219,7 @@ impl fmt::Display for Verifications {
 struct Judge<'a> {
     attempt: &'a Attempt,
     report: Report,
-    advice: &'a dyn Advice,
+    advice: &'a dyn Spelling,
     is_alone: bool,
 }
 
@@ -196,7 +258,7 @@ impl Judge<'_> {
         Verification {
             file: None,
             name: attempt.title().map(str::to_owned),
-            fields: BoardFields::new(board, attempt.piece()),
+            fields: PlaceFields::Board(BoardFields::new(board, attempt.piece())),
             valid: report.tour().is_some(),
             completable,
             stuck: report.fault_count() == 0 && report.is_stuck(),

@@ -96,7 +96,7 @@ fn half(cell: Cell) -> bool {
 
 /// A block as the tour enters it.
 #[derive(Clone, Copy)]
-pub(super) struct Visit {
+pub(super) struct BlockEntry {
     /// Which block, counted in blocks.
     pub(super) block: Cell,
     pub(super) shape: Shape,
@@ -138,19 +138,25 @@ impl Blocks {
         [0, 1].map(|axis| self.cuts[axis][block[axis] as usize])
     }
 
-    pub(super) fn first(&self) -> Visit {
+    pub(super) fn first(&self) -> BlockEntry {
         self.visit(self.core, self.from.map(|from| self.within(self.core, from)), None)
     }
 
     /// The visit beyond a gate, entered from `a` (0) or `b` (1), on a detour or for good.
-    pub(super) fn beyond(&self, mut block: Cell, gate: Gate, exit: usize, detour: bool) -> Visit {
+    pub(super) fn beyond(
+        &self,
+        mut block: Cell,
+        gate: Gate,
+        exit: usize,
+        detour: bool,
+    ) -> BlockEntry {
         let along = &mut block[gate.axis()];
         *along = if gate.is_forward() { *along + 1 } else { *along - 1 };
         let entries = gate.entries(self.size(block));
         self.visit(block, Some(entries[exit]), detour.then_some(entries[1 - exit]))
     }
 
-    fn visit(&self, block: Cell, from: Option<Cell>, back: Option<Cell>) -> Visit {
+    fn visit(&self, block: Cell, from: Option<Cell>, back: Option<Cell>) -> BlockEntry {
         let size = self.size(block);
         let mut shape = Shape { size, is_core: block == self.core, from, to: back, detours: 0 };
         let gates = Gate::all_in(if size[0] == 4 { 0xff } else { 0x0f });
@@ -160,7 +166,7 @@ impl Blocks {
             }
         }
         let Some(to) = self.to.filter(|_| back.is_none()) else {
-            return Visit { block, shape, onward: None };
+            return BlockEntry { block, shape, onward: None };
         };
         let (goal, origin) = (self.block_of(to), self.origin(block));
         let axis = usize::from(goal[1] != block[1]);
@@ -178,7 +184,7 @@ impl Blocks {
             Some(gate) => gate.exits(size)[exit(gate)],
             None => self.within(block, to),
         });
-        Visit { block, shape, onward: gate.map(|gate| (gate, exit(gate))) }
+        BlockEntry { block, shape, onward: gate.map(|gate| (gate, exit(gate))) }
     }
 
     fn leads_outward(&self, block: Cell, gate: Gate) -> bool {

@@ -3,12 +3,12 @@
 
 use std::collections::HashMap;
 
-use knights_board::{Board, Piece, Square};
+use knights_board::{Board, Piece, Square, Unwatched};
 
-use super::blocks::{Blocks, Cell, Gate, PERIOD, Shape, Visit};
+use super::blocks::{BlockEntry, Blocks, Cell, Gate, PERIOD, Shape};
 use super::budget::Budget;
 use super::{Random, search, theorems};
-use crate::{Request, Unsettled, Verdict};
+use crate::{Place, Request, Unsettled, Verdict};
 
 /// A block takes thousands of steps. One that takes this many is left to the general search.
 const STEPS_PER_SHAPE: u64 = 3_000_000;
@@ -45,14 +45,14 @@ struct Frame {
 impl Construction {
     /// The construction for a request, if its board has a knight's tour of the rectangle in it.
     pub(super) fn new(request: &Request) -> Option<Construction> {
-        let [rows, columns] = theorems::flat_sides(&request.question.board)?;
-        if !request.is_plain() || !request.question.piece.leaps().contains(&(1, 2)) {
+        let (board, piece) = request.question.place.as_board()?;
+        let [rows, columns] = theorems::flat_sides(board)?;
+        if !request.is_plain() || !piece.leaps().contains(&(1, 2)) {
             return None;
         }
         // Wrapping and further leaps only add moves, so the plain knight's tour serves for them.
         let mut plain = request.clone();
-        plain.question.board = Board::rectangle(rows, columns).ok()?;
-        plain.question.piece = Piece::knight();
+        plain.question.place = Place::Board(Board::rectangle(rows, columns).ok()?, Piece::knight());
         if let Some(Verdict::Impossible { .. }) = theorems::decide(&plain) {
             return None;
         }
@@ -60,7 +60,7 @@ impl Construction {
         let cell = |square: Square| {
             turned([square.index() as u32 / columns, square.index() as u32 % columns])
         };
-        let (from, to) = (request.question.from.map(cell), request.question.to.map(cell));
+        let (from, to) = (request.question.first().map(cell), request.question.last().map(cell));
         let construction = Construction {
             size: turned([rows, columns]),
             strides: turned([columns, 1]),
@@ -97,7 +97,7 @@ impl Construction {
         let (mut patterns, mut numbers) = (Vec::new(), HashMap::new());
         let (mut stack, mut entering) = (Vec::new(), Some(blocks.first()));
         loop {
-            if let Some(Visit { block, shape, onward }) = entering.take() {
+            if let Some(BlockEntry { block, shape, onward }) = entering.take() {
                 let pattern = match numbers.get(&shape) {
                     Some(&known) => known,
                     None => {
@@ -155,10 +155,15 @@ impl Construction {
         let mut request = Request::new(&board.expect("a block has squares"), &Piece::knight());
         request = request.closed(self.closed && shape.is_core);
         request = request.prefix(shape.from.map(square).as_slice());
-        request.question.to = shape.to.map(square);
+        request = shape.to.map(square).into_iter().fold(request, Request::to);
         let gates = || Gate::all_in(shape.detours);
-        request.question.required.extend(gates().map(|gate| gate.exits(shape.size).map(square)));
-        let tours = request.with_prefix_required().graph().expect("a gate is a knight's move");
+        request
+            .question
+            .conditions
+            .required
+            .extend(gates().map(|gate| gate.exits(shape.size).map(square)));
+        let tours =
+            request.with_prefix_required().graph(&Unwatched).expect("a gate is a knight's move");
         if tours.obstacle().is_some() {
             return Ok(None);
         }
@@ -168,7 +173,7 @@ impl Construction {
         let mut detours = Vec::new();
         for (step, &here) in path.iter().enumerate() {
             let next = path[(step + 1) % path.len()];
-            for (gate, exits) in gates().zip(&request.question.required) {
+            for (gate, exits) in gates().zip(&request.question.conditions.required) {
                 let exit = [[here, next], [next, here]].iter().position(|pair| pair == exits);
                 detours.extend(exit.map(|exit| (step + 1, gate, exit)));
             }

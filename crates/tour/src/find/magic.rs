@@ -12,9 +12,7 @@
 //! Next come all quartets with one cell in every row and column, as in Beverley's tour, and last
 //! all tours.
 
-use std::collections::BTreeMap;
-
-use knights_board::{Board, Square};
+use knights_board::Square;
 use knights_census::TourGraph;
 use rand::seq::SliceRandom;
 
@@ -24,26 +22,6 @@ use crate::{Request, Unsettled, Verdict};
 
 /// Far beyond what the search can finish; it bounds the depth of the recursion.
 const MAX_SQUARES: usize = 1024;
-
-/// Why no tour of a whole board can be magic, if parity shows it.
-pub(super) fn obstacle(request: &Request) -> Option<String> {
-    let board = &request.question.board;
-    let changes_colour = request.question.piece.leaps().iter().all(|&(a, b)| (a ^ b) & 1 == 1);
-    let reason = match [board.rows(), board.columns()] {
-        _ if !board.is_rectangle() || !changes_colour => return None,
-        [1, 1] => return None,
-        [rows, columns] if rows % 2 == 1 && columns > 1 || columns % 2 == 1 && rows > 1 => {
-            "odd and even steps lie on unlike colours, so two neighbouring lines of odd length \
-             have one odd and one even sum"
-        }
-        [rows, columns] if rows % 4 == 2 && columns % 4 == 2 => {
-            "when both sides are twice an odd number, equal sums would make some even numbers \
-             add up to an odd one (Jelliss's theorem)"
-        }
-        _ => return None,
-    };
-    Some(reason.to_owned())
-}
 
 pub(super) fn search(
     request: &Request,
@@ -65,7 +43,7 @@ pub(super) fn search(
         (singles, search::FOUND),
     ];
     for (runs, reason) in kinds.into_iter().filter(|(runs, _)| !runs.is_empty()) {
-        let Some(mut search) = Search::new(request, tours, runs, random) else {
+        let Some(mut search) = MagicSearch::new(request, tours, runs, random) else {
             let reason = "the steps' total cannot be shared equally among the rows and among the \
                           columns";
             return Ok(Verdict::Impossible { reason: reason.to_owned() });
@@ -79,13 +57,13 @@ pub(super) fn search(
 
 /// The paths with one cell in each row and column of a 4x4 block, if the board is made of those.
 fn quartets(tours: &TourGraph) -> Vec<Vec<usize>> {
-    let board = tours.moves.board();
+    let board = tours.question().board();
     let is_whole = board.layers() == 1 && board.holes().is_empty();
     if !is_whole || !(board.rows() | board.columns()).is_multiple_of(4) {
         return Vec::new();
     }
     let fit = |a: usize, b: usize| {
-        let [a, b] = [a, b].map(|vertex| board.position(tours.moves.square(vertex)));
+        let [a, b] = [a, b].map(|vertex| board.position(tours.square(vertex)));
         [a.row ^ b.row, a.column ^ b.column].iter().all(|difference| (1..4).contains(difference))
     };
     let mut runs: Vec<_> = (0..tours.graph.vertex_count()).map(|vertex| vec![vertex]).collect();
@@ -109,22 +87,16 @@ struct Line {
 }
 
 /// The lines with their targets, and those through each vertex. A box has pillars too.
-fn lines(board: &Board, run_length: i64) -> Option<(Vec<Line>, Vec<Vec<usize>>)> {
-    let size = board.square_count() as i64;
+fn lines(tours: &TourGraph, run_length: i64) -> Option<(Vec<Line>, Vec<Vec<usize>>)> {
+    let size = tours.graph.vertex_count() as i64;
     let total = size * (size + 1) / 2;
-    let (mut lines, mut lines_of) = (Vec::new(), vec![Vec::new(); board.square_count()]);
-    for axis in 0..if board.layers() > 1 { 3 } else { 2 } {
-        let mut family: BTreeMap<[u32; 3], Vec<usize>> = BTreeMap::new();
-        for (vertex, at) in board.squares().map(|square| board.position(square)).enumerate() {
-            let mut across = [at.row, at.column, at.layer];
-            across[axis] = 0;
-            family.entry(across).or_default().push(vertex);
-        }
+    let (mut lines, mut lines_of) = (Vec::new(), vec![Vec::new(); size as usize]);
+    for family in tours.magic_lines() {
         let count = family.len() as i64;
         if total % count != 0 {
             return None;
         }
-        for vertices in family.into_values() {
+        for vertices in family {
             vertices.iter().for_each(|&vertex| lines_of[vertex].push(lines.len()));
             let cells = vertices.len() as i64;
             let places = cells * (run_length - 1) / 2;
@@ -135,7 +107,7 @@ fn lines(board: &Board, run_length: i64) -> Option<(Vec<Line>, Vec<Vec<usize>>)>
 }
 
 /// A depth-first search that adds a run of squares at a time.
-struct Search<'a> {
+struct MagicSearch<'a> {
     request: &'a Request,
     tours: &'a TourGraph,
     runs: Vec<Vec<usize>>,
@@ -148,16 +120,16 @@ struct Search<'a> {
     path: Vec<usize>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> MagicSearch<'a> {
     fn new(
         request: &'a Request,
         tours: &'a TourGraph,
         mut runs: Vec<Vec<usize>>,
         random: &mut Random,
-    ) -> Option<Search<'a>> {
+    ) -> Option<MagicSearch<'a>> {
         let size = tours.graph.vertex_count();
         let run_length = runs.first().map_or(1, Vec::len);
-        let (lines, lines_of) = lines(&request.question.board, run_length as i64)?;
+        let (lines, lines_of) = lines(tours, run_length as i64)?;
         runs.shuffle(random);
         let mut onward = vec![Vec::new(); size + 1];
         for (number, run) in runs.iter().enumerate() {
@@ -165,15 +137,24 @@ impl<'a> Search<'a> {
             before.for_each(|vertex| onward[vertex].push(number));
         }
         let (visited, path) = (vec![false; size], Vec::new());
-        Some(Search { request, tours, runs, run_length, onward, lines, lines_of, visited, path })
+        Some(MagicSearch {
+            request,
+            tours,
+            runs,
+            run_length,
+            onward,
+            lines,
+            lines_of,
+            visited,
+            path,
+        })
     }
 
     fn extend(&mut self, budget: &mut Budget) -> Result<Option<Vec<Square>>, Unsettled> {
         budget.spend(1)?;
         let size = self.visited.len();
         if self.path.len() == size {
-            let tour: Vec<_> = self.path.iter().map(|&v| self.tours.moves.square(v)).collect();
-            return Ok(self.request.admits(&tour).then_some(tour));
+            return Ok(self.tours.admits(&self.path).then(|| self.tours.tour(&self.path)));
         }
         let last = self.path.last().copied().unwrap_or(size);
         for choice in 0..self.onward[last].len() {
@@ -194,9 +175,9 @@ impl<'a> Search<'a> {
 
     fn keeps_ends(&self, run: usize) -> bool {
         self.runs[run].iter().zip(self.path.len()..).all(|(&vertex, step)| {
-            let square = self.tours.moves.square(vertex);
+            let square = self.tours.square(vertex);
             self.request.prefix.get(step).is_none_or(|&wanted| wanted == square)
-                && (self.request.question.to != Some(square) || step + 1 == self.visited.len())
+                && (self.tours.to != Some(vertex) || step + 1 == self.visited.len())
         })
     }
 

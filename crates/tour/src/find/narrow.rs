@@ -1,7 +1,7 @@
 //! On a narrow board the counting engines settle in linear time what a search may never finish.
 
 use knights_board::{Square, Watcher};
-use knights_census::{Error, Options, TourGraph, sample};
+use knights_census::{Census, Error, Options, Question, TourGraph};
 
 use super::budget::Budget;
 use super::{Random, search};
@@ -9,14 +9,22 @@ use crate::{Request, Unsettled, Verdict};
 
 /// Across wider boards than this, even planning a count is a waste.
 const MAX_CROSS_SECTION: usize = 16;
+/// On larger graphs, planning a count would take the time of the search.
+const MOST_COUNTED_VERTICES: usize = 1000;
 const FIRST_TURN_STEPS: u64 = 2_000_000;
 const FIRST_TURN_STEPS_PER_SQUARE: u64 = 1000;
 const STEPS_PER_SECOND: f64 = 3e6;
 
 pub(super) fn applies(request: &Request) -> bool {
-    let board = &request.question.board;
-    let longest = board.rows().max(board.columns()).max(board.layers());
-    request.is_countable() && board.cell_count() / longest as usize <= MAX_CROSS_SECTION
+    let Question { place, conditions, .. } = &request.question;
+    let is_narrow = match place.as_board() {
+        Some((board, _)) => {
+            let longest = board.rows().max(board.columns()).max(board.layers());
+            board.cell_count() / longest as usize <= MAX_CROSS_SECTION
+        }
+        None => place.square_count() << u8::from(place.has_arcs()) <= MOST_COUNTED_VERTICES,
+    };
+    conditions.are_plain() && is_narrow
 }
 
 /// Searches until the search has cost as much as a count is predicted to, and then counts.
@@ -26,53 +34,36 @@ pub(super) fn search_or_count(
     random: &mut Random,
     budget: &mut Budget,
 ) -> Result<Verdict<Vec<Square>>, Unsettled> {
-    let search = |budget: &mut Budget| search::search(request, tours, random, budget);
-    let count = |seconds, watcher: &dyn Watcher| count(request, seconds, watcher);
-    take_turns(tours.graph.vertex_count(), budget, search, count)
-}
-
-/// `count` gives `None` if it would take more than its seconds, or more memory than there is.
-pub(super) fn take_turns<T>(
-    vertices: usize,
-    budget: &mut Budget,
-    mut search: impl FnMut(&mut Budget) -> Result<T, Unsettled>,
-    count: impl Fn(f64, &dyn Watcher) -> Result<Option<T>, Unsettled>,
-) -> Result<T, Unsettled> {
-    let mut steps = FIRST_TURN_STEPS + FIRST_TURN_STEPS_PER_SQUARE * vertices as u64;
+    let vertices = tours.graph.vertex_count() as u64;
+    let mut steps = FIRST_TURN_STEPS + FIRST_TURN_STEPS_PER_SQUARE * vertices;
     loop {
-        if let Some(verdict) = budget.within(steps, &mut search)? {
+        let search = |budget: &mut Budget| search::search(request, tours, random, budget);
+        if let Some(verdict) = budget.within(steps, search)? {
             return Ok(verdict);
         }
-        if let Some(verdict) = count(steps as f64 / STEPS_PER_SECOND, budget.watcher)? {
+        let seconds = steps as f64 / STEPS_PER_SECOND;
+        if let Some(verdict) = count(request, tours, seconds, budget.watcher)? {
             return Ok(verdict);
         }
         steps = steps.saturating_mul(4);
     }
 }
 
+/// The verdict that a sample of one tour gives, unless it is refused within these seconds.
 fn count(
     request: &Request,
+    tours: &TourGraph,
     seconds: f64,
     watcher: &dyn Watcher,
 ) -> Result<Option<Verdict<Vec<Square>>>, Unsettled> {
-    let question = request.with_prefix_required();
-    let draw =
-        |options: &Options| sample(&question, 1, request.seed.unwrap_or(0), options, watcher);
-    draw_one(seconds, draw, |tour| request.oriented(tour))
-}
-
-/// The verdict that a sample of one tour gives, unless it is refused within these seconds.
-pub(super) fn draw_one<T>(
-    seconds: f64,
-    draw: impl FnOnce(&Options) -> Result<Vec<T>, Error>,
-    oriented: impl FnOnce(T) -> Option<T>,
-) -> Result<Option<Verdict<T>>, Unsettled> {
     let mut options = Options::default();
     options.max_cpu_seconds = Some(seconds);
-    Ok(match draw(&options).map(|mut tours| tours.pop()) {
-        Ok(Some(tour)) => oriented(tour).map(|tour| Verdict::Found {
-            tour,
-            reason: "one was drawn from a count of all such tours".to_owned(),
+    let seed = request.seed.unwrap_or(0);
+    let drawn = Census::new(&options, watcher).sample(tours.question(), 1, seed);
+    Ok(match drawn.map(|mut tours| tours.pop()) {
+        Ok(Some(tour)) => request.oriented(tours, &tours.vertices_of(&tour)).map(|tour| {
+            let reason = "one was drawn from a count of all such tours".to_owned();
+            Verdict::Found { tour, reason }
         }),
         Ok(None) => Some(Verdict::Impossible { reason: "an exact count finds none".to_owned() }),
         Err(Error::Stopped) => return Err(Unsettled::Stopped),
@@ -94,7 +85,8 @@ mod tests {
         for first in board.squares().step_by(3) {
             for second in board.moves(&knight, first) {
                 let request = Request::new(&board, &knight).closed(true).prefix(&[first, second]);
-                let counted = count(&request, 10.0, &Unwatched).unwrap().unwrap();
+                let tours = request.with_prefix_required().graph(&Unwatched).unwrap();
+                let counted = count(&request, &tours, 10.0, &Unwatched).unwrap().unwrap();
                 assert_eq!(counted.name(), request.exists(&Unwatched).name(), "{request:?}");
                 verdicts.push(counted.name());
                 if let Some(tour) = counted.into_tour() {

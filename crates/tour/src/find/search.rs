@@ -16,7 +16,7 @@ pub(super) const FOUND: &str = "a search found one";
 pub(super) const EXHAUSTED: &str = "an exhaustive search found none";
 
 pub(super) fn wants_shuffle(request: &Request) -> bool {
-    request.seed.is_some() && request.question.board.square_count() <= MAX_SHUFFLED_SQUARES
+    request.seed.is_some() && request.question.place.square_count() <= MAX_SHUFFLED_SQUARES
 }
 
 /// Searches a graph in which [`TourGraph::obstacle`] finds nothing.
@@ -28,24 +28,24 @@ pub(super) fn search(
 ) -> Result<Verdict<Vec<Square>>, Unsettled> {
     let size = tours.graph.vertex_count();
     if size == 1 {
-        let reason = "the only square is a tour by itself".to_owned();
-        return Ok(Verdict::Found { tour: vec![tours.moves.square(0)], reason });
+        let noun = if tours.moves().is_some() { "square" } else { "vertex" };
+        let reason = format!("the only {noun} is a tour by itself");
+        return Ok(Verdict::Found { tour: vec![tours.square(0)], reason });
     }
     let fixed: Vec<usize> = tours.from.into_iter().chain(tours.to).collect();
     let mut problem = problem(&tours.graph, request.question.is_closed(), &fixed, request.seed);
     // The required moves alone keep a prefix and the ends in order.
-    if !request.via.is_empty() {
-        let squares = request.landmarks().into_iter().filter_map(|at| tours.moves.vertex(at));
+    if !request.conditions().via.is_empty() {
+        let squares = request.landmarks().into_iter().map(|at| tours.vertex(at));
         problem.landmarks = problem.hub.into_iter().chain(squares).collect();
     }
     let accept = |cycle: &[usize]| {
-        let path = cycle::without_hub(cycle, problem.hub);
-        request.oriented(path.map(|vertex| tours.moves.square(vertex)).collect())
+        request.oriented(tours, &Vec::from_iter(cycle::without_hub(cycle, problem.hub)))
     };
-    let name = |at| (at < size).then(|| tours.moves.board().name(tours.moves.square(at)));
+    let name = |at| (at < size).then(|| tours.name(at));
     let is_passed = |vertex| {
         let passed = request.prefix.split_last().map_or(&[][..], |(_, passed)| passed);
-        passed.iter().any(|&square| tours.moves.vertex(square) == Some(vertex))
+        passed.iter().any(|&square| tours.vertex(square) == vertex)
     };
     Ok(match cycle::solve(&problem, &accept, random, budget)? {
         // A square long passed is where the contradiction surfaced, not its cause.
@@ -58,7 +58,7 @@ pub(super) fn search(
 }
 
 /// The cycles that stand for a graph's closed tours, or for its open ones with these `fixed` ends.
-pub(super) fn problem(graph: &Graph, closed: bool, fixed: &[usize], seed: Option<u64>) -> Problem {
+fn problem(graph: &Graph, closed: bool, fixed: &[usize], seed: Option<u64>) -> Problem {
     let shuffle = seed.is_some() && graph.vertex_count() <= MAX_SHUFFLED_SQUARES;
     let mut with_hub = graph.clone();
     let hub = (!closed).then(|| with_hub.add_hub(graph.possible_ends(fixed), fixed));
@@ -66,7 +66,7 @@ pub(super) fn problem(graph: &Graph, closed: bool, fixed: &[usize], seed: Option
 }
 
 /// An answer in words. The hub has no `name`.
-pub(super) fn verdict<T>(answer: Answer<T>, name: impl Fn(usize) -> Option<String>) -> Verdict<T> {
+fn verdict<T>(answer: Answer<T>, name: impl Fn(usize) -> Option<String>) -> Verdict<T> {
     match answer {
         Answer::Found(tour) => Verdict::Found { tour, reason: FOUND.to_owned() },
         Answer::Refuted(conflict) => Verdict::Impossible { reason: explain(conflict, name) },

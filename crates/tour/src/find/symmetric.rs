@@ -12,7 +12,7 @@ use knights_census::{Direction, Kind, TourGraph};
 
 use super::budget::Budget;
 use super::cycle::{self, Answer, Problem};
-use super::{Random, search};
+use super::{Random, listed, search};
 use crate::{Request, Unsettled, Verdict};
 
 /// Up to here there may be too few orbits for a cycle, and few enough tours to look at all.
@@ -27,12 +27,11 @@ pub(super) fn search(
     random: &mut Random,
     budget: &mut Budget,
 ) -> Result<Verdict<Vec<Square>>, Unsettled> {
-    let Some(symmetry) = request.question.board.symmetry(motion) else {
-        return Ok(Verdict::Impossible { reason: format!("the board has no {motion} symmetry") });
-    };
-    let image = tours.moves.permutation(&symmetry);
+    let moves = tours.moves().expect("only a board has motions");
+    let image = moves.permutation(&moves.board().symmetry(motion).expect("it has no obstacle"));
     let moves_nothing = image.iter().enumerate().all(|(vertex, &image)| vertex == image);
-    let allows = |direction| request.direction.is_none_or(|wanted| wanted == direction);
+    let allows =
+        |direction| request.conditions().direction.is_none_or(|wanted| wanted == direction);
     if image.len() <= MAX_TINY_SQUARES || (moves_nothing && allows(Direction::Kept)) {
         return search::search(request, tours, random, budget);
     }
@@ -57,8 +56,7 @@ pub(super) fn search(
         let problem = problems.remove(0);
         let accept = |cycle: &[usize]| {
             let mut lifts = orbits.lifts(cycle, problem.hub);
-            let squares = |lift: Vec<usize>| lift.iter().map(|&v| tours.moves.square(v)).collect();
-            lifts.find_map(|lift| request.oriented(squares(lift)))
+            lifts.find_map(|lift| request.oriented(tours, &lift))
         };
         match budget.within(steps, |budget| cycle::solve(&problem, &accept, random, budget))? {
             Some(Answer::Found(tour)) => {
@@ -70,7 +68,7 @@ pub(super) fn search(
         steps = steps.saturating_mul(2);
     }
     if orbits.left_some_out.get() {
-        return Err(Unsettled::Incomplete);
+        return listed::search(request, tours, random, budget);
     }
     let reason = obstacle.filter(|_| !may_reverse);
     Ok(Verdict::Impossible { reason: reason.unwrap_or_else(|| search::EXHAUSTED.to_owned()) })
@@ -168,7 +166,7 @@ impl<'t> Orbits<'t> {
             join(hub, middle, true);
             let could_close = |end| self.tours.graph.edge_between(end, self.image[end]).is_some();
             for (orbit, &end) in self.leaders.iter().enumerate() {
-                if request.question.kind != Kind::StrictlyOpen || !could_close(end) {
+                if self.tours.kind != Kind::StrictlyOpen || !could_close(end) {
                     join(orbit, hub, false);
                 }
             }

@@ -16,11 +16,8 @@ pub(super) fn flat_sides(board: &Board) -> Option<[u32; 2]> {
 
 /// A verdict, if one is known. Finding a tour is left to the caller.
 pub(super) fn decide(request: &Request) -> Option<Verdict<()>> {
-    let board = &request.question.board;
-    if !request.question.piece.is_knight()
-        || !board.holes().is_empty()
-        || board.wrap() != Wrap::None
-    {
+    let (board, piece) = request.question.place.as_board()?;
+    if !piece.is_knight() || !board.holes().is_empty() || board.wrap() != Wrap::None {
         return None;
     }
     let mut sides = [board.rows(), board.columns(), board.layers()];
@@ -30,7 +27,7 @@ pub(super) fn decide(request: &Request) -> Option<Verdict<()>> {
     if let Some(reason) = obstacle {
         return Some(Verdict::Impossible { reason });
     }
-    let ends = request.prefix.len() + usize::from(request.question.to.is_some());
+    let ends = request.prefix.len() + usize::from(request.question.last().is_some());
     let cycles = size_obstacle(sides, true).is_none();
     let reason = match sides {
         _ if !request.is_plain() || ends == 2 => return None,
@@ -84,17 +81,18 @@ fn size_obstacle(sorted_sides: [u32; 3], closed: bool) -> Option<String> {
 }
 
 fn end_obstacle(request: &Request) -> Option<String> {
-    let board = &request.question.board;
-    let both = request.question.from.zip(request.question.to);
+    let board = request.question.board();
+    let both = request.question.first().zip(request.question.last());
     let names = |(from, to)| format!("{} and {}", board.name(from), board.name(to));
     if request.question.is_closed() {
-        let apart = both.filter(|&(from, to)| !board.is_move(&request.question.piece, to, from))?;
+        let apart =
+            both.filter(|&(from, to)| !board.is_move(request.question.piece(), to, from))?;
         return Some(format!(
             "a closed tour ends a move from its start, and {} are no move apart",
             names(apart)
         ));
     }
-    let ends = || request.question.from.into_iter().chain(request.question.to);
+    let ends = || request.question.first().into_iter().chain(request.question.last());
     if board.square_count() % 2 == 1 {
         let light = board.name(ends().find(|&end| !board.is_dark(end))?);
         return Some(format!(

@@ -8,7 +8,7 @@ use super::moves::MoveList;
 use super::remarks::{check_doubtful, check_sparse_row};
 use super::scan::line::Line;
 use super::source::Source;
-use super::token::{Kind, Token};
+use super::token::{Token, TokenKind};
 use super::{Read, ReadError, Reader};
 
 /// One tour as written, with what the text said about it.
@@ -149,7 +149,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
             self.name = Some(name.to_owned());
         }
         let lone_word = (word.len() <= 4 && !word.contains([' ', '#']))
-            .then(|| Token { kind: Kind::Word, at: self.source.offset(word) });
+            .then(|| Token { kind: TokenKind::Word, at: self.source.offset(word) });
         self.interval =
             Interval { prose: true, gap: self.interval.gap, lone_word, ..Interval::default() };
     }
@@ -173,7 +173,7 @@ impl<'s, 'a> Gatherer<'s, 'a> {
         let Some(first) = block.first() else { return Ok(()) };
         // Rows of nothing but separators, away from any grid, are a spreadsheet's blank lines.
         let is_in_grid = self.last_grid().is_some() && !self.interval.prose;
-        if block.iter().flatten().all(|cell| cell.kind == Kind::Empty) && !is_in_grid {
+        if block.iter().flatten().all(|cell| cell.kind == TokenKind::Empty) && !is_in_grid {
             self.interval.gap = true;
             return Ok(());
         }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use knights_board::Board;
 use knights_board::text::symbols::is_space;
+use knights_board::text::{Drawing, Legend};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
@@ -110,7 +111,7 @@ impl<'a> Object<'a> {
             let holes = self.holes.iter().flatten().map(|name| board.parse_square(name));
             let mut holes = holes.collect::<Result<Vec<_>, _>>()?;
             if let Some(rows) = &self.drawing {
-                holes.extend(Board::from_drawing(&rows.join("\n"), None)?.holes());
+                holes.extend(Drawing::read(&rows.join("\n"), &Legend::board(None))?.board.holes());
             }
             setting.board = Some(Rc::new(board.with_holes(holes)?));
         }

@@ -15,6 +15,7 @@ mod remarks;
 mod scan;
 mod source;
 mod token;
+mod vertices;
 
 pub use knights_board::text::ReadError;
 use knights_board::text::{Remedy, Unframed};
@@ -27,6 +28,7 @@ use heading::Setting;
 pub use reading::Form;
 use source::Source;
 
+pub use self::vertices::read_paths;
 use crate::Attempt;
 
 type Read<T> = Result<T, ReadError>;

@@ -26,8 +26,6 @@ pub enum Completion {
     /// The search was stopped, or the board is too large for it.
     #[non_exhaustive]
     Unknown {
-        /// Which of those, in words.
-        reason: String,
         /// Which of those.
         cause: Unsettled,
     },
@@ -46,13 +44,13 @@ impl Report {
             let request = self.route.to.into_iter().fold(request.via(&self.route.via), Request::to);
             let start =
                 if length == 0 { self.route.from.as_slice() } else { &part.squares()[..length] };
-            request.prefix(start).try_exists(watcher)
+            request.prefix(start).exists(watcher)
         };
-        let dead_end = self.dead_end().map(|reason| Ok(Verdict::Impossible { reason }));
+        let dead_end = self.dead_end().map(|reason| Verdict::Impossible { reason });
         let reason = match dead_end.unwrap_or_else(|| ask(self.length())) {
-            Ok(Verdict::Impossible { reason }) => reason,
-            Ok(_) => return Completion::Possible,
-            Err(cause) => return Completion::Unknown { reason: cause.to_string(), cause },
+            Verdict::Impossible { reason } => reason,
+            Verdict::Found { .. } => return Completion::Possible,
+            Verdict::Unknown { cause } => return Completion::Unknown { cause },
         };
         // Long prefixes leave the least to search, so retreat in doubling strides before halving.
         let (mut keep, mut hopeless, mut stride) = (None, self.length(), 1);
@@ -60,9 +58,9 @@ impl Report {
             let length =
                 keep.map_or(hopeless.saturating_sub(stride), |keep| hopeless.midpoint(keep));
             match ask(length) {
-                Ok(Verdict::Impossible { .. }) => (hopeless, stride) = (length, stride * 2),
-                Ok(_) => keep = Some(length),
-                Err(cause) => {
+                Verdict::Impossible { .. } => (hopeless, stride) = (length, stride * 2),
+                Verdict::Found { .. } => keep = Some(length),
+                Verdict::Unknown { cause } => {
                     return Completion::Impossible {
                         reason,
                         keep,

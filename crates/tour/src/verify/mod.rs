@@ -4,6 +4,7 @@ mod completion;
 mod dead_end;
 mod fault;
 mod magic;
+mod path;
 
 use knights_board::Symmetry;
 
@@ -11,6 +12,7 @@ pub use completion::Completion;
 use fault::Faults;
 pub use fault::{Fault, FaultKind};
 pub use magic::Sums;
+pub use path::{Mention, PathReport, verify_path};
 
 use crate::Tour;
 use crate::attempt::{Attempt, Naming, Route};

@@ -272,7 +272,8 @@ impl Builder {
         required.sort_unstable();
         required.dedup();
         let names = order.iter().map(|&vertex| self.names[vertex].clone()).collect();
-        let graph = NamedGraph { names, edges, required, directed, notes: self.notes, code: None };
+        let graph =
+            NamedGraph { required, notes: self.notes, ..NamedGraph::new(names, edges, directed) };
         Ok((graph, loops + repeats))
     }
 

@@ -42,7 +42,7 @@ pub(super) fn read(text: &str, graph: Builder) -> Result<Builder, ReadError> {
         false => fault(None, format!("bad JSON: {error}")),
     })?;
     let all_arcs = graph.directed;
-    let mut reader = Reader { graph, all_arcs, nodes: Nodes::Open };
+    let mut reader = JsonGraph { graph, all_arcs, nodes: Nodes::Open };
     match whole.get().starts_with('{') {
         true => reader.object(whole)?,
         false => each(whole, &mut |_, edge| reader.edge(edge, false))?,
@@ -61,14 +61,14 @@ enum Nodes {
     ByPlace,
 }
 
-struct Reader {
+struct JsonGraph {
     graph: Builder,
     /// Whether the caller said that all edges are arcs.
     all_arcs: bool,
     nodes: Nodes,
 }
 
-impl Reader {
+impl JsonGraph {
     fn object(&mut self, object: Json) -> Result<(), ReadError> {
         let [edges, links, arcs, adjacency] = fields(object, LISTS)?;
         let [vertices, nodes, required, piece, inner, elements] =

@@ -157,7 +157,7 @@ impl GraphReader {
 
 /// A graph as it was read, without loops or repeated edges. Its vertices are sorted by name, and
 /// numbers by their value, so that the order of a file's lines changes nothing.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NamedGraph {
     /// The name of each vertex.
@@ -172,9 +172,18 @@ pub struct NamedGraph {
     pub notes: Vec<String>,
     /// Its line of graph6, sparse6 or digraph6, which tells it from others in the same text.
     pub code: Option<String>,
+    /// Orders of all the vertices that keep a sweep's frontier narrow, if a caller knows any.
+    pub orders: Vec<Vec<usize>>,
+    /// Generators of its symmetries, if a caller knows any. Each sends vertex `v` to `images[v]`.
+    pub symmetries: Vec<Vec<usize>>,
 }
 
 impl NamedGraph {
+    /// The graph whose vertices and edges, or arcs, are in the order given.
+    pub fn new(names: Vec<String>, edges: Vec<[usize; 2]>, directed: bool) -> NamedGraph {
+        NamedGraph { names, edges, directed, ..NamedGraph::default() }
+    }
+
     /// The graph with these edges or arcs, and with these vertices even if they have none. The
     /// names are taken as they are.
     pub fn from_edges(

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use num_integer::gcd;
 
-use crate::{Error, GraphQuestion};
+use crate::{Error, TourGraph};
 
 pub(super) struct Group {
     /// The place of each symmetry in the graph's whole group. The identity comes first.
@@ -16,7 +16,7 @@ pub(super) struct Group {
 impl Group {
     /// The symmetries that keep the forbidden moves, the required moves and the set of ends; for
     /// directed tours, each end.
-    pub(super) fn new(question: &GraphQuestion, ends: &[usize]) -> Result<Group, Error> {
+    pub(super) fn new(question: &TourGraph, ends: &[usize]) -> Result<Group, Error> {
         let keeps = question.source.keeps(&question.graph);
         let holds = |(_, images): &(usize, Vec<usize>)| {
             let may_go =

@@ -1,11 +1,10 @@
 //! The tours that one given symmetry carries onto themselves: a single term of Burnside's sum.
 
-use knights_board::Graph;
+use knights_board::{Graph, Motion};
 
-use super::quotient::{Orbits, Part, Tours};
-use crate::model::graph_question::Invariance;
+use super::quotient::{Orbits, Summand, Tours};
 use crate::reduce::Job;
-use crate::{Direction, GraphQuestion, Kind};
+use crate::{Direction, Kind, TourGraph};
 
 /// Those tours, as the sum of a known number and of some jobs.
 #[derive(Clone, Debug, Default)]
@@ -18,11 +17,11 @@ impl Invariant {
     /// `None` if every tour has the symmetry. An error is the reason why none has. `hints` are
     /// other symmetries of the question's graph.
     pub(crate) fn new(
-        question: &GraphQuestion,
-        Invariance { motion, images, direction }: &Invariance,
+        question: &TourGraph,
+        (motion, images): (Motion, &[usize]),
         mut hints: Vec<Vec<usize>>,
     ) -> Result<Option<Invariant>, String> {
-        let images = images.as_ref().ok_or(format!("the board has no {motion} symmetry"))?;
+        let direction = &question.rules.direction;
         let is_closed = question.kind == Kind::Closed;
         match (images.is_sorted(), direction) {
             (true, Some(Direction::Reversed)) if images.len() > 1 => {
@@ -51,8 +50,8 @@ impl Invariant {
         let mut invariant = Invariant::default();
         for part in Orbits::new(&whole, images).parts(tours, *direction, &hints) {
             match part {
-                Part::Known(tours) => invariant.known += tours,
-                Part::Cycles(job) => {
+                Summand::Known(tours) => invariant.known += tours,
+                Summand::Cycles(job) => {
                     let way = if job.hub.is_some() { Direction::Reversed } else { Direction::Kept };
                     let label = format!("symmetric tours, direction {way} ({})", job.fingerprint());
                     invariant.jobs.push(Job { label, ..*job });

@@ -15,10 +15,10 @@ use num_integer::Integer;
 
 use super::Job;
 use crate::model::error::inconsistent;
-use crate::{Direction, Error, GraphQuestion, Kind};
+use crate::{Direction, Error, Kind, TourGraph};
 use group::Group;
 pub(crate) use invariant::Invariant;
-use quotient::{Orbits, Part, Tours};
+use quotient::{Orbits, Summand, Tours};
 
 /// The terms of Burnside's sum, as jobs yet to be counted. Symmetries that fix equally many tours
 /// form a *class*, and share their jobs.
@@ -33,7 +33,7 @@ pub(crate) struct Burnside {
 }
 
 impl Burnside {
-    pub(crate) fn new(question: &GraphQuestion) -> Result<Burnside, Error> {
+    pub(crate) fn new(question: &TourGraph) -> Result<Burnside, Error> {
         let closed = question.kind == Kind::Closed;
         let ends = &if closed && (question.is_reversible() || !question.is_directed()) {
             Vec::new()
@@ -53,12 +53,12 @@ impl Burnside {
                 Orbits::new(&whole, &group.images[leader]).parts(tours, direction, &group.images)
             {
                 match part {
-                    Part::Known(tours) => known[class] += tours,
-                    Part::Cycles(job) => jobs.push((class, *job)),
+                    Summand::Known(tours) => known[class] += tours,
+                    Summand::Cycles(job) => jobs.push((class, *job)),
                 }
             }
         }
-        // The files of release 0.1.0 hold only the jobs without voltages, numbered from 1.
+        // Stored files know a term by its number, and some hold only the jobs without voltages.
         jobs.sort_by_key(|(_, job)| job.voltages.is_some());
         for (number, (_, job)) in (1..).zip(&mut jobs) {
             job.label = format!("symmetry term {number} ({})", job.fingerprint());

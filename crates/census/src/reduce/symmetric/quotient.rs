@@ -32,7 +32,7 @@ pub(super) enum Tours<'a> {
 
 /// Some of the tours that a symmetry fixes.
 #[derive(Debug)]
-pub(super) enum Part {
+pub(super) enum Summand {
     Known(usize),
     Cycles(Box<Job>),
 }
@@ -76,7 +76,7 @@ impl<'a> Orbits<'a> {
         tours: Tours,
         direction: Option<Direction>,
         group: &[Vec<usize>],
-    ) -> Vec<Part> {
+    ) -> Vec<Summand> {
         if matches!(tours, Tours::Closed) && self.images.len() < 3 {
             return Vec::new();
         }
@@ -85,9 +85,9 @@ impl<'a> Orbits<'a> {
             parts.extend(self.turned());
         }
         if direction != Some(Direction::Kept) {
-            parts.extend(self.mirrored(tours, group).map(Box::new).map(Part::Cycles));
+            parts.extend(self.mirrored(tours, group).map(Box::new).map(Summand::Cycles));
         }
-        parts.retain(|part| !matches!(part, Part::Cycles(job) if is_plainly_empty(job)));
+        parts.retain(|part| !matches!(part, Summand::Cycles(job) if is_plainly_empty(job)));
         parts
     }
 
@@ -120,13 +120,13 @@ impl<'a> Orbits<'a> {
         (quotient, gains)
     }
 
-    fn turned(&self) -> Option<Part> {
+    fn turned(&self) -> Option<Summand> {
         let order = self.sizes[0];
         if self.sizes.iter().any(|&size| size != order) {
             return None;
         }
         if self.firsts.len() == 1 {
-            return Some(Part::Known(self.rings()));
+            return Some(Summand::Known(self.rings()));
         }
         // Where every move changes colour, so does the symmetry just if it turns the tour by an odd
         // number of moves, and that number is as odd as the number of orbits.
@@ -143,7 +143,7 @@ impl<'a> Orbits<'a> {
         } else {
             job.voltages = Some(Voltages { modulus: order, of_edge: gains });
         }
-        Some(Part::Cycles(Box::new(job)))
+        Some(Summand::Cycles(Box::new(job)))
     }
 
     /// The tours of a board that is one orbit: each repeats a single move.

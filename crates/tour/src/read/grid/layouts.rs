@@ -10,7 +10,7 @@ use super::{Grid, Row};
 use crate::read::moves::MoveList;
 use crate::read::source::Source;
 use crate::read::token::place::Place;
-use crate::read::token::{Kind, Token};
+use crate::read::token::{Token, TokenKind};
 
 /// Nobody lines up a larger grid by eye.
 const MAX_ALIGNED_CELLS: usize = 1 << 14;
@@ -22,7 +22,8 @@ impl Grid {
         let rows = &self.layers[0];
         let width = written(&rows[rows.len() - 1]).count();
         let is_short = |row: &&Row| {
-            let is_plain = |cell: &Token| matches!(cell.kind, Kind::Number(_) | Kind::Cross);
+            let is_plain =
+                |cell: &Token| matches!(cell.kind, TokenKind::Number(_) | TokenKind::Cross);
             written(row).count() < width && written(row).all(is_plain)
         };
         rows.iter().take_while(is_short).count()
@@ -43,7 +44,7 @@ impl Grid {
     pub(in crate::read) fn aligned(mut self, source: &Source<'_>) -> Option<Grid> {
         let is_large = self.cell_count() > MAX_ALIGNED_CELLS
             || self.rows().any(|row| row.len() > MAX_ALIGNED_WIDTH);
-        if is_large || self.cells().any(|cell| cell.kind == Kind::Empty) {
+        if is_large || self.cells().any(|cell| cell.kind == TokenKind::Empty) {
             return None;
         }
         let span = |cell: &Token| {
@@ -62,11 +63,11 @@ impl Grid {
             return None;
         }
         for row in self.layers.iter_mut().flatten() {
-            let mut cells = vec![Token { kind: Kind::Gap, at: row[0].at }; columns.len()];
+            let mut cells = vec![Token { kind: TokenKind::Gap, at: row[0].at }; columns.len()];
             for cell in &*row {
                 let start = span(cell).0;
                 let place = &mut cells[columns.partition_point(|column| column.1 <= start)];
-                if std::mem::replace(place, *cell).kind != Kind::Gap {
+                if std::mem::replace(place, *cell).kind != TokenKind::Gap {
                     return None;
                 }
             }
@@ -83,8 +84,10 @@ impl Grid {
             return None;
         }
         for row in self.layers.iter_mut().flatten() {
-            row.resize(width, Token { kind: Kind::Gap, at: row[0].at });
-            row.iter_mut().filter(|c| c.kind == Kind::Empty).for_each(|c| c.kind = Kind::Gap);
+            row.resize(width, Token { kind: TokenKind::Gap, at: row[0].at });
+            row.iter_mut()
+                .filter(|c| c.kind == TokenKind::Empty)
+                .for_each(|c| c.kind = TokenKind::Gap);
         }
         Some(self)
     }
@@ -92,7 +95,7 @@ impl Grid {
     /// Without its empty edges, if the largest number is then the last step.
     pub(in crate::read) fn trimmed(mut self) -> Option<Grid> {
         let [rows] = &mut self.layers[..] else { return None };
-        let is_written = |cell: &Token| cell.kind != Kind::Empty;
+        let is_written = |cell: &Token| cell.kind != TokenKind::Empty;
         let left = rows.iter().filter_map(|row| row.iter().position(is_written)).min()?;
         let right = rows.iter().filter_map(|row| row.iter().rposition(is_written)).max()?;
         rows.truncate(rows.iter().rposition(|row| row.iter().any(is_written))? + 1);
@@ -100,7 +103,7 @@ impl Grid {
         for row in rows {
             *row = row.get(left..=right)?.to_vec();
         }
-        let squares = self.cells().filter(|cell| cell.kind != Kind::Hole).count();
+        let squares = self.cells().filter(|cell| cell.kind != TokenKind::Hole).count();
         let last = self.numbers().max()? as usize + usize::from(self.numbers().any(|n| n == 0));
         (last == squares).then_some(self)
     }
@@ -149,8 +152,9 @@ impl Grid {
     /// Its numbers in order, if it has nothing else. Where each row gives one square in `per_square`
     /// numbers, a column that counts the steps is left out.
     pub(in crate::read) fn as_list(&self, per_square: usize) -> Option<Vec<u32>> {
-        let is_listed =
-            |cell: &Token| matches!(cell.kind, Kind::Number(_) | Kind::Dash | Kind::Empty);
+        let is_listed = |cell: &Token| {
+            matches!(cell.kind, TokenKind::Number(_) | TokenKind::Dash | TokenKind::Empty)
+        };
         if self.files.is_some() || !self.cells().all(is_listed) {
             return None;
         }

@@ -9,10 +9,10 @@ use knights_board::{Board, Piece};
 use super::{Grid, Known, Row};
 use crate::read::Read;
 use crate::read::source::Source;
-use crate::read::token::{Kind, Token};
+use crate::read::token::{Token, TokenKind};
 
 fn is_padding(row: &[Token]) -> bool {
-    row.iter().all(|cell| cell.kind == Kind::Empty)
+    row.iter().all(|cell| cell.kind == TokenKind::Empty)
 }
 
 /// Whether the cells count up by ones from 0 or 1.
@@ -22,19 +22,19 @@ pub(super) fn counts_up<'a>(mut cells: impl Iterator<Item = &'a Token>) -> bool 
 }
 
 pub(super) fn written(row: &[Token]) -> impl DoubleEndedIterator<Item = &Token> {
-    row.iter().filter(|cell| cell.kind != Kind::Empty)
+    row.iter().filter(|cell| cell.kind != TokenKind::Empty)
 }
 
 /// Whether a row could be the numbers of the columns.
 pub(in crate::read) fn is_counting(row: &[Token]) -> bool {
-    let labels = row.iter().skip_while(|cell| cell.kind == Kind::Empty);
+    let labels = row.iter().skip_while(|cell| cell.kind == TokenKind::Empty);
     written(row).count() > 2 && counts_up(labels.take(written(row).count()))
 }
 
 impl Grid {
     /// Drops the labels before the rows, which all must have, and the remarks after any of them.
     pub(in crate::read) fn drop_words(&mut self, source: &Source<'_>) -> Read<()> {
-        let is_labelled = |row: &Row| row[0].kind == Kind::Label;
+        let is_labelled = |row: &Row| row[0].kind == TokenKind::Label;
         let label = self.rows().find(|row| is_labelled(row)).map(|row| row[0]);
         if let Some(label) = label {
             let mut below_head = self.layers.iter().flat_map(|layer| &layer[1..]);
@@ -42,14 +42,15 @@ impl Grid {
                 return Err(label.unreadable(source, false));
             }
             let rows = self.layers.iter_mut().flatten().filter(|row| row.len() > 1);
-            for row in rows.filter(|row| matches!(row[0].kind, Kind::Label | Kind::Empty)) {
+            for row in rows.filter(|row| matches!(row[0].kind, TokenKind::Label | TokenKind::Empty))
+            {
                 row.remove(0);
             }
         }
-        let remarked = self.rows().filter(|row| row[row.len() - 1].kind == Kind::Remark);
+        let remarked = self.rows().filter(|row| row[row.len() - 1].kind == TokenKind::Remark);
         let Some(width) = remarked.map(|row| row.len() - 1).min() else { return Ok(()) };
         for row in self.layers.iter_mut().flatten() {
-            row.pop_if(|cell| cell.kind == Kind::Remark);
+            row.pop_if(|cell| cell.kind == TokenKind::Remark);
             if row.get(width..).is_some_and(is_padding) {
                 row.truncate(width);
             }
@@ -76,7 +77,7 @@ impl Grid {
 
     /// A table with empty cells for blanks does not show where its board begins and ends.
     fn note_doubtful_edges(&mut self) {
-        let is_empty = |cell: &Token| cell.kind == Kind::Empty;
+        let is_empty = |cell: &Token| cell.kind == TokenKind::Empty;
         if self.has_empty_edge() {
             let note = "empty rows and columns at the edge are read as blank squares; \
                         delete any that are not part of the board";
@@ -90,7 +91,7 @@ impl Grid {
     /// Whether empty cells make up its first or last row or column, with no labels to say why.
     pub(in crate::read) fn has_empty_edge(&self) -> bool {
         let rows = &self.layers[0];
-        let is_empty = |cell: &Token| cell.kind == Kind::Empty;
+        let is_empty = |cell: &Token| cell.kind == TokenKind::Empty;
         self.files.is_none()
             && ([0, rows.len() - 1].iter().any(|&at| rows[at].iter().all(is_empty))
                 || self.rows().all(|row| is_empty(&row[0]))
@@ -102,9 +103,9 @@ impl Grid {
         let [size, rest @ ..] = &self.layers[0][..] else { return };
         let Some(width) = rest.first().map(Vec::len) else { return };
         let sides = match written(size).map(|cell| cell.kind).collect::<Vec<_>>()[..] {
-            [Kind::Number(side)] => [side, side],
-            [Kind::Number(a), Kind::Number(b)]
-            | [Kind::Number(a), Kind::Cross, Kind::Number(b)] => [a, b],
+            [TokenKind::Number(side)] => [side, side],
+            [TokenKind::Number(a), TokenKind::Number(b)]
+            | [TokenKind::Number(a), TokenKind::Cross, TokenKind::Number(b)] => [a, b],
             _ => return,
         };
         let columns = self.files.map_or(width, |files| files.count);
@@ -117,8 +118,9 @@ impl Grid {
     /// Among rows that have ranks, `- - -` has none and is a rule.
     fn drop_broken_rules(&mut self) {
         let Some(files) = self.files else { return };
-        let is_rule =
-            |row: &Row| row.iter().all(|cell| matches!(cell.kind, Kind::Dash | Kind::Blank));
+        let is_rule = |row: &Row| {
+            row.iter().all(|cell| matches!(cell.kind, TokenKind::Dash | TokenKind::Blank))
+        };
         for layer in &mut self.layers {
             let ranked = layer.iter().rev().filter(|row| !is_rule(row));
             if counts_up(ranked.clone().map(|row| &row[0]))
@@ -131,7 +133,7 @@ impl Grid {
 
     /// Empty cells are blanks, unless the grid makes sense without them.
     fn drop_padding(&mut self, source: &Source<'_>, board: Option<&Board>) -> Read<()> {
-        if self.cells().all(|cell| cell.kind != Kind::Empty)
+        if self.cells().all(|cell| cell.kind != TokenKind::Empty)
             || self.rows().all(|row| is_padding(row))
         {
             return Ok(());
@@ -142,7 +144,7 @@ impl Grid {
         let too_large = self.numbers().filter(|&number| number as usize > total).count();
         let rows = || self.rows().filter(|row| !is_padding(row));
         let left =
-            rows().find_map(|row| row.iter().position(|c| c.kind != Kind::Empty)).unwrap_or(0);
+            rows().find_map(|row| row.iter().position(|c| c.kind != TokenKind::Empty)).unwrap_or(0);
         let is_solid = |row: &Row| {
             written(&row[left..]).count() == widths[0] && is_padding(&row[left + widths[0]..])
         };
@@ -163,7 +165,7 @@ impl Grid {
                 layer.retain(|row| !is_padding(row));
             }
             if is_full {
-                layer.iter_mut().for_each(|row| row.retain(|cell| cell.kind != Kind::Empty));
+                layer.iter_mut().for_each(|row| row.retain(|cell| cell.kind != TokenKind::Empty));
             }
         }
         self.layers.retain(|layer| !layer.is_empty());
@@ -183,10 +185,10 @@ impl Grid {
         let labels = || self.layers[0].iter().map(|row| &row[0]);
         let width = files.count + usize::from(counts_up(labels()) || counts_up(labels().rev()));
         let ends_well = |row: &Row| row.get(width..).map_or(width > files.count, is_padding);
-        if self.cells().any(|cell| cell.kind == Kind::Empty) && self.rows().all(ends_well) {
+        if self.cells().any(|cell| cell.kind == TokenKind::Empty) && self.rows().all(ends_well) {
             source.spend(self.rows().map(|row| width.saturating_sub(row.len())).sum())?;
             let rows = self.layers.iter_mut().flatten();
-            rows.for_each(|row| row.resize(width, Token { kind: Kind::Empty, at: row[0].at }));
+            rows.for_each(|row| row.resize(width, Token { kind: TokenKind::Empty, at: row[0].at }));
         }
         Ok(())
     }
@@ -195,7 +197,8 @@ impl Grid {
     /// wazir's move, and labels seldom fail to repeat a step.
     fn counting_is_labels(&self, piece: &Piece) -> bool {
         let mut seen = HashSet::new();
-        let has_blanks = self.cells().any(|cell| matches!(cell.kind, Kind::Blank | Kind::Empty));
+        let has_blanks =
+            self.cells().any(|cell| matches!(cell.kind, TokenKind::Blank | TokenKind::Empty));
         (has_blanks && !piece.leaps().contains(&(0, 1))) || self.numbers().any(|n| !seen.insert(n))
     }
 

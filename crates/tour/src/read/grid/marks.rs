@@ -10,12 +10,12 @@ use knights_board::{Board, Square};
 
 use super::{Grid, Known};
 use crate::read::source::Source;
-use crate::read::token::{Kind, Token};
+use crate::read::token::{Token, TokenKind};
 use crate::read::{Goal, Read};
 
-fn is_blank(kind: Kind, zeros_are_blank: bool) -> bool {
-    matches!(kind, Kind::Blank | Kind::Empty | Kind::MinusOne)
-        || (kind == Kind::Number(0) && zeros_are_blank)
+fn is_blank(kind: TokenKind, zeros_are_blank: bool) -> bool {
+    matches!(kind, TokenKind::Blank | TokenKind::Empty | TokenKind::MinusOne)
+        || (kind == TokenKind::Number(0) && zeros_are_blank)
 }
 
 impl Grid {
@@ -24,7 +24,7 @@ impl Grid {
         let cells = self.layers.iter_mut().flatten().flatten();
         cells
             .filter(|cell| is_blank(cell.kind, zeros_are_blank))
-            .for_each(|cell| cell.kind = Kind::Hole);
+            .for_each(|cell| cell.kind = TokenKind::Hole);
         Some(self)
     }
 
@@ -41,21 +41,21 @@ impl Grid {
         known: &Known<'_>,
     ) -> Read<Board> {
         let zeros_are_blank = self.zeros_are_blank();
-        let is_faint = |kind| matches!(kind, Kind::Dash | Kind::Null | Kind::Gap);
+        let is_faint = |kind| matches!(kind, TokenKind::Dash | TokenKind::Null | TokenKind::Gap);
         let has_blanks = self.cells().any(|cell| is_blank(cell.kind, zeros_are_blank));
         let has_faint = self.cells().any(|cell| is_faint(cell.kind));
         let is_tour = known.goal == Goal::Tours;
         let is_unbroken = self.numbers().max().unwrap_or(0) as usize <= self.numbers().count();
         let is_full = self.is_mostly_numbered() && (is_tour || is_unbroken);
         let is_hole = |kind| match kind {
-            Kind::Null if known.is_whole => true,
-            Kind::Null if !is_tour || known.board.is_some() => false,
-            Kind::Hole | Kind::Cross if has_blanks || has_faint => true,
-            Kind::Hole => known.board.is_none() || !is_tour || is_full,
+            TokenKind::Null if known.is_whole => true,
+            TokenKind::Null if !is_tour || known.board.is_some() => false,
+            TokenKind::Hole | TokenKind::Cross if has_blanks || has_faint => true,
+            TokenKind::Hole => known.board.is_none() || !is_tour || is_full,
             _ if is_faint(kind) && has_blanks => true,
             _ if known.board.is_some() => false,
-            Kind::Cross | Kind::Gap if is_tour => true,
-            _ if is_faint(kind) || kind == Kind::Cross => is_full,
+            TokenKind::Cross | TokenKind::Gap if is_tour => true,
+            _ if is_faint(kind) || kind == TokenKind::Cross => is_full,
             _ => false,
         };
         let board = known.board.unwrap_or(&shape);
@@ -65,15 +65,15 @@ impl Grid {
             return Err(source.error(cell.at, "the board has no hole here"));
         }
         let is_doubtful = |cell: &&Token| match cell.kind {
-            Kind::Null => !known.is_whole && known.board.is_none(),
-            Kind::Hole => known.board.is_some() && !has_blanks,
-            Kind::Cross => !has_blanks && !has_faint,
+            TokenKind::Null => !known.is_whole && known.board.is_none(),
+            TokenKind::Hole => known.board.is_some() && !has_blanks,
+            TokenKind::Cross => !has_blanks && !has_faint,
             kind => is_faint(kind),
         };
         let doubtful = cells().map(|(cell, _)| cell).find(is_doubtful).copied();
         let board = board.clone().with_holes(holes().map(|(_, square)| square));
         if let Some(cell) = doubtful {
-            let mark = if cell.kind == Kind::Gap { "gap in a row" } else { cell.word(source) };
+            let mark = if cell.kind == TokenKind::Gap { "gap in a row" } else { cell.word(source) };
             let (meaning, remedy) = match (is_hole(cell.kind), known.board) {
                 (true, None) => ("a hole; write . for a blank square", Some(Remedy::GiveBoard)),
                 (true, Some(_)) => ("a hole; write . for a blank square", None),

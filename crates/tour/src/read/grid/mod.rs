@@ -10,7 +10,7 @@ use knights_board::text::{Files, Remedy};
 use knights_board::{Board, Piece, Square, Wrap};
 
 use super::source::Source;
-use super::token::{Kind, Token};
+use super::token::{Token, TokenKind};
 use super::{Goal, Read};
 use crate::attempt::{Attempt, Notes, Visit};
 
@@ -95,12 +95,14 @@ impl Grid {
 
     /// Whether it is no more than `8` or `8 x 8`.
     pub(super) fn is_short_line(&self) -> bool {
-        self.rows().count() == 1 && self.cells().filter(|cell| cell.kind != Kind::Empty).count() < 4
+        self.rows().count() == 1
+            && self.cells().filter(|cell| cell.kind != TokenKind::Empty).count() < 4
     }
 
     /// Whether it is a program's board before the start: all 0 or -1, but for this many steps.
     pub(super) fn is_unused(&self, steps: usize) -> bool {
-        let is_set = |cell: &&Token| !matches!(cell.kind, Kind::Number(0) | Kind::MinusOne);
+        let is_set =
+            |cell: &&Token| !matches!(cell.kind, TokenKind::Number(0) | TokenKind::MinusOne);
         self.cells().nth(3).is_some() && self.cells().filter(is_set).nth(steps).is_none()
     }
 
@@ -173,7 +175,7 @@ impl Grid {
         let board = self.board(source, shape, known)?;
 
         let zeros_are_blank = self.zeros_are_blank();
-        if zeros_are_blank || self.cells().any(|cell| cell.kind == Kind::MinusOne) {
+        if zeros_are_blank || self.cells().any(|cell| cell.kind == TokenKind::MinusOne) {
             let mark = if zeros_are_blank { "0" } else { "-1" };
             self.notes
                 .add(format!("each {mark} is read as a blank square; write # for a hole"), None);

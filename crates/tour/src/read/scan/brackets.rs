@@ -6,7 +6,7 @@ use super::line::{Line, Sink};
 use crate::read::Read;
 use crate::read::source::Source;
 use crate::read::token::pair::pair;
-use crate::read::token::{Kind, Token, tokens};
+use crate::read::token::{Token, TokenKind, tokens};
 
 const OPENERS: [char; 3] = ['[', '{', '('];
 const CLOSERS: [char; 3] = [']', '}', ')'];
@@ -31,11 +31,12 @@ pub(in crate::read) fn list_start(source: &Source<'_>, line: &str, rest: &str) -
     let inside = ahead.trim_start_matches(|c| OPENERS.contains(&c) || is_space(c));
     let first = inside.split(CLOSERS).next()?;
     let mut items = tokens(source, first, true).ok()?;
-    items.retain(|item| item.kind != Kind::Empty);
+    items.retain(|item| item.kind != TokenKind::Empty);
     // `(1) 4 7`, `[ 3][ 6]` and R's `[1,] 4 7` only decorate single cells.
     let is_nested = ahead[..ahead.len() - inside.len()].matches(OPENERS).count() > 1;
     let decorates = !is_nested && matches!(items[..], [only] if only.is_cell()) && first != inside;
-    let is_listed = !items.is_empty() && items.iter().take(2).all(|item| item.kind != Kind::Word);
+    let is_listed =
+        !items.is_empty() && items.iter().take(2).all(|item| item.kind != TokenKind::Word);
     (is_listed && !decorates).then_some(start)
 }
 
@@ -80,7 +81,7 @@ pub(in crate::read) fn scan_list<'a>(
 pub(in crate::read) fn list_row<'a>(source: &Source<'a>, row: &'a str) -> Read<Line<'a>> {
     let items = tokens(source, row, true)?;
     let is_moves = items.iter().take(2).any(|item| item.place().is_some());
-    let fits = |item: &&Token| if is_moves { item.kind != Kind::Word } else { item.is_cell() };
+    let fits = |item: &&Token| if is_moves { item.kind != TokenKind::Word } else { item.is_cell() };
     match items.iter().find(|item| !fits(item)) {
         Some(slip) => Err(slip.unreadable(source, is_moves)),
         None if items.is_empty() => Ok(Line::Gap),

@@ -13,7 +13,7 @@ use super::heading::{is_heading, is_tag, name_in};
 use super::remarks::set_words_aside;
 use super::source::Source;
 use super::token::place::Place;
-use super::token::{Kind, Token, tokens};
+use super::token::{Token, TokenKind, tokens};
 
 pub(super) fn scan<'a>(source: &Source<'a>, sink: Sink<'_, 'a>) -> Read<()> {
     let first_line = |text: &'a str| &text[..text.find(['\n', '\r']).unwrap_or(text.len())];
@@ -90,7 +90,7 @@ fn scan_line<'a>(
         let mut squares = all.iter().filter(|token| token.place().is_some());
         if let (Some(&only), None, Some(_)) = (squares.next(), squares.next(), wording(line).next())
         {
-            let has_words = all.iter().any(|token| token.kind == Kind::Word);
+            let has_words = all.iter().any(|token| token.kind == TokenKind::Word);
             if is_repeated() && has_words && all.iter().filter_map(Token::number).count() < 2 {
                 return sink(Line::Moves(vec![only]));
             } else if !is_repeated() && all.len() == 1 && !only.place().is_some_and(Place::is_name)
@@ -104,11 +104,11 @@ fn scan_line<'a>(
     let mut items = tokens(source, rest, false)?;
     set_words_aside(source, &mut items);
     let places = items.iter().filter_map(Token::place).count();
-    let words = items.iter().filter(|item| item.kind == Kind::Word).count();
+    let words = items.iter().filter(|item| item.kind == TokenKind::Word).count();
     // Squares with numbers after them are candidates with their exits, not a tour.
     let is_annotated =
         items.iter().any(|item| item.number().is_some()) && items[0].place().is_some();
-    let is_list = (places > 2 * words || places >= 4) && items[0].kind != Kind::Word;
+    let is_list = (places > 2 * words || places >= 4) && items[0].kind != TokenKind::Word;
     // `A: 1 4 7` and `Path: 0 6 8 ...`, but not `Row sums: 22 26 30`.
     let fewest = if label.len() == 1 { 2 } else { 8 };
     let is_row = items.len() >= fewest && (label.len() == 1 || name_in(label).is_none());
@@ -166,7 +166,7 @@ fn labelled<'a>(source: &Source<'a>, line: &'a str, all: &[Token]) -> Option<(&'
         None => {
             let is_apart = first?.starts_cell(source) || squares.count() > 1;
             let is_worded =
-                all[0].kind == Kind::Word && has_word(head.split(char::is_numeric).next()?);
+                all[0].kind == TokenKind::Word && has_word(head.split(char::is_numeric).next()?);
             (is_apart && is_worded).then_some((head, moves))?
         }
     };
@@ -180,7 +180,7 @@ fn labelled<'a>(source: &Source<'a>, line: &'a str, all: &[Token]) -> Option<(&'
 
 fn classify<'a>(source: &Source<'a>, line: &'a str, mut tokens: Vec<Token>) -> Read<Line<'a>> {
     // `x` and `nil` are files too, so the letters are taken from the text.
-    let written = tokens.iter().filter(|token| token.kind != Kind::Empty);
+    let written = tokens.iter().filter(|token| token.kind != TokenKind::Empty);
     if let Some(files) = Files::among(written.map(|token| token.word(source).trim_matches('*'))) {
         return Ok(Line::Files(files, tokens[0]));
     }
@@ -190,12 +190,12 @@ fn classify<'a>(source: &Source<'a>, line: &'a str, mut tokens: Vec<Token>) -> R
     }
     let numbers = tokens.iter().filter_map(Token::number).count();
     let places = tokens.iter().filter_map(Token::place).count();
-    let words = tokens.iter().filter(|token| token.kind == Kind::Word).count();
+    let words = tokens.iter().filter(|token| token.kind == TokenKind::Word).count();
     // Alone on a line, `Tour1` is a title and no square in column 353,000.
     let is_title = places == 1
         && tokens.iter().filter_map(Token::place).any(|at| at.is_name() && at.column() >= 702);
     if places > words + usize::from(words > 0) && places + 1 >= numbers && !is_title {
-        if let Some(slip) = tokens.iter().find(|token| token.kind == Kind::Word) {
+        if let Some(slip) = tokens.iter().find(|token| token.kind == TokenKind::Word) {
             return Err(slip.unreadable(source, true));
         }
         if places >= numbers || places > 2 {

@@ -16,7 +16,7 @@ use super::{Read, ReadError, Reader};
 const MAX_COMMENT: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum TokenKind {
     Number(u32),
     /// `#`.
     Hole,
@@ -42,22 +42,22 @@ pub(super) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Token {
-    pub(super) kind: Kind,
+    pub(super) kind: TokenKind,
     /// Its offset in the text.
     pub(super) at: u32,
 }
 
 impl Token {
     pub(super) fn number(&self) -> Option<u32> {
-        if let Kind::Number(number) = self.kind { Some(number) } else { None }
+        if let TokenKind::Number(number) = self.kind { Some(number) } else { None }
     }
 
     pub(super) fn place(&self) -> Option<Place> {
-        if let Kind::Place(place) = self.kind { Some(place) } else { None }
+        if let TokenKind::Place(place) = self.kind { Some(place) } else { None }
     }
 
     pub(super) fn is_cell(&self) -> bool {
-        !matches!(self.kind, Kind::Place(_) | Kind::Word)
+        !matches!(self.kind, TokenKind::Place(_) | TokenKind::Word)
     }
 
     /// Whether it comes straight after a table's separator.
@@ -110,11 +110,11 @@ pub(super) fn tokens(source: &Source<'_>, line: &str, in_brackets: bool) -> Read
         {
             // A table's outer bars enclose no cell.
             if !filled && (separated || !is_bar(symbol)) {
-                tokens.push(Token { kind: Kind::Empty, at });
+                tokens.push(Token { kind: TokenKind::Empty, at });
             }
             (filled, separated) = (false, true);
         } else if let Some((place, pair_length)) = pair(rest) {
-            tokens.push(Token { kind: Kind::Place(place), at });
+            tokens.push(Token { kind: TokenKind::Place(place), at });
             (filled, length) = (true, pair_length);
         } else if symbol == '\\' {
             length = command_length(rest);
@@ -135,7 +135,7 @@ pub(super) fn tokens(source: &Source<'_>, line: &str, in_brackets: bool) -> Read
         rest = &rest[length..];
     }
     if separated && !filled && !has_bars && !in_brackets {
-        tokens.push(Token { kind: Kind::Empty, at: source.offset(rest) });
+        tokens.push(Token { kind: TokenKind::Empty, at: source.offset(rest) });
     }
     Ok(tokens)
 }
@@ -189,41 +189,41 @@ fn push_word(word: &str, at: u32, tokens: &mut Vec<Token>) {
     let is_time = word.rsplit_once(':').is_some_and(|(_, minutes)| minutes.len() == 2);
     match parts.as_deref() {
         Some(&[row, column]) if !is_time => {
-            return tokens.push(Token { kind: Kind::Place(Place::pair(row, column)), at });
+            return tokens.push(Token { kind: TokenKind::Place(Place::pair(row, column)), at });
         }
         // Three are a date.
         Some(chain @ [_, _, _, _, ..]) if !word.contains(['/', ':']) => {
-            return tokens.extend(chain.iter().map(|&n| Token { kind: Kind::Number(n), at }));
+            return tokens.extend(chain.iter().map(|&n| Token { kind: TokenKind::Number(n), at }));
         }
         _ => {}
     }
     let before = tokens.len();
     if push_names(word, at, tokens).is_none() || tokens[before..].iter().all(Token::is_cell) {
         tokens.truncate(before);
-        tokens.push(Token { kind: Kind::Word, at });
+        tokens.push(Token { kind: TokenKind::Word, at });
     }
 }
 
-fn cell(word: &str) -> Option<Kind> {
+fn cell(word: &str) -> Option<TokenKind> {
     // Stars and underscores are Markdown's bold, or fill a cell; a spreadsheet may add `.0`, and a
     // list its `.` or `:`.
     if let Some((number, rest)) = leading_number(word.trim_matches(['*', '_'])) {
         let zeros = rest.strip_prefix('.').is_some_and(|zeros| zeros.bytes().all(|b| b == b'0'));
         if rest.is_empty() || rest == ":" || zeros {
-            return Some(Kind::Number(number));
+            return Some(TokenKind::Number(number));
         }
         // NumPy's savetxt writes 1.200000000000000000e+01.
         let value = word.parse::<f64>().ok().filter(|_| rest.contains('+'))?;
-        return (f64::from(value as u32) == value).then_some(Kind::Number(value as u32));
+        return (f64::from(value as u32) == value).then_some(TokenKind::Number(value as u32));
     }
     let only = |symbols: &str| word.chars().all(|symbol| symbols.contains(symbol));
     match word {
-        "null" | "None" | "nil" | "NaN" | "nan" => Some(Kind::Null),
-        "-1" | "−1" => Some(Kind::MinusOne),
-        _ if only("#█■") => Some(Kind::Hole),
-        _ if only("*") || (only("Xx×") && word.chars().count() <= 3) => Some(Kind::Cross),
-        _ if word.chars().all(is_dash) => Some(Kind::Dash),
-        _ if only("._·…?□☐⬜○•") || word == "o" => Some(Kind::Blank),
+        "null" | "None" | "nil" | "NaN" | "nan" => Some(TokenKind::Null),
+        "-1" | "−1" => Some(TokenKind::MinusOne),
+        _ if only("#█■") => Some(TokenKind::Hole),
+        _ if only("*") || (only("Xx×") && word.chars().count() <= 3) => Some(TokenKind::Cross),
+        _ if word.chars().all(is_dash) => Some(TokenKind::Dash),
+        _ if only("._·…?□☐⬜○•") || word == "o" => Some(TokenKind::Blank),
         _ => None,
     }
 }
@@ -232,7 +232,7 @@ fn cell(word: &str) -> Option<Kind> {
 fn push_names(word: &str, at: u32, tokens: &mut Vec<Token>) -> Option<()> {
     let mut rest = word;
     if let Some((number, after)) = leading_number(word) {
-        tokens.push(Token { kind: Kind::Number(number), at });
+        tokens.push(Token { kind: TokenKind::Number(number), at });
         rest = after.strip_prefix(['.', ':'])?;
     }
     loop {
@@ -250,7 +250,7 @@ fn push_names(word: &str, at: u32, tokens: &mut Vec<Token>) -> Option<()> {
         let (rank, after) = leading_number(after)?;
         let (layer, after) = after.strip_prefix(':').and_then(leading_number).unwrap_or((0, after));
         let place = Place::name(column_index(letters)?, rank, layer);
-        tokens.push(Token { kind: Kind::Place(place), at });
+        tokens.push(Token { kind: TokenKind::Place(place), at });
         rest = after;
     }
 }

@@ -17,7 +17,7 @@ enum Layout {
     Packed,
 }
 
-struct Square<'t> {
+struct Matrix<'t> {
     table: &'t Table<'t>,
     above: &'t [Row],
     rows: &'t [Row],
@@ -33,9 +33,9 @@ pub(super) fn read(table: &Table, told: Told, mut graph: Builder) -> Reading {
     let mut tries = tries
         .flat_map(|layout| (0..table.rows.len().min(MOST_TOP_ROWS)).map(move |top| (layout, top)));
     let fit =
-        |(layout, top)| Square::new(table, top, layout).filter(|it| told.form || it.is_likely());
+        |(layout, top)| Matrix::new(table, top, layout).filter(|it| told.form || it.is_likely());
     let Some(square) = tries.find_map(fit) else { return Ok(None) };
-    let Square { above, rows, names, .. } = &square;
+    let Matrix { above, rows, names, .. } = &square;
     table.skip(above, &mut graph);
     match names.is_empty() {
         true => graph.number(1, rows.len(), rows[0].line)?,
@@ -65,9 +65,9 @@ pub(super) fn read(table: &Table, told: Told, mut graph: Builder) -> Reading {
     Ok(Some(graph))
 }
 
-impl<'t> Square<'t> {
+impl<'t> Matrix<'t> {
     /// The square that is left below `top` rows, if there is one.
-    fn new(table: &'t Table, top: usize, layout: Layout) -> Option<Square<'t>> {
+    fn new(table: &'t Table, top: usize, layout: Layout) -> Option<Matrix<'t>> {
         let (above, rows) = table.rows.split_at(top);
         let size = rows.len();
         let width = size + usize::from(layout == Layout::Named);
@@ -128,7 +128,7 @@ impl<'t> Square<'t> {
                     || table.filled(row).len() < 3
             }
         };
-        let square = Square { table, above, rows, layout, names, columns };
+        let square = Matrix { table, above, rows, layout, names, columns };
         // A slip or two in a large square is to be named.
         let slips = if size > 3 && layout != Layout::Packed { 2 } else { 0 };
         (above[..top - usize::from(is_headed)].iter().all(is_preface)

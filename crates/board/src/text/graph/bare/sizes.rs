@@ -16,14 +16,14 @@ pub(super) struct Sizes {
 }
 
 /// The vertices that some rows name in their first two cells.
-struct Named {
+struct NamedVertices {
     count: usize,
     /// The least and the greatest, if all are whole numbers.
     range: Option<[usize; 2]>,
 }
 
-impl Named {
-    fn new(table: &Table, rows: &[Row]) -> Named {
+impl NamedVertices {
+    fn new(table: &Table, rows: &[Row]) -> NamedVertices {
         let mut is_named = vec![false; table.word_count()];
         let ends = rows.iter().flat_map(|row| table.filled(row).iter().take(2));
         ends.for_each(|&word| is_named[word] = true);
@@ -31,7 +31,7 @@ impl Named {
         let widen = |[low, high]: [usize; 2], word| {
             table.whole(word).map(|number| [low.min(number), high.max(number)])
         };
-        Named { count: words().count(), range: words().try_fold([usize::MAX, 0], widen) }
+        NamedVertices { count: words().count(), range: words().try_fold([usize::MAX, 0], widen) }
     }
 
     /// The number of the first of so many numbered vertices, if these can be among them.
@@ -72,7 +72,7 @@ pub(super) fn find(
             || fault(line, "expected the number of vertices, and perhaps that of the edges");
         return if is_told { Err(problem()) } else { Ok(None) };
     }
-    let named = Named::new(table, rest);
+    let named = NamedVertices::new(table, rest);
     match (&wholes[..], &second[..]) {
         (&[graphs], &[_, _]) if graphs > 1 && count_graphs(table, rest) == Some(graphs) => {
             Err(fault(line, format!("this file holds {graphs} graphs; give one at a time")))
@@ -172,7 +172,7 @@ impl Sizes {
         let taken =
             if vertices.or(edges).is_some() { "the size of the graph" } else { "a heading" };
         graph.notes.push(format!("line {line} was taken for {taken}"));
-        let named = Named::new(table, rows);
+        let named = NamedVertices::new(table, rows);
         let Some(vertices) = vertices.filter(|&it| it != graph.vertex_count()) else {
             return Ok(());
         };

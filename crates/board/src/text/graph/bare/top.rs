@@ -6,7 +6,7 @@ use super::{MOST_TOP_ROWS, columns};
 use crate::text::{ReadError, Remedy};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Verdict {
+enum Role {
     /// A row of another shape than the edges, which names none of their vertices.
     Title,
     /// The names of the columns.
@@ -43,27 +43,26 @@ pub(super) fn named_heading(table: &Table, rows: &[Row]) -> Option<usize> {
 
 pub(super) fn find(table: &Table, rows: &[Row], told: Option<FirstLine>) -> Result<Top, ReadError> {
     let judge = Judge::new(table, rows);
-    let named =
-        named_heading(table, rows).filter(|&at| judge.names_columns(at) == Verdict::Heading);
+    let named = named_heading(table, rows).filter(|&at| judge.names_columns(at) == Role::Heading);
     let mut top = Top { rows: 0, has_heading: false };
     for at in 0..rows.len().saturating_sub(1).min(MOST_TOP_ROWS) {
         let is_shaped = judge.is_shaped(&rows[at]);
         let verdict = match (judge.verdict(at, named), told) {
-            (Verdict::Heading | Verdict::Doubt, Some(FirstLine::Edge)) => Verdict::Data,
-            (Verdict::Doubt, Some(FirstLine::Sizes)) if !table.wholes(&rows[at]).is_empty() => {
-                Verdict::Data
+            (Role::Heading | Role::Doubt, Some(FirstLine::Edge)) => Role::Data,
+            (Role::Doubt, Some(FirstLine::Sizes)) if !table.wholes(&rows[at]).is_empty() => {
+                Role::Data
             }
-            (Verdict::Doubt, Some(_)) if !top.has_heading && is_shaped => Verdict::Heading,
-            (Verdict::Doubt, Some(_)) if !top.has_heading => Verdict::Title,
-            (Verdict::Data, Some(FirstLine::Heading)) if at == 0 => {
+            (Role::Doubt, Some(_)) if !top.has_heading && is_shaped => Role::Heading,
+            (Role::Doubt, Some(_)) if !top.has_heading => Role::Title,
+            (Role::Data, Some(FirstLine::Heading)) if at == 0 => {
                 let has_text = table.filled(&rows[0]).iter().any(|&word| table.is_text(word));
                 return Ok(Top { rows: 1, has_heading: is_shaped && has_text });
             }
             (verdict, _) => verdict,
         };
         match verdict {
-            Verdict::Title => top = Top { rows: at + 1, has_heading: false },
-            Verdict::Heading => {
+            Role::Title => top = Top { rows: at + 1, has_heading: false },
+            Role::Heading => {
                 top = Top { rows: at + 1, has_heading: true };
                 // Above numbers, more words may follow.
                 if at + 1 >= judge.numeric_from
@@ -73,8 +72,8 @@ pub(super) fn find(table: &Table, rows: &[Row], told: Option<FirstLine>) -> Resu
                     break;
                 }
             }
-            Verdict::Data => break,
-            Verdict::Doubt => {
+            Role::Data => break,
+            Role::Doubt => {
                 let what = if is_shaped { "an edge" } else { "a vertex without edges" };
                 let doubt =
                     format!("{} could be a heading or {what}", quoted(&table.joined(&rows[at])));
@@ -116,18 +115,18 @@ impl<'t> Judge<'t> {
     }
 
     /// A row of source and target is an edge only if both are vertices, as in a network of flows.
-    fn names_columns(&self, at: usize) -> Verdict {
+    fn names_columns(&self, at: usize) -> Role {
         let Some(ends) = columns::named_ends(self.table, &self.rows[at]) else {
-            return Verdict::Data;
+            return Role::Data;
         };
         match ends.map(|end| self.is_used_below(self.table.cell(&self.rows[at], end), at)) {
-            [false, false] => Verdict::Heading,
-            [true, true] => Verdict::Data,
-            _ => Verdict::Doubt,
+            [false, false] => Role::Heading,
+            [true, true] => Role::Data,
+            _ => Role::Doubt,
         }
     }
 
-    fn verdict(&self, at: usize, named: Option<usize>) -> Verdict {
+    fn verdict(&self, at: usize, named: Option<usize>) -> Role {
         let (table, row) = (self.table, &self.rows[at]);
         let cells = table.filled(row);
         let [a, b] = [0, 1].map(|column| table.cell(row, column));
@@ -136,29 +135,27 @@ impl<'t> Judge<'t> {
         let has_text = cells.iter().any(|&word| table.is_text(word));
         let is_above_numbers = at < self.numeric_from && self.numeric_from <= MOST_TOP_ROWS;
         if named == Some(at) || a == EMPTY && cells.len() >= 3 && self.is_shaped(row) {
-            return Verdict::Heading;
+            return Role::Heading;
         } else if named.is_some_and(|heading| at < heading) && !(is_vertex(a) && is_vertex(b)) {
-            return Verdict::Title;
+            return Role::Title;
         } else if !self.is_shaped(row) {
             let last = cells[cells.len() - 1];
             return match has_text && !(table.is_number(a) && table.is_number(b)) {
-                false => Verdict::Data,
-                true if [a, b, last].into_iter().any(is_vertex) => Verdict::Data,
+                false => Role::Data,
+                true if [a, b, last].into_iter().any(is_vertex) => Role::Data,
                 // A table aligned by spaces has nothing above the numbers of its rows.
                 true if row.width + 1 == self.width
                     && cells.len() >= 2
                     && self.are_placeholders(at) =>
                 {
-                    Verdict::Heading
+                    Role::Heading
                 }
-                true if is_above_numbers || cells.len() > 1 || self.is_caption(at) => {
-                    Verdict::Title
-                }
-                true => Verdict::Doubt,
+                true if is_above_numbers || cells.len() > 1 || self.is_caption(at) => Role::Title,
+                true => Role::Doubt,
             };
         }
         if row.joint == Joint::Arrow && !is_above_numbers {
-            return Verdict::Data;
+            return Role::Data;
         }
         let below = || self.rows[at + 1..].iter();
         let heads_numbers = |column: usize| {
@@ -174,19 +171,19 @@ impl<'t> Judge<'t> {
                 || self.are_placeholders(at)
                 || (0..cells.len().min(16)).any(heads_numbers))
         {
-            Verdict::Heading
+            Role::Heading
         } else if !has_text {
             // pandas calls columns 0 and 1 unless they have names. Sizes are told from that later.
             let is_above_words = below().all(|row| table.is_text(table.cell(row, 0)));
             let are_numbered = table.count_up(cells.iter().copied()) && table.whole(a) == Some(0);
-            if is_above_words && are_numbered { Verdict::Heading } else { Verdict::Data }
+            if is_above_words && are_numbered { Role::Heading } else { Role::Data }
         } else if is_apart
             || is_above_numbers && !is_vertex(a) && !is_vertex(b) && table.is_text(a)
-            || self.names_columns(at) == Verdict::Doubt
+            || self.names_columns(at) == Role::Doubt
         {
-            Verdict::Doubt
+            Role::Doubt
         } else {
-            Verdict::Data
+            Role::Data
         }
     }
 
@@ -204,6 +201,6 @@ impl<'t> Judge<'t> {
             || ["edge", "graph", "arcs", "network"].iter().any(|word| cell.contains(word))
             || at + 2 < self.rows.len()
                 && at < MOST_TOP_ROWS
-                && self.verdict(at + 1, None) == Verdict::Heading
+                && self.verdict(at + 1, None) == Role::Heading
     }
 }
