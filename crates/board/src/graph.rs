@@ -1,3 +1,6 @@
+mod orders;
+mod planarity;
+
 use std::sync::Arc;
 
 /// An edge between two different vertices.

@@ -22,7 +22,6 @@
 //! # Ok::<(), knights_board::BoardError>(())
 //! ```
 
-mod bare_orders;
 mod board;
 mod error;
 mod graph;
@@ -31,7 +30,6 @@ mod move_graph;
 mod notation;
 mod order;
 mod piece;
-mod planarity;
 mod square;
 mod symmetry;
 pub mod text;
