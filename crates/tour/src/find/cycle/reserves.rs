@@ -58,11 +58,12 @@ impl<'r> Reserves<'r> {
 
 #[cfg(test)]
 mod tests {
+    use knights_board::text::graph::NamedGraph;
     use knights_board::{Graph, Unwatched};
+    use knights_census::{Census, Options, Question};
     use rand::seq::SliceRandom;
     use rand::{Rng, SeedableRng};
 
-    use super::super::branch::Brancher;
     use super::*;
 
     /// A few random matchings, which leave the graph near the border between having cycles and not.
@@ -83,8 +84,17 @@ mod tests {
         graph
     }
 
+    fn has_cycles(graph: &Graph) -> bool {
+        let (names, edges) = ((0..graph.vertex_count()).map(|at| at.to_string()), graph.edges());
+        let mut named =
+            NamedGraph::new(names.collect(), edges.iter().map(|it| it.ends).collect(), false);
+        named.required.extend((0..edges.len()).filter(|&edge| edges[edge].required));
+        let question = Question::on(named).closed(true);
+        Census::new(&Options::default(), &Unwatched).count(&question).unwrap().count.bits() > 0
+    }
+
     #[test]
-    fn both_agree_with_the_exhaustive_search() {
+    fn both_agree_with_the_exact_count() {
         let mut verdicts = [0; 2];
         for seed in 0..1500 {
             let random = &mut Random::seed_from_u64(seed);
@@ -94,10 +104,7 @@ mod tests {
             if choices.start().is_err() || choices.cycle().is_some() {
                 continue;
             }
-            let (remainder, start) = (Remainder::new(&choices), choices.checkpoint());
-            let any = Brancher::new(&graph).search(&mut choices, &|_| Some(()), random, budget);
-            let exists = any.unwrap().is_some();
-            choices.undo_to(start);
+            let (remainder, exists) = (Remainder::new(&choices), has_cycles(&graph));
             let Ok(Outcome::Settled(merged)) = thin::settle(&remainder.graph, random, budget)
             else {
                 panic!("graph {seed} is too wide");
