@@ -102,7 +102,7 @@ fn engines_see_graphs_and_have_one_user() {
 
 #[test]
 fn each_layer_of_the_census_uses_only_those_below_it() {
-    let layers = ["model", "reduce", "machine", "store", "engines", "schedule"];
+    let layers = ["model", "family", "reduce", "machine", "store", "engines", "schedule"];
     let root = fs::read_to_string(workspace().join("crates/census/src/lib.rs")).unwrap();
     let root = statements(&root);
     let modules = root.iter().filter_map(|line| line.strip_prefix("mod ")?.strip_suffix(';'));

@@ -116,11 +116,10 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         ("count 6x6 --mod 1", "from 2"),
         ("table --rows 3 --columns 1..4 --mod 2147483649", "from 2"),
         ("recurrence --rows 3 --mod 10", "prime"),
-        ("recurrence --rows 3 --piece rook", "leaper"),
-        ("recurrence --rows 3 --from top-right", "corners"),
     ] {
         assert_refused(line, 2, cause);
     }
+    assert_refused("recurrence --rows 3 --piece rook", 3, "too wide");
     assert_refused("recurrence --rows 20 --closed --first 20", 3, "too wide");
     assert_refused("count 3x100 --by-move --engine dfs", 3, "128 squares");
 }

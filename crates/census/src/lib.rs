@@ -29,6 +29,7 @@
 mod count;
 mod engines;
 mod estimate;
+mod family;
 mod list;
 mod machine;
 mod model;
@@ -42,6 +43,7 @@ mod table;
 
 pub use count::Census;
 pub use estimate::{Effort, Estimate};
+pub use family::{Family, Growth, Series, Sizes};
 pub use list::TourList;
 pub use machine::{default_memory, has_process_limit, resident_memory};
 pub use model::conditions::{Conditions, Direction, Kind, Named};

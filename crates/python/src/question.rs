@@ -17,17 +17,22 @@ use crate::value::Value;
 /// The question about the board, the graph or the clue grid that the keywords give.
 pub(crate) fn question(keywords: &Keywords, work: &Running) -> Outcome<Question> {
     let typed = typed(keywords, work)?;
-    let place = if let Some(edges) = keywords.get::<Vec<[String; 2]>>("edges")? {
-        let vertices: Vec<String> = keywords.need("vertices")?;
-        let graph = NamedGraph::from_edges(&vertices, &edges, keywords.flag("arcs")?)?;
-        graph.notes.iter().for_each(|note| work.warn(note));
-        graph.into()
+    let place = if let Some(graph) = graph(keywords, work)? {
+        graph
     } else if let Some(place) = typed.place_of_clues() {
         place
     } else {
         Place::Board(needed_board(keywords, work)?, piece(keywords)?)
     };
     Ok(typed.question(place, &InKeywords)?)
+}
+
+pub(crate) fn graph(keywords: &Keywords, work: &Running) -> Outcome<Option<Place>> {
+    let Some(edges) = keywords.get::<Vec<[String; 2]>>("edges")? else { return Ok(None) };
+    let vertices: Vec<String> = keywords.need("vertices")?;
+    let graph = NamedGraph::from_edges(&vertices, &edges, keywords.flag("arcs")?)?;
+    graph.notes.iter().for_each(|note| work.warn(note));
+    Ok(Some(graph.into()))
 }
 
 /// `closed=False` says open, and `directed=False` undirected.

@@ -188,7 +188,7 @@ impl Place {
     }
 
     /// What is wrong with a graph that a caller has built, if anything.
-    pub(super) fn fault(&self) -> Option<&'static str> {
+    pub(crate) fn fault(&self) -> Option<&'static str> {
         let NamedGraph { names, edges, required, orders, symmetries, .. } = self.as_graph()?;
         let is_permutation = |list: &Vec<usize>| {
             let mut sorted = list.clone();

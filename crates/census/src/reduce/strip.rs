@@ -1,50 +1,45 @@
 //! The counts of many lengths of a strip, from one sweep of the longest.
 
-use knights_board::{Board, MoveGraph};
 use num_bigint::BigUint;
 
 use super::Job;
 use super::cycles::{less_closable, residue};
 use crate::model::budget::{count_bytes, guessed_bits};
-use crate::{Error, Kind, Question, TourGraph};
+use crate::{Error, Family, Kind, Question, TourGraph};
 
 pub(crate) struct StripReduction {
     longest: TourGraph,
-    /// The squares of each row's board.
+    /// The vertices of each row's graph.
     sizes: Vec<usize>,
     orders: Vec<Vec<usize>>,
+    /// For each required edge, the fewest first vertices that hold it, in rising order.
+    required_from: Vec<usize>,
 }
 
 impl StripReduction {
-    /// Whether each question is the one before it on more cells of the same strip.
-    pub(crate) fn lengthen(questions: &[Question]) -> bool {
-        let Some(first) = questions.first().filter(|_| questions.len() > 1) else { return false };
-        let Some((board, piece)) = first.place.as_board() else { return false };
-        let sense = |row: &Question| (row.named(), row.is_directed(), row.distinct, row.modulus);
-        let (asked, size) = (sense(first), |row: &Question| row.place.square_count());
-        let alike = |row: &Question| {
-            let prefix = Board::strip_prefix(board.rows(), size(row) as u32);
-            prefix.is_ok_and(|prefix| row.place.as_board() == Some((&prefix, piece)))
-                && sense(row) == asked
-        };
-        !first.distinct
-            && first.conditions.are_plain()
-            && questions.iter().all(alike)
-            && questions.is_sorted_by(|a, b| size(a) < size(b))
-    }
-
-    /// `None` unless the rows, which [`StripReduction::lengthen`] must accept, can share a sweep
-    /// in at least this many different orders.
+    /// `None` unless the members, which [`Family::is_one_sweep`] must accept, can share a sweep in
+    /// at least this many different orders. `longest` is the last of them.
     pub(crate) fn new(
-        rows: &[Question],
+        family: &Family,
+        sizes: &[u32],
+        longest: &Question,
         fewest_orders: usize,
     ) -> Result<Option<StripReduction>, Error> {
-        let longest = rows[rows.len() - 1].on_graph(Question::MAX_SQUARES)?;
-        let sizes: Vec<usize> = rows.iter().map(|row| row.place.square_count()).collect();
-        let orders =
-            longest.source.moves().map_or(Vec::new(), |moves| orders_through(moves, &sizes));
-        let possible = longest.has_fit_ends() && orders.len() >= fewest_orders;
-        Ok(possible.then_some(StripReduction { longest, sizes, orders }))
+        let longest = longest.on_graph(Question::MAX_SQUARES)?;
+        let orders = family.growth.orders(&longest.asked.place, sizes)?;
+        let orders = Vec::from_iter(orders.iter().map(|order| longest.vertices_of(order)));
+        if !longest.has_fit_ends() || orders.len() < fewest_orders {
+            return Ok(None);
+        }
+        let halving = u8::from(longest.source.is_halved());
+        let sizes = sizes.iter().map(|&size| family.growth.square_count(size) << halving).collect();
+        let mut holding = vec![0; longest.vertices()];
+        orders[0].iter().zip(1..).for_each(|(&vertex, first)| holding[vertex] = first);
+        let required = longest.graph.edges().iter().filter(|edge| edge.required);
+        let mut required_from =
+            Vec::from_iter(required.map(|edge| holding[edge.ends[0]].max(holding[edge.ends[1]])));
+        required_from.sort_unstable();
+        Ok(Some(StripReduction { longest, sizes, orders, required_from }))
     }
 
     /// About the memory of a list of all the rows' counts.
@@ -78,26 +73,15 @@ impl StripReduction {
         closed: Option<&BigUint>,
     ) -> Result<BigUint, Error> {
         let longest = &self.longest;
-        let cuts = || longest.cuts(self.sizes[index], longest.from.or(longest.to));
+        let size = self.sizes[index];
+        let cuts = || match longest.from.or(longest.to) {
+            None => size.saturating_sub(self.required_from.partition_point(|&from| from <= size)),
+            end => longest.cuts(size, end),
+        };
         let strictly = closed
             .map(|closed| less_closable(cycles, closed, cuts(), longest.modulus))
             .transpose()?;
         let count = longest.directed(strictly.as_ref().unwrap_or(cycles), longest.is_directed());
         Ok(residue(count, longest.modulus))
     }
-}
-
-/// The orders whose first vertices are, at each of these sizes, the first cells of the strip.
-fn orders_through(moves: &MoveGraph, sizes: &[usize]) -> Vec<Vec<usize>> {
-    let board = moves.board();
-    let place = |&vertex: &usize| {
-        let at = board.position(moves.square(vertex));
-        (at.column * board.rows() + at.row) as usize
-    };
-    let mut orders = moves.column_orders();
-    orders.retain(|order| {
-        let last_column = |size: usize| &order[size - size % board.rows() as usize..size];
-        sizes.iter().all(|&size| last_column(size).iter().all(|vertex| place(vertex) < size))
-    });
-    orders
 }

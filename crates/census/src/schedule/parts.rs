@@ -7,7 +7,7 @@ use crate::engines::{Assignment, PartEnd, missing_parts};
 use crate::machine::Meter;
 use crate::reduce::Reduction;
 use crate::store::FinishedPart;
-use crate::{Engine, Error, PartReport, Question, Receipt, StagePart};
+use crate::{Engine, Error, PartReport, Receipt, Series, StagePart};
 
 type Take<'a> = &'a mut dyn FnMut(Schedule) -> Result<(), Error>;
 
@@ -26,11 +26,11 @@ impl Scheduler<'_> {
 
     pub(crate) fn table_part(
         self,
-        questions: &[Question],
+        series: Series,
         part: StagePart,
         meter: Meter,
     ) -> Result<PartReport, Error> {
-        self.do_part(part, meter, |scheduler, take| scheduler.plan_table(questions, take))
+        self.do_part(part, meter, |scheduler, take| scheduler.plan_table(series, take))
     }
 
     fn do_part(

@@ -1,5 +1,7 @@
 //! The work of a table: its first rows one by one, and the rest from one sweep where that is cheaper.
 
+use std::ops::Range;
+
 use num_bigint::BigUint;
 
 use super::chooser::Purpose;
@@ -9,10 +11,14 @@ use super::worker::{Worker, agree};
 use crate::engines::Rows;
 use crate::model::budget::Cost;
 use crate::reduce::{Reduction, StripReduction};
-use crate::{Cause, Engine, Error, Prediction, Question, Receipt, Refusal};
+use crate::{Cause, Engine, Error, Family, Prediction, Question, Receipt, Refusal, Series};
 
 /// A sweep of the strip that is predicted to take less than this is not compared with anything.
 const NEGLIGIBLE_SECONDS: f64 = 0.5;
+/// Up to this many times its breadth, a strip's rows may be cheaper one by one.
+const NEARLY_SQUARE: usize = 2;
+/// Past this many, they are no way round a shared sweep that is past a limit.
+const LONG: usize = 4;
 
 /// The last rows of a table, which share their sweeps.
 struct Shared {
@@ -22,8 +28,8 @@ struct Shared {
 }
 
 impl Scheduler<'_> {
-    pub(crate) fn table(&self, questions: &[Question], row: Rows) -> Result<Receipt, Error> {
-        let shared = self.share_sweeps(questions, Purpose::Count)?;
+    pub(crate) fn table(&self, series: Series, row: Rows) -> Result<Receipt, Error> {
+        let shared = self.share_sweeps(series, Purpose::Count)?;
         let mut receipt = Receipt::default();
         let mut routes = Vec::new();
         let mut book = |part: Receipt| {
@@ -33,7 +39,8 @@ impl Scheduler<'_> {
                 routes.extend(part.checked_by);
             }
         };
-        for (index, question) in alone(questions, shared.as_ref()) {
+        for index in alone(series, shared.as_ref()) {
+            let question = &series.question(index)?;
             let scoped = self.for_row(index, question);
             let report = self.reduce(question).and_then(|reduction| scoped.count(reduction));
             let report = report.map_err(|error| about(index, question, error))?;
@@ -49,8 +56,16 @@ impl Scheduler<'_> {
             })?;
             if let Some(second) = &shared.schedule.main.second {
                 shared.follow(second, &mut worker, &mut |index, count| {
-                    let what = format!("tours of {}", questions[index].place);
-                    agree(&what, &counts[index - shared.first_row], count)
+                    let found = &counts[index - shared.first_row];
+                    // Only a fault is worth building the row's board for.
+                    if found != count {
+                        agree(
+                            &format!("tours of {}", series.question(index)?.place),
+                            found,
+                            count,
+                        )?;
+                    }
+                    Ok(())
                 })?;
                 worker.receipt.checked_by = Some("a sweep in another order".to_owned());
             }
@@ -62,10 +77,11 @@ impl Scheduler<'_> {
         Ok(receipt)
     }
 
-    pub(crate) fn predict_table(&self, questions: &[Question]) -> Result<Prediction, Error> {
-        let shared = self.share_sweeps(questions, Purpose::Predict)?;
+    pub(crate) fn predict_table(&self, series: Series) -> Result<Prediction, Error> {
+        let shared = self.share_sweeps(series, Purpose::Predict)?;
         let mut parts = Vec::new();
-        for (index, question) in alone(questions, shared.as_ref()) {
+        for index in alone(series, shared.as_ref()) {
+            let question = &series.question(index)?;
             let scoped = self.within(format!("{}: ", question.place));
             let part = self.reduce(question).and_then(|reduction| scoped.predict(&reduction));
             let mut part = part.map_err(|error| about(index, question, error))?;
@@ -99,6 +115,11 @@ impl Scheduler<'_> {
         })
     }
 
+    /// The limit that so much time passes, if it does.
+    pub(crate) fn overtime(&self, cpu_seconds: f64) -> Option<Cause> {
+        self.budget.excess(Cost { cpu_seconds, ..Cost::default() })
+    }
+
     fn reduce(&self, question: &Question) -> Result<Reduction, Error> {
         self.on_graph(question).map(Reduction::new)
     }
@@ -106,11 +127,12 @@ impl Scheduler<'_> {
     /// The schedules of a table, one at a time.
     pub(super) fn plan_table(
         &self,
-        questions: &[Question],
+        series: Series,
         take: &mut dyn FnMut(Schedule) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let shared = self.share_sweeps(questions, Purpose::Count)?;
-        for (index, question) in alone(questions, shared.as_ref()) {
+        let shared = self.share_sweeps(series, Purpose::Count)?;
+        for index in alone(series, shared.as_ref()) {
+            let question = &series.question(index)?;
             let reduction = self.reduce(question)?;
             if reduction.evident().is_none() {
                 let planned = self.for_row(index, question).plan(&reduction, Purpose::Count);
@@ -132,22 +154,19 @@ impl Scheduler<'_> {
         scoped
     }
 
-    fn share_sweeps(
-        &self,
-        questions: &[Question],
-        purpose: Purpose,
-    ) -> Result<Option<Shared>, Error> {
+    fn share_sweeps(&self, series: Series, purpose: Purpose) -> Result<Option<Shared>, Error> {
+        let Some((family, sizes)) = series.members() else { return Ok(None) };
         // Boards of one or two squares follow rules of their own.
-        let first_row = questions.iter().take_while(|row| row.place.square_count() < 3).count();
-        let rows = &questions[first_row..];
-        if !matches!(self.engine, Engine::Auto | Engine::Frontier)
-            || !StripReduction::lengthen(rows)
-        {
+        let is_tiny = |&&size: &&u32| family.growth.square_count(size) < 3;
+        let first_row = sizes.iter().take_while(is_tiny).count();
+        let sizes = &sizes[first_row..];
+        if !matches!(self.engine, Engine::Auto | Engine::Frontier) || !family.is_one_sweep(sizes)? {
             return Ok(None);
         }
-        self.admit_board(&rows[rows.len() - 1])?;
+        let longest = family.question(sizes[sizes.len() - 1])?;
+        self.admit_board(&longest)?;
         let plan = || {
-            let strip = StripReduction::new(rows, 1 + usize::from(self.check))?;
+            let strip = StripReduction::new(&family, sizes, &longest, 1 + usize::from(self.check))?;
             let Some(strip) = strip else { return Ok(None) };
             let main = self.routes(&|_| Ok(strip.jobs()), 0, Engine::Frontier, purpose)?;
             // The rows are kept for a check, for a later sweep to subtract, and as they were saved.
@@ -167,10 +186,11 @@ impl Scheduler<'_> {
             Ok(shared) => Ok(shared.filter(|Shared { schedule, .. }| {
                 // Parts that began without the shared sweep took the rows one by one.
                 let has_parts = self.folder().is_some_and(|folder| !folder.parts.is_empty());
-                has_begun(schedule) || !has_parts && !self.are_cheaper_alone(rows, schedule.cost())
+                has_begun(schedule)
+                    || !has_parts && !self.are_cheaper_alone(&family, sizes, schedule.cost())
             })),
             Err(Error::Refused(why))
-                if matches!(why.cause, Cause::Time { .. }) && is_long(rows) =>
+                if matches!(why.cause, Cause::Time { .. }) && is_longer(&family, sizes, LONG) =>
             {
                 Err(why.into())
             }
@@ -181,17 +201,16 @@ impl Scheduler<'_> {
 
     /// A board by itself is swept along its longer side, in slices, and only to its middle. That can
     /// beat one sweep for all while the boards are nearly square.
-    fn are_cheaper_alone(&self, questions: &[Question], together: Cost) -> bool {
-        let longest = questions[questions.len() - 1].board();
+    fn are_cheaper_alone(&self, family: &Family, sizes: &[u32], together: Cost) -> bool {
         if !self.budget.allows(together) {
-            return !is_long(questions);
+            return !is_longer(family, sizes, LONG);
         }
         let mut left = together.cpu_seconds;
-        if left < NEGLIGIBLE_SECONDS || longest.columns() > 2 * longest.rows() {
+        if left < NEGLIGIBLE_SECONDS || is_longer(family, sizes, NEARLY_SQUARE) {
             return false;
         }
-        questions.iter().rev().all(|question| {
-            let alone = self.reduce(question).and_then(|reduction| self.predict(&reduction));
+        sizes.iter().rev().all(|&size| {
+            let alone = family.question(size).and_then(|it| self.predict(&self.reduce(&it)?));
             left -= alone.map_or(f64::INFINITY, |alone| alone.cpu_seconds);
             left > 0.0
         })
@@ -216,17 +235,14 @@ impl Shared {
     }
 }
 
-/// Whether the rows one by one are no way round a shared sweep that is past a limit.
-fn is_long(questions: &[Question]) -> bool {
-    questions.last().is_some_and(|last| last.board().columns() > 4 * last.board().rows())
+/// Whether the last member is more than so many times as long as it is broad.
+fn is_longer(Family { growth, .. }: &Family, sizes: &[u32], times: usize) -> bool {
+    sizes.last().is_some_and(|&last| growth.lines(last) > times * growth.breadth(last))
 }
 
 /// The rows that share no sweep.
-fn alone<'a>(
-    questions: &'a [Question],
-    shared: Option<&Shared>,
-) -> impl Iterator<Item = (usize, &'a Question)> {
-    questions[..shared.map_or(questions.len(), |shared| shared.first_row)].iter().enumerate()
+fn alone(series: Series, shared: Option<&Shared>) -> Range<usize> {
+    0..shared.map_or(series.len(), |shared| shared.first_row)
 }
 
 fn in_row(index: usize, question: &Question, refusal: Refusal) -> Refusal {

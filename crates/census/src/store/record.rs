@@ -8,7 +8,7 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::Asked;
 use super::sums::{Decimal, checksum, checksum_of_list, is_checksum};
-use crate::{Question, Shard};
+use crate::{Growth, Question, Series, Shard};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
@@ -73,9 +73,15 @@ impl Owner {
         Owner { question, shard: shard.map(|shard| shard.to_string()), table: None }
     }
 
-    pub(crate) fn table(rows: &[Question]) -> Owner {
-        let all = checksum_of_list(rows.iter().map(Asked::new));
-        let table = Some((rows.len(), rows[rows.len() - 1].place.to_string(), all));
+    /// The `rows` are the series' witnesses.
+    pub(crate) fn table(series: Series, rows: &[Question]) -> Owner {
+        let mut all = checksum_of_list(rows.iter().map(Asked::new));
+        if let Series::Members(family, sizes) = series
+            && matches!(family.growth, Growth::Layers(_))
+        {
+            all = checksum(&(all, sizes));
+        }
+        let table = Some((series.len(), rows[rows.len() - 1].place.to_string(), all));
         Owner { table, ..Owner::count(Asked::new(&rows[0]), None) }
     }
 

@@ -3,6 +3,7 @@
 mod agreement;
 mod breakdowns;
 mod brute_force;
+mod families;
 mod graphs;
 mod sampling;
 mod stopping;

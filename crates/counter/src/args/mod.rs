@@ -1,6 +1,7 @@
 //! Options that several commands share, as typed, and their resolution.
 
 pub(crate) mod counting;
+pub(crate) mod family;
 pub(crate) mod graph;
 pub(crate) mod handout;
 pub(crate) mod puzzles;

@@ -29,9 +29,9 @@ use crate::failure::Outcome;
 pub(crate) enum Command {
     /// Count tours exactly [default]
     Count(count::Arguments),
-    /// Count tours for each length of a strip, or each size of square
+    /// Count tours for each length of a strip, size of square, or number of layers of a graph
     Table(table::Arguments),
-    /// Find the linear recurrence and the generating function of a strip's counts
+    /// Find the linear recurrence and the generating function of a table's counts
     Recurrence(recurrence::Arguments),
     /// Add up the shards of a count
     Merge(merge::Arguments),

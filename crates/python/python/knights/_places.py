@@ -283,11 +283,13 @@ def is_board(where: object) -> bool:
     return isinstance(where, str) or _size(where) is not None
 
 
-def pose(where: Where | None, given: Mapping[str, Any]) -> tuple[dict[str, Any], Graph | None]:
+def pose(
+    where: Where | None, given: Mapping[str, Any], kind: type[Graph] = Graph
+) -> tuple[dict[str, Any], Graph | None]:
     """The keywords of a task on a board or a graph, and the graph if it is one."""
     if where is None or is_board(where):
         return with_conditions(where, given), None
-    graph = Graph(where, given.get("arcs"))
+    graph = kind(where, given.get("arcs"))
     for name in _ONLY_FOR_BOARDS:
         if given.get(name):
             raise ValueError(f"{name} is only for boards")

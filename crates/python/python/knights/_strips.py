@@ -1,18 +1,18 @@
-"""Counts for many boards: tables and recurrences."""
+"""Counts for many boards or graphs: tables and recurrences."""
 
 from __future__ import annotations
 
 import itertools
 import operator
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ._comparing import Quantity
 from ._counts import Prediction, Receipt, prediction
-from ._job import run, stream
-from ._keywords import Budget, Convention, Counting, Piece, Running, takes
-from ._places import with_conditions
+from ._job import run, shown, stream
+from ._keywords import Arcs, Budget, Conditions, Counting, Moving, Running, takes
+from ._places import Graph, GraphLike, is_board, pose
 from ._results import Record, Result, build
 
 if TYPE_CHECKING:
@@ -28,19 +28,21 @@ class Row(Quantity, Record):
 
     Attributes:
         index: The size that varies, or with `offset` the line's number.
-        board: The size of its board, such as "3x10".
+        board: The size of its board, such as "3x10"; None for a graph.
         count: The number of tours.
         rows: The rows of its board.
         columns: The columns.
-        cells: The squares.
+        cells: The squares, or the vertices of all the layers.
+        layers: The layers of its graph; None for a board.
     """
 
     index: int
-    board: str
+    board: str | None
     count: int
-    rows: int = field(repr=False)
-    columns: int = field(repr=False)
+    rows: int | None = field(repr=False)
+    columns: int | None = field(repr=False)
     cells: int = field(repr=False)
+    layers: int | None = field(repr=False)
 
     @property
     def _number(self) -> int:
@@ -50,23 +52,44 @@ class Row(Quantity, Record):
         return self.count
 
 
-class TableKeywords(Counting, total=False):
-    rows: int | None
+class _Layer(Graph):
+    """The graph of each layer. A vertex of the whole is a vertex of this one and a layer."""
+
+    def name(self, keyword: str, vertex: Hashable) -> str:
+        if not (isinstance(vertex, tuple) and len(vertex) == 2):
+            raise ValueError(f"{keyword}: give (vertex, layer), not {shown(vertex)}")
+        return f"{super().name(keyword, vertex[0])}:{vertex[1]}"
+
+
+class Layered(Arcs, total=False):
+    graph: GraphLike | Iterable[Any] | None
+
+
+def _family_request(given: Mapping[str, Any]) -> dict[str, Any]:
+    keywords = dict(given)
+    graph = keywords.pop("graph", None)
+    if is_board(graph):
+        raise TypeError(f"graph: give a networkx graph or a list of edges, not {shown(graph)}")
+    return pose(graph, keywords, _Layer)[0]
+
+
+class TableKeywords(Counting, Layered, total=False):
+    rows: Iterable[int] | int | None
     columns: Iterable[int] | int | None
     cells: Iterable[int] | int | None
     squares: Iterable[int] | int | None
+    layers: Iterable[int] | int | None
     step: int | None
     offset: int | None
 
 
 def _table_request(given: Mapping[str, Any]) -> dict[str, Any]:
-    keywords = with_conditions(None, given)
+    keywords = _family_request(given)
     step = 1 if keywords.get("step") is None else operator.index(keywords["step"])
     if step < 1:
         raise ValueError("step: give a positive whole number")
-    for name in ("columns", "cells", "squares"):
-        if (sizes := keywords.get(name)) is not None:
-            sizes = sizes if isinstance(sizes, Iterable) else [sizes]
+    for name in ("rows", "columns", "cells", "squares", "layers"):
+        if isinstance(sizes := keywords.get(name), Iterable):
             sizes = list(itertools.islice(sizes, _MOST_ROWS + 1))
             if len(sizes) > _MOST_ROWS:
                 raise ValueError(f"{name}: give at most {_MOST_ROWS:,} sizes")
@@ -76,11 +99,13 @@ def _table_request(given: Mapping[str, Any]) -> dict[str, Any]:
 
 @takes(TableKeywords)
 def table(**keywords: Unpack[TableKeywords]) -> Generator[Row, None, None]:
-    """Yields the count of each board of a family, each as soon as it is known.
+    """Yields the count of each member of a family, each as soon as it is known.
 
-    Give `rows` with `columns`, such as range(1, 41), or with `cells`, which fill a strip column by
-    column; or give the sides of `squares`. Lengths that rise share one sweep. The other keywords
-    are those of `count`, and `start` and `end` may name corners, such as "top-left".
+    Give `rows` and `columns`, one of them a number and the other sizes such as range(1, 41); or
+    `rows` with `cells`, which fill a strip column by column; or the sides of `squares`; or a `graph`
+    with `layers`, for the graph times a path. Lengths that rise share one sweep. The other keywords
+    are those of `count`. `start` and `end` may name corners, such as "top-left", and a vertex in a
+    layer is (vertex, layer), with layers from 1.
 
     The work stops when the iterator is closed or dropped.
     """
@@ -109,9 +134,10 @@ class Recurrence(Result):
         first_terms: The terms before the first that the rule gives.
         numerator: Of the generating function: the coefficients of 1, x, x^2, ...
         denominator: Likewise those of its denominator.
-        terms_to_prove: How many terms would prove it, unless that is past 64 bits.
-        first_columns: The columns of the board of a(1).
-        step: The columns that each term adds.
+        terms_to_prove: How many terms would prove it, unless no bound within 64 bits is known.
+        first: The size of a(1): its columns, rows, cells or layers.
+        first_columns: The same where the columns grow, or else None.
+        step: What each term adds to the size.
         modulus: The prime that `mod` gave, if any.
         convention: What was counted, in words.
         receipt: How the terms were counted.
@@ -125,7 +151,8 @@ class Recurrence(Result):
     numerator: list[int] = field(repr=False)
     denominator: list[int] = field(repr=False)
     terms_to_prove: int | None = field(repr=False)
-    first_columns: int = field(repr=False)
+    first: int = field(repr=False)
+    first_columns: int | None = field(repr=False)
     step: int = field(repr=False)
     modulus: int | None = field(repr=False)
     convention: str = field(repr=False)
@@ -161,28 +188,30 @@ class Recurrence(Result):
             yield term
 
 
-class RecurrenceKeywords(Convention, Budget, Running, total=False):
-    piece: Piece | None
+class RecurrenceKeywords(Conditions, Moving, Layered, Budget, Running, total=False):
+    columns: int | None
+    cells: bool
     mod: int | None
     check: bool
 
 
 @takes(RecurrenceKeywords)
 def recurrence(
-    rows: int,
+    rows: int | None = None,
     *,
     step: int = 1,
     first: int | None = None,
     terms: int | None = None,
     **keywords: Unpack[RecurrenceKeywords],
 ) -> Recurrence:
-    """Finds the linear recurrence and the generating function of a strip's counts.
+    """Finds the linear recurrence and the generating function of a table's counts.
 
-    The first board has `first` columns, by default `step`, and each term adds `step` more. At least
-    `terms` are counted. A prime as `mod` reaches far longer recurrences.
+    Give `rows`, and the columns grow, or with `cells` the cells; give `columns`, and the rows grow;
+    or give a `graph`, and its layers grow. The first size is `first`, by default `step`, and each
+    term adds `step`. At least `terms` are counted. A prime as `mod` reaches far longer recurrences.
     """
     given = {**keywords, "rows": rows, "step": step, "first": first, "terms": terms}
-    found = run("recurrence", with_conditions(None, given))
+    found = run("recurrence", _family_request(given))
     coefficients, modulus = found["coefficients"], found["modulus"]
     return build(
         Recurrence,

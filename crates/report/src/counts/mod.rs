@@ -17,4 +17,4 @@ pub use question::Subject;
 pub use receipt::{DryRun, FinishedPart};
 pub use recurrence::StripRecurrence;
 pub use stream::{TourForm, TourStream, TourWriter};
-pub use table::{Row, Sizes, Table, TableForm};
+pub use table::{Row, Table, TableForm};

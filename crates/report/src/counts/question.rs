@@ -2,10 +2,11 @@ use std::fmt::{self, Display};
 use std::ops::Not;
 
 use knights_board::Piece;
-use knights_census::{Conditions, Direction, Kind, Named, Question};
+use knights_census::{Conditions, Direction, Family, Growth, Kind, Named, Question};
 use serde::{Serialize, Serializer};
 
-use crate::parts::place::PlaceFields;
+use crate::parts::board::wrap_name;
+use crate::parts::place::{GraphFields, PlaceFields};
 use crate::{AsText, BoardFields, describe_board};
 
 /// What a result is about. As text it is the result's heading.
@@ -68,10 +69,22 @@ impl Subject {
         }
     }
 
-    /// Questions that differ from `first` only in their `boards`.
-    pub(super) fn of_table(first: &Question, boards: String, named: Named) -> Subject {
-        let place = PlaceFields::Board(BoardFields::without_size(first.board(), first.piece()));
-        Subject::stating(place, with_piece(boards, first.piece()), first, named)
+    /// A family, whose `members` are described in words, before their `numbering`.
+    pub(super) fn of_family(family: &Family, members: String, numbering: &str) -> Subject {
+        let first = &family.first;
+        let (place, words) = match &family.growth {
+            Growth::Boards(_, piece, wrap) => {
+                let wrapped = wrap_name(*wrap).map(|name| format!("; wrapped as a {name}"));
+                let words = with_piece(members + numbering + &wrapped.unwrap_or_default(), piece);
+                (PlaceFields::Board(BoardFields::without_size(first.board(), piece)), words)
+            }
+            Growth::Layers(base) => {
+                let layer = GraphFields::new(base).without_code();
+                let words = format!("{members} of a graph ({layer}){numbering}");
+                (PlaceFields::Graph(layer), words)
+            }
+        };
+        Subject::stating(place, words, first, family.named.clone())
     }
 
     /// With one more clause in its convention.

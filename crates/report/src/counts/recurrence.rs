@@ -1,19 +1,22 @@
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use knights_board::words::{grouped, plural};
-use knights_census::{BigInt, BigUint, Recurrence};
+use knights_census::{BigInt, BigUint, Growth, Recurrence, Sizes};
 use serde::Serialize;
 
 use super::Subject;
 use super::receipt::ReceiptFields;
 use crate::AsText;
 
-/// A strip's recurrence and generating function.
+/// A family's recurrence and generating function.
 #[derive(Serialize)]
 pub struct StripRecurrence<'a> {
     #[serde(flatten)]
     subject: Subject,
-    first_columns: u32,
+    /// The size of `a(1)`, under the name of what grows.
+    #[serde(flatten)]
+    first: BTreeMap<&'static str, u32>,
     step: u32,
     order: usize,
     coefficients: Vec<AsText<&'a BigInt>>,
@@ -30,18 +33,31 @@ pub struct StripRecurrence<'a> {
 impl<'a> StripRecurrence<'a> {
     /// The result that shows a recurrence.
     pub fn new(found: &'a Recurrence) -> StripRecurrence<'a> {
-        let Recurrence { first, step, .. } = found;
-        let columns = first.board().columns();
-        let lengths = (0..3).map(|at| u64::from(columns) + at * u64::from(*step));
-        let boards = Vec::from_iter(lengths.map(|it| format!("{}x{it}", first.board().rows())));
-        let boards = format!("{}, ... for n = 1, 2, 3, ...", boards.join(", "));
+        let Recurrence { family, step, .. } = found;
+        let first = &family.first;
+        let sizes = [0, 1, 2].map(|at| u64::from(family.first_size) + at * u64::from(*step));
+        let listed = |member: &dyn Fn(u64) -> String| sizes.map(member).join(", ") + ", ...";
+        let numbers = listed(&|size| size.to_string());
+        let (field, members) = match family.growth {
+            Growth::Boards(Sizes::Columns(rows), ..) => {
+                ("first_columns", listed(&|columns| format!("{rows}x{columns}")))
+            }
+            Growth::Boards(Sizes::Rows(columns), ..) => {
+                ("first_rows", listed(&|rows| format!("{rows}x{columns}")))
+            }
+            Growth::Boards(..) => (
+                "first_cells",
+                format!("{numbers} cells of {}", plural(first.board().rows(), "row")),
+            ),
+            Growth::Layers(_) => ("first_layers", format!("{numbers} layers")),
+        };
         let negated = found.coefficients.iter().map(|coefficient| match first.modulus {
             Some(modulus) => (modulus - coefficient) % modulus,
             None => -coefficient,
         });
         StripRecurrence {
-            subject: Subject::of_table(first, boards, first.named()),
-            first_columns: columns,
+            subject: Subject::of_family(family, members, " for n = 1, 2, 3, ..."),
+            first: [(field, family.first_size)].into(),
             step: *step,
             order: found.coefficients.len(),
             coefficients: found.coefficients.iter().map(AsText).collect(),

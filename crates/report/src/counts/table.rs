@@ -1,12 +1,11 @@
 use knights_board::words::{grouped, plural};
-use knights_board::{Board, BoardError, printable};
-use knights_census::{BigUint, Question, Receipt};
+use knights_board::{Board, printable};
+use knights_census::{BigUint, Family, Growth, Receipt, Series, Sizes};
 use serde::Serialize;
 
 use super::Subject;
 use super::count::{group_name, limits_symmetries};
 use super::receipt::ReceiptFields;
-use crate::parts::board::wrap_name;
 use crate::parts::values::to_json;
 use crate::{AsText, Provenance};
 
@@ -17,44 +16,20 @@ pub enum TableForm {
     Text,
     /// One object, with a line for each of its `rows`.
     Json,
-    /// `n,rows,columns,count`.
+    /// `n,rows,columns,count`, or `n,layers,count`.
     Csv,
     /// An OEIS b-file: `N COUNT`.
     Bfile,
 }
 
-/// What changes from one row of a table to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sizes {
-    /// The side of a square.
-    Squares,
-    /// The columns of a strip with so many rows.
-    Columns(u32),
-    /// The cells of a strip with so many rows, which are taken column by column.
-    Cells(u32),
-}
-
-impl Sizes {
-    /// The board of one size.
-    pub fn board(self, size: u32) -> Result<Board, BoardError> {
-        match self {
-            Sizes::Squares => Board::rectangle(size, size),
-            Sizes::Columns(rows) => Board::rectangle(rows, size),
-            Sizes::Cells(rows) => Board::strip_prefix(rows, size),
-        }
-    }
-}
-
-/// Counts for many boards, which are written a row at a time.
+/// Counts for many boards or graphs, which are written a row at a time.
 pub struct Table<'a> {
-    /// The question of each row; at least one.
-    pub questions: &'a [Question],
-    /// How their boards differ.
-    pub sizes: Sizes,
+    /// What is counted.
+    pub family: &'a Family,
+    /// The size of each row's member; at least one.
+    pub sizes: &'a [u32],
     /// The number of the first line. Without it a line's number is its size.
     pub offset: Option<i32>,
-    /// The first and last squares as they were given. A corner's name holds for every board.
-    pub ends: [&'a [String]; 2],
 }
 
 /// One line of a table.
@@ -63,7 +38,11 @@ pub struct Row<'a> {
     /// The line's number.
     pub index: i64,
     /// The board's size.
-    pub board: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<String>,
+    /// The layers of a graph.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub layers: Option<u32>,
     /// How many of its cells are taken, in a table by cells.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cells: Option<usize>,
@@ -85,23 +64,21 @@ struct Frame<'a> {
 }
 
 impl Table<'_> {
+    /// The questions of the rows.
+    pub fn series(&self) -> Series<'_> {
+        Series::Members(self.family, self.sizes)
+    }
+
     /// What all the rows are about.
     pub fn subject(&self) -> Subject {
-        let first = &self.questions[0];
-        let mut boards = match self.sizes {
-            Sizes::Squares => "Square boards".to_owned(),
-            Sizes::Columns(rows) => plural(rows, "row"),
-            Sizes::Cells(rows) => format!("{}, cell by cell", plural(rows, "row")),
+        let members = match self.board_sizes() {
+            Some(Sizes::Squares) => "Square boards".to_owned(),
+            Some(Sizes::Columns(rows)) => plural(rows, "row"),
+            Some(Sizes::Rows(columns)) => plural(columns, "column"),
+            Some(Sizes::Cells(rows)) => format!("{}, cell by cell", plural(rows, "row")),
+            None => "Layers".to_owned(),
         };
-        boards.extend(wrap_name(first.board().wrap()).map(|name| format!("; wrapped as a {name}")));
-        let mut named = first.named();
-        for (ends, given) in [&mut named.from, &mut named.to].into_iter().zip(self.ends) {
-            let given = given.iter().flat_map(|names| names.split(','));
-            if given.clone().any(|name| first.board().corner(name).is_some()) {
-                *ends = given.map(|name| name.trim().to_lowercase()).collect();
-            }
-        }
-        let subject = Subject::of_table(first, boards, named);
+        let (subject, first) = (Subject::of_family(self.family, members, ""), &self.family.first);
         match first.distinct && limits_symmetries(first) {
             true => subject.adding(&format!("the symmetries are {}", group_name(first))),
             false => subject,
@@ -110,13 +87,14 @@ impl Table<'_> {
 
     /// Comment lines for the top of a b-file, which say what it holds and how it was made.
     pub fn bfile_header(&self, Provenance { command, commit, date }: &Provenance) -> String {
-        let [first, last] = [0, self.questions.len() - 1].map(|at| self.index(at));
+        let [first, last] = [0, self.sizes.len() - 1].map(|at| self.index(at));
         let commit = commit.as_ref().map_or(String::new(), |commit| format!(" (commit {commit})"));
         let version = env!("CARGO_PKG_VERSION");
+        let board = self.family.first.place.as_board();
+        let piece = board.map_or(String::new(), |(_, piece)| format!("; piece: {piece}"));
         let text = format!(
-            "{}n = {first}..{last}; piece: {}\nComputed by knights {version}{commit}, begun {date}\n{}",
+            "{}n = {first}..{last}{piece}\nComputed by knights {version}{commit}, begun {date}\n{}",
             self.subject(),
-            self.questions[0].piece(),
             printable(command)
         );
         text.lines().map(|line| format!("# {line}\n")).collect()
@@ -124,19 +102,36 @@ impl Table<'_> {
 
     /// The line for the question at `at`.
     pub fn row<'c>(&self, at: usize, count: &'c BigUint) -> Row<'c> {
-        let board = self.questions[at].board();
-        let cells = matches!(self.sizes, Sizes::Cells(_)).then(|| board.square_count());
-        Row { index: self.index(at), board: board.to_string(), cells, count: AsText(count) }
+        let size = self.sizes[at];
+        Row {
+            index: self.index(at),
+            board: self.board(at).map(|board| board.to_string()),
+            layers: self.board_sizes().is_none().then_some(size),
+            cells: matches!(self.board_sizes(), Some(Sizes::Cells(_))).then_some(size as usize),
+            count: AsText(count),
+        }
+    }
+
+    /// The board of the row at `at`, unless the table is about a graph.
+    pub fn board(&self, at: usize) -> Option<Board> {
+        self.board_sizes()?.board(self.sizes[at]).ok()
+    }
+
+    fn board_sizes(&self) -> Option<Sizes> {
+        if let Growth::Boards(sizes, ..) = self.family.growth { Some(sizes) } else { None }
     }
 
     /// What to write when the count at `at` is known: its line, after the head if it is the first.
     pub fn row_text(&self, form: TableForm, at: usize, count: &BigUint) -> String {
         let row = self.row(at, count);
-        let (index, board) = (row.index, self.questions[at].board());
+        let index = row.index;
         let line = match form {
             TableForm::Text => self.aligned(&index.to_string(), &self.label(at), &grouped(count)),
             TableForm::Json => format!("{}\n{}", if at == 0 { "" } else { "," }, to_json(&row)),
-            TableForm::Csv => format!("{index},{},{},{count}\n", board.rows(), board.columns()),
+            TableForm::Csv => match self.board(at) {
+                Some(board) => format!("{index},{},{},{count}\n", board.rows(), board.columns()),
+                None => format!("{index},{},{count}\n", self.sizes[at]),
+            },
             TableForm::Bfile => format!("{index} {count}\n"),
         };
         if at == 0 { self.head(form) + &line } else { line }
@@ -158,8 +153,11 @@ impl Table<'_> {
 
     fn head(&self, form: TableForm) -> String {
         match form {
-            TableForm::Text => self.subject().to_string() + &self.aligned("n", "board", "count"),
+            TableForm::Text => {
+                self.subject().to_string() + &self.aligned("n", self.noun(), "count")
+            }
             TableForm::Json => self.json_around_rows(None, None).0,
+            TableForm::Csv if self.board_sizes().is_none() => "n,layers,count\n".to_owned(),
             TableForm::Csv => "n,rows,columns,count\n".to_owned(),
             TableForm::Bfile => String::new(),
         }
@@ -181,17 +179,17 @@ impl Table<'_> {
     }
 
     fn index(&self, at: usize) -> i64 {
-        let board = self.questions[at].board();
-        match (self.offset, self.sizes) {
-            (Some(offset), _) => i64::from(offset) + at as i64,
-            (None, Sizes::Cells(_)) => board.square_count() as i64,
-            (None, _) => board.columns().into(),
-        }
+        self.offset.map_or(self.sizes[at].into(), |offset| i64::from(offset) + at as i64)
+    }
+
+    /// The heading of the labels.
+    fn noun(&self) -> &'static str {
+        if self.board_sizes().is_some() { "board" } else { "layers" }
     }
 
     /// `5x4`, or `5x3+2` for three columns and two cells of a fourth.
     fn label(&self, at: usize) -> String {
-        let board = self.questions[at].board();
+        let Some(board) = self.board(at) else { return self.sizes[at].to_string() };
         match board.hole_count() as u32 {
             0 => board.to_string(),
             holes => format!("{}x{}+{}", board.rows(), board.columns() - 1, board.rows() - holes),
@@ -199,12 +197,12 @@ impl Table<'_> {
     }
 
     fn aligned(&self, index: &str, board: &str, count: &str) -> String {
-        let last = self.questions.len() - 1;
+        let last = self.sizes.len() - 1;
         let left = self.index(0).to_string().len().max(self.index(last).to_string().len());
         let middle = (last.saturating_sub(1)..=last)
             .map(|at| self.label(at).len())
             .fold(0, usize::max)
-            .max("board".len());
+            .max(self.noun().len());
         format!("{index:>left$}  {board:>middle$}  {count}\n")
     }
 }

@@ -1,5 +1,7 @@
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
+use knights_board::text::graph::NamedGraph;
 use knights_board::words::{grouped, plural};
 use knights_census::Place;
 use serde::Serialize;
@@ -30,13 +32,7 @@ impl PlaceFields {
     pub(crate) fn new(place: &Place) -> PlaceFields {
         match place {
             Place::Board(board, piece) => PlaceFields::Board(BoardFields::new(board, piece)),
-            Place::Graph(graph) => PlaceFields::Graph(GraphFields {
-                vertices: graph.names.len(),
-                edges: (!graph.directed).then_some(graph.edges.len()),
-                arcs: graph.directed.then_some(graph.edges.len()),
-                graph_checksum: place.checksum(),
-                graph6: graph.code.clone(),
-            }),
+            Place::Graph(graph) => PlaceFields::Graph(GraphFields::new(graph)),
         }
     }
 
@@ -44,6 +40,23 @@ impl PlaceFields {
     /// text is one line that begins with it.
     pub(crate) fn code(&self) -> Option<&str> {
         if let PlaceFields::Graph(graph) = self { graph.graph6.as_deref() } else { None }
+    }
+}
+
+impl GraphFields {
+    pub(crate) fn new(graph: &Arc<NamedGraph>) -> GraphFields {
+        GraphFields {
+            vertices: graph.names.len(),
+            edges: (!graph.directed).then_some(graph.edges.len()),
+            arcs: graph.directed.then_some(graph.edges.len()),
+            graph_checksum: Place::Graph(graph.clone()).checksum(),
+            graph6: graph.code.clone(),
+        }
+    }
+
+    /// For a result that is never one line among many.
+    pub(crate) fn without_code(self) -> GraphFields {
+        GraphFields { graph6: None, ..self }
     }
 }
 
