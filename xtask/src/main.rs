@@ -2,6 +2,7 @@
 
 #![expect(clippy::print_stdout, clippy::print_stderr, reason = "tasks report as they go")]
 
+mod answers;
 mod bench;
 mod budgets;
 mod costs;

@@ -38,7 +38,7 @@ pub(crate) fn rows() -> Result<Vec<Row>> {
     Ok(rows)
 }
 
-fn read(file: &str, header: &str, parse: fn(&str) -> Result<Row>) -> Result<Vec<Row>> {
+pub(crate) fn read<T>(file: &str, header: &str, parse: fn(&str) -> Result<T>) -> Result<Vec<T>> {
     let path = project::root().join("data").join(file);
     let text = fs::read_to_string(&path).with_context(|| path.display().to_string())?;
     ensure!(text.lines().next() == Some(header), "{}: the header has changed", path.display());

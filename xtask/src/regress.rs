@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::measure::{Ending, Limits, measure};
 use crate::published::{self, Row};
-use crate::{costs, project};
+use crate::{answers, costs, project};
 
 /// Each engine, and how much dearer its runs are made to look: a row's first check is worth more
 /// than its second.
@@ -86,6 +86,17 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     failed += large.iter().filter(|job| !job.passes(&binary)).count();
     let mut passed = jobs.len() - failed;
     let skipped = report_coverage(&rows, &jobs);
+    let mut answers = answers::all()?;
+    answers.retain(|answer| project::is_selected(&answer.command, &arguments.filters));
+    for answer in &answers {
+        match answer.check(&binary) {
+            Ok(()) => passed += 1,
+            Err(error) => {
+                println!("FAILED {}: {error:#}", answer.command);
+                failed += 1;
+            }
+        }
+    }
     if arguments.filters.is_empty() {
         match costs::guard(&binary, false) {
             Ok(guarded) => passed += guarded,
@@ -97,7 +108,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     }
     println!("regress: {passed} passed, {failed} failed, {skipped} skipped");
     ensure!(failed == 0, "the regression failed");
-    ensure!(!jobs.is_empty(), "no published count was checked; widen the filter or the budget");
+    ensure!(
+        jobs.len() + answers.len() > 0,
+        "no published count was checked; widen the filter or the budget"
+    );
     Ok(())
 }
 
