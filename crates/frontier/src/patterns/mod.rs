@@ -2,6 +2,7 @@
 
 mod builder;
 pub(crate) mod pass;
+pub(crate) mod position;
 pub(crate) mod reading;
 pub(crate) mod set;
 pub(crate) mod step;

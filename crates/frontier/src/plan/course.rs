@@ -13,10 +13,10 @@ use crate::cost::model::Cost;
 use crate::cost::size::Size;
 use crate::cost::weights::Weights;
 use crate::patterns::pass::address;
+use crate::patterns::position::EVERYWHERE;
 use crate::patterns::reading::SlotMap;
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::{MAX_SLOTS, Step};
-use crate::plan::position::EVERYWHERE;
 
 /// For each slot, the share of a layer that its commonest degree has.
 pub(crate) type Shares = [f64; MAX_SLOTS];

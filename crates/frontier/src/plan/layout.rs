@@ -14,9 +14,9 @@
 
 use std::ops::Range;
 
+use crate::patterns::position::EVERYWHERE;
 use crate::patterns::step::{OUTER, bit};
 use crate::plan::course::{Aim, Course, Ending, Far, Leg};
-use crate::plan::position::EVERYWHERE;
 
 pub(crate) const MOST_BINS: u32 = 4096;
 

@@ -1,9 +1,11 @@
 //! Whether a course goes layer by layer or in stages, and what it then needs.
 
+use std::ops::Range;
+
 use crate::cost::model::USABLE;
 use crate::plan::course::Course;
 use crate::plan::layout::{Layout, Link, Stage};
-use crate::plan::staging::{Load, lay_out};
+use crate::plan::staging::{Load, lay_out, most_threads, threads_within};
 use crate::{Forecast, Limits};
 
 /// Smaller layers than these are swept whole, if they fit and whether or not they do.
@@ -13,10 +15,6 @@ const ALWAYS_WHOLE_BYTES: f64 = 4e6;
 const QUICKER_WHOLE_STRIP_BYTES: f64 = 500e6;
 /// Writing a byte to a file and reading it back.
 const FILE_SECONDS: f64 = 1.2e-9;
-/// Threads are left idle where their working space would take over this share of the budget.
-const THREADS_SHARE: f64 = 0.35;
-/// Each thread is taken to need this much of the account, at the least.
-const LEAST_THREAD_BYTES: f64 = 4e6;
 
 #[derive(Clone)]
 pub(crate) struct Method {
@@ -27,6 +25,20 @@ pub(crate) struct Method {
     /// Whether threads must idle to leave room for the layers.
     pub(crate) is_cramped: bool,
     pub(crate) forecast: Forecast,
+}
+
+/// Units, limits, effort and threads, and the method for them.
+pub(super) type Remembered = ((Range<u64>, Limits, Effort, usize), Method);
+
+/// How far slices are worked out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Effort {
+    /// A few of them, for a rough cost alone.
+    Rough,
+    /// All of them, unless one does not fit.
+    Fitting,
+    /// All of them, come what may.
+    Insisting,
 }
 
 impl Method {
@@ -198,18 +210,6 @@ impl<'a> Needs<'a> {
         let (is_durable, is_cramped) = (keep != Keep::Nothing, threads < most);
         Method { stages: self.stages, is_durable, is_cramped, forecast }
     }
-}
-
-/// The threads of the lightest stages.
-pub(crate) fn most_threads(course: &Course, budget: u64) -> usize {
-    threads_within(course, LEAST_THREAD_BYTES, budget)
-}
-
-/// How many threads a budget has room for, if each takes so many bytes of the account.
-pub(crate) fn threads_within(course: &Course, each: f64, budget: u64) -> usize {
-    let outside = (course.cost.overhead(1) - course.cost.overhead(0)) as f64;
-    let room = budget.saturating_sub(course.cost.overhead(1)) as f64 * THREADS_SHARE;
-    rayon::current_num_threads().min(((room / (each + outside)) as usize).saturating_add(1))
 }
 
 fn packed_layers(course: &Course, layout: &Layout) -> Vec<Packed> {

@@ -7,7 +7,6 @@ mod memo;
 pub(crate) mod method;
 pub(crate) mod order;
 pub(crate) mod passes;
-pub(crate) mod position;
 mod proposals;
 pub(crate) mod scheme;
 pub(crate) mod slices;

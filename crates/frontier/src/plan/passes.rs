@@ -6,8 +6,7 @@ use knights_board::Watcher;
 
 use crate::cost::model::{Cost, DEAR_STATES};
 use crate::plan::course::{Aim, Course};
-use crate::plan::method::{Method, least_that_fits};
-use crate::plan::slices::Effort;
+use crate::plan::method::{Effort, Method, least_that_fits};
 use crate::{Error, Forecast, Limits, Plan};
 
 /// The layers of a dense graph can be this many times their predicted size. A budget is accepted only

@@ -10,10 +10,10 @@ use std::sync::PoisonError;
 use knights_board::Watcher;
 
 use crate::cost::model::USABLE;
+use crate::patterns::position::{EVERYWHERE, roundest};
 use crate::plan::course::{Aim, Course};
 use crate::plan::layout::Stage;
-use crate::plan::method::{Keep, Method, Needs};
-use crate::plan::position::{EVERYWHERE, roundest};
+use crate::plan::method::{Effort, Keep, Method, Needs};
 use crate::plan::staging::round;
 use crate::{Error, Forecast, Limits, Plan};
 
@@ -35,20 +35,6 @@ const UNSAVED_SECONDS: f64 = 1800.0;
 const PASSES_IN_PARTS: [u64; 4] = [1, 3, 6, 12];
 /// A count is predicted, divided and run, and each time asks for the same methods.
 const REMEMBERED_METHODS: usize = 6;
-
-/// Units, limits, effort and threads, and the method for them.
-pub(super) type Remembered = ((Range<u64>, Limits, Effort, usize), Method);
-
-/// How far slices are worked out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Effort {
-    /// A few of them, for a rough cost alone.
-    Rough,
-    /// All of them, unless one does not fit.
-    Fitting,
-    /// All of them, come what may.
-    Insisting,
-}
 
 /// The last layer of a pass, by some of its patterns.
 pub(crate) struct Meetings {

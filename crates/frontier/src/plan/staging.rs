@@ -13,7 +13,6 @@ use crate::cost::model::USABLE;
 use crate::patterns::pass::address;
 use crate::plan::course::{Aim, Course, Ending};
 use crate::plan::layout::{Layout, MOST_BINS, Stage, digits, slots_of};
-use crate::plan::method::{most_threads, threads_within};
 
 /// A tile larger than this is split, while its key has digits left.
 pub(crate) const TILE_BYTES: f64 = 1e6;
@@ -49,6 +48,22 @@ const HEAVY_SLOWDOWN: f64 = 3.0;
 const SLOWDOWN_PER_DOUBLING: f64 = 0.02;
 /// Slots are not quite independent, so the heaviest tile is taken to be this much above their product.
 const TILE_MARGIN: f64 = 1.25;
+/// Threads are left idle where their working space would take over this share of the budget.
+const THREADS_SHARE: f64 = 0.35;
+/// Each thread is taken to need this much of the account, at the least.
+const LEAST_THREAD_BYTES: f64 = 4e6;
+
+/// The threads of the lightest stages.
+pub(crate) fn most_threads(course: &Course, budget: u64) -> usize {
+    threads_within(course, LEAST_THREAD_BYTES, budget)
+}
+
+/// How many threads a budget has room for, if each takes so many bytes of the account.
+pub(crate) fn threads_within(course: &Course, each: f64, budget: u64) -> usize {
+    let outside = (course.cost.overhead(1) - course.cost.overhead(0)) as f64;
+    let room = budget.saturating_sub(course.cost.overhead(1)) as f64 * THREADS_SHARE;
+    rayon::current_num_threads().min(((room / (each + outside)) as usize).saturating_add(1))
+}
 
 /// The bytes of output that a thread gathers before it stores them.
 pub(crate) fn outbox_bytes(budget: u64) -> f64 {

@@ -17,10 +17,10 @@ use std::ops::Range;
 
 use crate::Scheme;
 use crate::cost::weights::Weights;
+use crate::patterns::position::{EVERYWHERE, Positions, digits};
 use crate::patterns::reading::{Reading, SlotMap};
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::{OUTER, bit};
-use crate::plan::position::{EVERYWHERE, Positions, digits};
 
 const BLOCKS: u32 = 6;
 

@@ -14,14 +14,14 @@ use crate::cost::model::{Cost, DEAR_STATES, ROUGH_SECONDS, refuse_if_far_too_slo
 use crate::cost::size::{self, Size, Tallies};
 use crate::cost::weights::Weights;
 use crate::patterns::pass::{Pruner, Route};
+use crate::patterns::position::EVERYWHERE;
 use crate::patterns::set::PatternSet;
 use crate::patterns::step::{Star, Step, Stepper, slots_ending_in};
 use crate::plan::course::{Aim, Course, Ending, Far, Leg};
 use crate::plan::cut::Proposal;
-use crate::plan::position::EVERYWHERE;
+use crate::plan::method::Remembered;
 use crate::plan::proposals::proposals;
 use crate::plan::scheme::cut_stars;
-use crate::plan::slices::Remembered;
 use crate::plan::units::Units;
 use crate::{Allowance, Error, Problem, Scheme};
 
@@ -50,9 +50,11 @@ pub struct Plan {
     /// The course of all units, the other one last worked out, and any more that are still in use. A
     /// forecast and a count both want them.
     pub(super) whole: OnceLock<Arc<Course>>,
-    latest: Mutex<(Option<Arc<Course>>, Vec<Weak<Course>>)>,
+    latest: Mutex<Latest>,
     pub(super) methods: Mutex<Vec<Remembered>>,
 }
+
+type Latest = (Option<Arc<Course>>, Vec<Weak<Course>>);
 
 pub(crate) struct Half {
     pub(crate) stars: Vec<Star>,

@@ -8,12 +8,12 @@ use num_bigint::BigUint;
 
 use crate::plan::course::{Aim, Course};
 use crate::plan::layout::Stage;
+use crate::plan::method::Effort;
 use crate::plan::passes::{Purpose, sparing};
-use crate::plan::slices::Effort;
 use crate::plan::units::Units;
 use crate::run::executor::{Executor, Planned, Saved};
 use crate::run::queue::{Queue, Turn, is_within};
-use crate::run::tiles::Files;
+use crate::run::saved::files::Files;
 use crate::{Allowance, Error, Journal, Limits, Part, Plan, Problem, Scheme, Shelf, Tally};
 
 impl Planned for Plan {

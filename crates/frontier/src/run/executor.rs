@@ -11,8 +11,8 @@ use crate::plan::course::{Aim, Course};
 use crate::plan::layout::{Layout, Stage};
 use crate::plan::method::Method;
 use crate::plan::units::Units;
-use crate::run::snapshot::Snapshot;
-use crate::run::tiles::{Files, StoredLayout};
+use crate::run::saved::files::{Files, StoredLayout};
+use crate::run::saved::snapshot::Snapshot;
 use crate::{Error, Journal, Limits, Tally};
 
 /// Takes each result of a course, with its place among them.

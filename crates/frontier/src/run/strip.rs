@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use crate::plan::course::{Aim, Course};
 use crate::plan::method::Method;
 use crate::run::executor::{Executor, Planned, Saved};
-use crate::run::tiles::Files;
+use crate::run::saved::files::Files;
 use crate::{Error, Journal, Limits, Part, Shelf, Strip, Tally};
 
 type Rows<'a> = &'a mut dyn FnMut(usize, BigUint) -> Result<(), Stopped>;

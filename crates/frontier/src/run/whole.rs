@@ -12,7 +12,7 @@ use crate::run::account::{Account, Memory};
 use crate::run::executor::{Executor, Results};
 use crate::run::layer::Layer;
 use crate::run::meeting::meetings;
-use crate::run::snapshot::Snapshot;
+use crate::run::saved::snapshot::Snapshot;
 use crate::run::sweep::{Space, Sweeper};
 use crate::run::workers;
 use crate::{Error, Journal, Tally};

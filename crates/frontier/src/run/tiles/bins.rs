@@ -1,69 +1,31 @@
-//! The work of one stage: which thread takes which bin, and where its output goes.
+//! Which thread takes which bin of a stage.
 //!
 //! A thread takes a light bin alone. A bin that would keep the others waiting, or has a tile too large
 //! for every thread to hold one, is *heavy*: all threads share its tiles, and each step of a heavy tile.
 
 use std::cmp::Reverse;
-use std::ops::Range;
-use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 
-use super::files::{Fragment, Record};
-use super::fragment::{self, Entry, FAR};
+use super::fragment::{self, Entry};
 use super::ledger::{Bin, Input};
-use super::worker::{Tile, Worker};
-use super::{Run, Saves};
+use super::work::{Fetched, LEAST_HEAVY_BYTES, Making, Tile, Work};
+use super::worker::Worker;
 use crate::Error;
 use crate::patterns::set::PatternSet;
-use crate::plan::course::{Course, Ending, Leg};
-use crate::plan::layout::{Link, Stage};
-use crate::plan::staging::{TILE_BYTES, fattest, outbox_bytes};
-use crate::plan::units::Units;
-use crate::run::account::{Block, Memory};
+use crate::plan::course::Ending;
+use crate::plan::staging::TILE_BYTES;
+use crate::run::account::Block;
 use crate::run::layer::Layer;
+use crate::run::saved::files::Record;
 use crate::run::sweep::Sweeper;
 use crate::run::workers::run_in_order;
 
-/// No bin or tile is heavy below these bytes, where sharing it would cost more than it gains.
-/// The graphs of the unit tests are tiny.
-const LEAST_HEAVY_BYTES: (f64, f64) = if cfg!(test) { (0.0, 0.0) } else { (0.5e6, 4e6) };
-/// A larger tile than this is heavy in any budget.
-const MOST_LIGHT_BYTES: f64 = 24e6;
 /// The packed bytes of a heavy bin that a thread takes at a time.
 const PORTION_BYTES: usize = if cfg!(test) { 64 } else { 128 << 10 };
-/// A bin is heavy past this share of what falls to one thread, and is begun first past that.
-const FAIR_SHARE: f64 = 0.7;
+/// A bin is begun first past this share of what falls to one thread.
 const LARGE_SHARE: f64 = 0.15;
 /// Threads wait for each other only after so many bins each.
 const BINS_BETWEEN_WAITS: usize = 16;
-
-/// What all threads of a stage share.
-pub(super) struct Work<'a, 'run> {
-    pub(super) run: &'a Run<'run>,
-    pub(super) course: &'a Course,
-    pub(super) stage: usize,
-    pub(super) outbox_bytes: u64,
-    /// The bytes of each bin's input.
-    inputs: Vec<u64>,
-    /// How many times its packed input a tile's largest layer is.
-    growth: f64,
-    /// The packed bytes past which a bin and a tile are heavy.
-    heavy_bin: u64,
-    heavy_tile: usize,
-    done: AtomicUsize,
-    pub(super) states: AtomicU64,
-}
-
-/// A bin in the works, and how often its output has been stored.
-pub(super) struct Making {
-    bin: u32,
-    batches: AtomicU32,
-}
-
-impl Making {
-    fn new(bin: u32) -> Making {
-        Making { bin, batches: 0.into() }
-    }
-}
 
 enum Outcome {
     Done,
@@ -72,88 +34,7 @@ enum Outcome {
     Lacks(Vec<Bin>),
 }
 
-/// A bin's input, as its fragments end to end.
-#[derive(Default)]
-pub(super) struct Fetched {
-    block: Block,
-    /// Where the near side ends in the block, and the far side.
-    ends: [usize; 2],
-    /// Room for its entries.
-    index: Block,
-}
-
-impl<'a, 'run> Work<'a, 'run> {
-    pub(super) fn new(
-        run: &'a Run<'run>,
-        course: &'a Course,
-        stage: usize,
-        threads: usize,
-    ) -> Self {
-        let (own, inputs) = (&run.layout.stages[stage], run.ledger().input_bytes(stage));
-        let sizes = &course.legs[own.leg].sizes;
-        let (first, fattest) = (&sizes[own.steps.start], &sizes[fattest(course, own)]);
-        let growth = fattest.bytes().max(1.0) / first.packed_bytes().max(1.0);
-        let all = inputs.iter().sum::<u64>() as f64;
-        let fair = if threads > 1 { all * FAIR_SHARE / threads as f64 } else { f64::INFINITY };
-        let room = run.stock.account().limit() as f64 / (8 * threads) as f64;
-        let heavy_bin = fair.min(room.max(2.0 * all / inputs.len() as f64));
-        let heavy_tile =
-            (fair * growth).min(room / 4.0).clamp(LEAST_HEAVY_BYTES.1, MOST_LIGHT_BYTES);
-        Work {
-            run,
-            course,
-            stage,
-            outbox_bytes: outbox_bytes(run.executor.limits.memory) as u64,
-            growth,
-            heavy_bin: heavy_bin.max(LEAST_HEAVY_BYTES.0) as u64,
-            heavy_tile: (heavy_tile / growth) as usize,
-            done: (inputs.len() - run.ledger().undone(stage).len()).into(),
-            inputs,
-            states: 0.into(),
-        }
-    }
-
-    pub(super) fn own(&self) -> &'a Stage {
-        &self.run.layout.stages[self.stage]
-    }
-
-    pub(super) fn leg(&self) -> &'a Leg {
-        &self.course.legs[self.own().leg]
-    }
-
-    pub(super) fn ending(&self, stage: usize) -> &'a Ending {
-        self.run.layout.ending(self.course, stage)
-    }
-
-    /// Even a repair serves them all: a record that left one out would read as an empty input to it.
-    pub(super) fn outlets(&self) -> &'a [Link] {
-        &self.run.layout.outlets[self.stage]
-    }
-
-    pub(super) fn is_start(&self) -> bool {
-        self.run.layout.inputs[self.stage].first().is_none_or(|link| link.side != 0)
-    }
-
-    pub(super) fn memory(&self) -> &'a dyn Memory {
-        &self.run.stock
-    }
-
-    pub(super) fn units(&self) -> &'a Units {
-        self.run.executor.planned.joined_units().expect("a course that ends in a join has units")
-    }
-
-    /// Names the tile of a pattern that enters `stage`. Patterns that will be joined get one name.
-    pub(super) fn tile_namer(&self, stage: usize, mask: u64) -> impl Fn(u64) -> u64 + 'a {
-        let units = matches!(self.ending(stage), Ending::Join { .. }).then(|| self.units());
-        move |pattern| match units {
-            Some(units) if pattern & FAR != 0 => units.opposite(pattern & mask) & mask,
-            Some(units) if units.swap.is_some() => {
-                (pattern & mask).min(units.opposite(pattern & mask) & mask)
-            }
-            _ => pattern & mask,
-        }
-    }
-
+impl Work<'_, '_> {
     /// Works through some bins, and gives the makers of any input that is not whole.
     pub(super) fn on(&self, bins: &[u32], workers: &mut [Worker]) -> Result<Vec<Bin>, Error> {
         let (own, watcher) = (self.own(), self.run.executor.watcher);
@@ -274,11 +155,6 @@ impl<'a, 'run> Work<'a, 'run> {
         Ok(lacking)
     }
 
-    /// Only what may pass through a file needs one.
-    fn checksum(&self, bytes: &[u8]) -> u32 {
-        self.run.stock.files.map_or(0, |_| crc32fast::hash(bytes))
-    }
-
     /// Sorts entries into tiles by so many digits of the key, and heavy tiles by more.
     fn sort<'e>(
         &self,
@@ -338,60 +214,6 @@ impl<'a, 'run> Work<'a, 'run> {
             worker.deal(self, making, chunk.contents())
         })
         .map(drop)
-    }
-
-    fn is_saved(&self) -> bool {
-        let Run { layout, saves, .. } = self.run;
-        match saves {
-            Saves::Nothing => false,
-            Saves::Slices => {
-                !layout.is_in_slice(self.stage) || layout.ends_slice(self.course, self.stage)
-            }
-            Saves::Parts => true,
-        }
-    }
-
-    /// Makes fragments of `outboxes`, which have the bytes for each bin of each outlet.
-    pub(super) fn store(
-        &self,
-        making: &Making,
-        outboxes: &[Vec<u8>],
-        fragments: &mut Vec<Fragment>,
-    ) -> Result<(), Error> {
-        let (batch, mut outboxes) =
-            (making.batches.fetch_add(1, Ordering::Relaxed), outboxes.iter());
-        for &Link { stage, .. } in self.outlets() {
-            let reader = &self.run.layout.stages[stage];
-            for group in 0..reader.groups {
-                let bins: Range<u32> = reader.part(group.into(), reader.groups.into());
-                let (mut parts, mut offset) = (Vec::new(), 0);
-                for (bin, part) in bins.zip(&mut outboxes).filter(|(_, part)| !part.is_empty()) {
-                    let (len, checksum) = (part.len() as u64, self.checksum(part));
-                    fragments.push(Fragment {
-                        stage: stage as u32,
-                        bin,
-                        batch,
-                        checksum,
-                        offset,
-                        len,
-                    });
-                    parts.push(&part[..]);
-                    offset += len;
-                }
-                let ledger = self.run.ledger();
-                // Work that is redone after damage need not serve the bins that are already done.
-                if parts.is_empty() || ledger.is_group_done((stage, group)) {
-                    continue;
-                }
-                let file = ledger.file((self.stage, making.bin), (stage, group), batch);
-                drop(ledger);
-                match self.is_saved() {
-                    true => self.run.stock.shelve(file, &parts)?,
-                    false => self.run.stock.hold(file, reader.is_round(self.course), &parts)?,
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Enters a bin as done, and gives up its group's input if it was the last.

@@ -10,8 +10,8 @@ use rand::Rng;
 use rand::seq::IteratorRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::files::{Files, Kind, Name, layout_id, layout_numbers};
 use crate::plan::layout::Layout;
+use crate::run::saved::files::{Files, Kind, Name, layout_id, layout_numbers};
 use crate::{Journal, Shelf};
 
 /// Files in memory, on a disk that is full after so many more of them.

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::files::{Bulk, Files, Fragment, Kind, Name, Record, stage_ids};
 use super::stock::Group;
 use crate::plan::layout::{Layout, Link};
+use crate::run::saved::files::{Bulk, Files, Fragment, Kind, Name, Record, stage_ids};
 use crate::{Error, Part};
 
 /// A bin of a stage.

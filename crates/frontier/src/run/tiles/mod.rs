@@ -10,13 +10,13 @@
 mod bins;
 #[cfg(test)]
 mod drawer;
-mod files;
 mod fragment;
 mod ledger;
 mod parts;
 mod stock;
 #[cfg(test)]
 mod tests;
+mod work;
 mod worker;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -25,16 +25,14 @@ use num_bigint::BigUint;
 
 use crate::plan::course::{Aim, Course};
 use crate::plan::layout::Layout;
-use crate::plan::method::{most_threads, threads_within};
-use crate::plan::staging::Load;
+use crate::plan::staging::{Load, most_threads, threads_within};
 use crate::run::account::Account;
 use crate::run::executor::{Executor, Results};
+use crate::run::saved::files::{Kind, layout_id, layout_numbers};
 use crate::{Error, Tally};
-use bins::Work;
-pub(crate) use files::{Files, StoredLayout};
-use files::{Kind, layout_numbers};
 use ledger::{Bin, Ledger};
 use stock::Stock;
+use work::Work;
 use worker::Worker;
 
 /// A stage whose input is damaged this often is given up.
@@ -104,7 +102,7 @@ impl<'a> Run<'a> {
     ) -> Result<Run<'a>, Error> {
         let Executor { course, limits, files, .. } = executor;
         let checkpoint = files.filter(|_| saves != Saves::Nothing);
-        let id = stored.unwrap_or_else(|| files::layout_id(&course.aim.units, &layout.stages));
+        let id = stored.unwrap_or_else(|| layout_id(&course.aim.units, &layout.stages));
         let layout = Arc::new(layout);
         let mut ledger = Ledger::new(layout.clone(), id, checkpoint);
         let shelved = files.map(|files| ledger.load(files)).transpose()?.unwrap_or_default();

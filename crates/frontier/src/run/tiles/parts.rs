@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
-use super::files::Kind;
 use super::ledger::{Bin, Ledger};
 use super::{Run, Saves};
 use crate::plan::layout::Layout;
 use crate::plan::method::Method;
 use crate::run::executor::Executor;
+use crate::run::saved::files::Kind;
 use crate::{Error, Part, PartFault, Tally};
 
 impl Executor<'_> {

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
-use super::files::{Bulk, Files, Kind, Name};
 use crate::Error;
 use crate::run::account::{Account, Block, Memory};
+use crate::run::saved::files::{Bulk, Files, Kind, Name};
 
 /// A page has about this share of the account, within these sizes. The largest is a huge page.
 const PAGES: u64 = 2048;

@@ -9,14 +9,15 @@ use rand::seq::{IteratorRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Files;
 use super::drawer::Drawer;
+use crate::patterns::position::EVERYWHERE;
 use crate::plan::course::{Aim, Course, Ending};
 use crate::plan::layout::{Layout, Stage, digits};
-use crate::plan::method::most_threads;
-use crate::plan::position::EVERYWHERE;
-use crate::plan::slices::{Effort, Meetings};
+use crate::plan::method::Effort;
+use crate::plan::slices::Meetings;
+use crate::plan::staging::most_threads;
 use crate::run::executor::Executor;
+use crate::run::saved::files::Files;
 use crate::specimens::{mirrored_problem, random_plans};
 use crate::{Allowance, Error, Journal, Limits, Part, PartFault, Plan, Shelf, Strip, Tally};
 

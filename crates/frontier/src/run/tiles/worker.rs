@@ -6,9 +6,8 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::bins::{Fetched, Making, Work};
-use super::files::Record;
-use super::fragment::{self, Entry, FAR};
+use super::fragment::{self, FAR};
+use super::work::{Fetched, Making, Tile, Work};
 use crate::Error;
 use crate::counts::join::Joiner;
 use crate::counts::packing::Packer;
@@ -18,25 +17,10 @@ use crate::plan::layout::Link;
 use crate::run::account::Charge;
 use crate::run::layer::{Buffer, Chunk, Contents};
 use crate::run::meeting::meetings;
+use crate::run::saved::files::Record;
 use crate::run::sweep::Space;
 
 const KEPT_OUTBOX_BYTES: u64 = 64 << 20;
-
-/// The slots that a tile fixes, their degrees, and its packed patterns.
-#[derive(Clone, Copy)]
-pub(super) struct Tile<'a> {
-    pub(super) mask: u64,
-    pub(super) value: u64,
-    pub(super) entries: &'a [Entry],
-    /// The bytes that those point into.
-    pub(super) input: &'a [u8],
-}
-
-impl Tile<'_> {
-    pub(super) fn bytes(&self) -> usize {
-        self.entries.iter().map(|entry| entry.len).sum()
-    }
-}
 
 #[derive(Default)]
 struct Stepping {

@@ -11,9 +11,9 @@ use std::ops::Range;
 use knights_board::Watcher;
 use num_bigint::BigUint;
 
+use crate::patterns::position::EVERYWHERE;
 use crate::plan::course::Aim;
 use crate::plan::layout::{Layout, Stage};
-use crate::plan::position::EVERYWHERE;
 use crate::{Error, Part, Shelf};
 
 const MAGIC: &str = "knights stage ";
@@ -22,26 +22,26 @@ const VERSION: u32 = 2;
 /// What one bin sent to a bin of a later stage, at one time. It lies in the file that its maker wrote
 /// for that bin's group with its `batch`th output.
 #[derive(Clone, Copy)]
-pub(super) struct Fragment {
-    pub(super) stage: u32,
-    pub(super) bin: u32,
-    pub(super) batch: u32,
-    pub(super) checksum: u32,
-    pub(super) offset: u64,
-    pub(super) len: u64,
+pub(crate) struct Fragment {
+    pub(crate) stage: u32,
+    pub(crate) bin: u32,
+    pub(crate) batch: u32,
+    pub(crate) checksum: u32,
+    pub(crate) offset: u64,
+    pub(crate) len: u64,
 }
 
 /// The outcome of one bin of one stage.
 #[derive(Default)]
-pub(super) struct Record {
+pub(crate) struct Record {
     /// Its share of the stage's result, if that has one.
-    pub(super) sum: BigUint,
+    pub(crate) sum: BigUint,
     /// In the order of their stages and bins.
-    pub(super) fragments: Vec<Fragment>,
+    pub(crate) fragments: Vec<Fragment>,
 }
 
 impl Record {
-    pub(super) fn numbers(&self) -> Vec<u64> {
+    pub(crate) fn numbers(&self) -> Vec<u64> {
         let sum = self.sum.to_u32_digits();
         let mut numbers = vec![sum.len() as u64];
         numbers.extend(sum.into_iter().map(u64::from));
@@ -51,7 +51,7 @@ impl Record {
         numbers
     }
 
-    pub(super) fn from_numbers(numbers: &[u64]) -> Option<Record> {
+    pub(crate) fn from_numbers(numbers: &[u64]) -> Option<Record> {
         let (&limbs, rest) = numbers.split_first()?;
         let (sum, fragments) = rest.split_at_checked(limbs.try_into().ok()?)?;
         let fragment = |&[stage, bin, batch, offset, len, checksum]: &[u64; 6]| {
@@ -63,7 +63,7 @@ impl Record {
         Some(Record { sum, fragments: fragments.iter().map(fragment).collect() })
     }
 
-    pub(super) fn fragments_for(&self, stage: usize, bin: u32) -> &[Fragment] {
+    pub(crate) fn fragments_for(&self, stage: usize, bin: u32) -> &[Fragment] {
         let before =
             |bin| self.fragments.partition_point(|it| (it.stage as usize, it.bin) < (stage, bin));
         &self.fragments[before(bin)..before(bin + 1)]
@@ -86,17 +86,17 @@ fn stage_numbers(stage: &Stage) -> Vec<u64> {
     numbers
 }
 
-pub(super) fn layout_numbers(units: &Range<u64>, stages: &[Stage]) -> Vec<u64> {
+pub(crate) fn layout_numbers(units: &Range<u64>, stages: &[Stage]) -> Vec<u64> {
     [units.start, units.end].into_iter().chain(stages.iter().flat_map(stage_numbers)).collect()
 }
 
-pub(super) fn layout_id(units: &Range<u64>, stages: &[Stage]) -> u32 {
+pub(crate) fn layout_id(units: &Range<u64>, stages: &[Stage]) -> u32 {
     crc32fast::hash(&bytes(&layout_numbers(units, stages)))
 }
 
 /// What begins the names of each stage's files. Two runs may split a slice differently, so a slice's
 /// files are named after its own stages too.
-pub(super) fn stage_ids(id: u32, layout: &Layout) -> Vec<u32> {
+pub(crate) fn stage_ids(id: u32, layout: &Layout) -> Vec<u32> {
     let mut ids = Vec::new();
     for alike in layout.stages.chunk_by(|a, b| a.aim == b.aim) {
         let own =
@@ -131,24 +131,24 @@ impl StoredLayout {
 
 /// A `.tiles` file. They sort by who reads them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Bulk {
-    pub(super) reader: usize,
-    pub(super) group: u32,
-    pub(super) writer: usize,
-    pub(super) bin: u32,
-    pub(super) batch: u32,
+pub(crate) struct Bulk {
+    pub(crate) reader: usize,
+    pub(crate) group: u32,
+    pub(crate) writer: usize,
+    pub(crate) bin: u32,
+    pub(crate) batch: u32,
     /// What begins its name.
-    pub(super) layout: u32,
+    pub(crate) layout: u32,
 }
 
 impl Bulk {
-    pub(super) fn group(&self) -> (usize, u32) {
+    pub(crate) fn group(&self) -> (usize, u32) {
         (self.reader, self.group)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Layout,
     /// What the pattern pass found; see `plan/memo.rs`.
     Memo,
@@ -166,9 +166,9 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Name {
-    pub(super) layout: u32,
-    pub(super) kind: Kind,
+pub(crate) struct Name {
+    pub(crate) layout: u32,
+    pub(crate) kind: Kind,
 }
 
 impl fmt::Display for Name {
@@ -220,14 +220,14 @@ pub(crate) struct Files<'a> {
 
 impl Files<'_> {
     /// The stage files on the shelf. Others are none of our business.
-    pub(super) fn names(&self) -> Result<Vec<Name>, Error> {
+    pub(crate) fn names(&self) -> Result<Vec<Name>, Error> {
         let mut names =
             self.shelf.names().map_err(|error| failure("list the stage files", &error))?;
         names.sort();
         Ok(names.iter().filter_map(|name| Name::parse(name)).collect())
     }
 
-    pub(super) fn remove(&self, name: Name) {
+    pub(crate) fn remove(&self, name: Name) {
         self.shelf.remove(&name.to_string());
     }
 
@@ -238,14 +238,14 @@ impl Files<'_> {
         names.into_iter().for_each(|name| self.remove(name));
     }
 
-    pub(super) fn put(&self, name: Name, parts: &[&[u8]]) -> Result<(), Error> {
+    pub(crate) fn put(&self, name: Name, parts: &[&[u8]]) -> Result<(), Error> {
         self.shelf
             .put(&name.to_string(), parts)
             .map_err(|error| failure("save a stage file", &error))
     }
 
     /// Fills `into` with what there is of a file from `offset` on, and gives the number of bytes.
-    pub(super) fn read(&self, name: Name, offset: u64, into: &mut [u8]) -> Result<usize, Error> {
+    pub(crate) fn read(&self, name: Name, offset: u64, into: &mut [u8]) -> Result<usize, Error> {
         match self.shelf.read(&name.to_string(), offset, into) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(0),
             read => read.map_err(|error| failure(&format!("read the stage file {name}"), &error)),
@@ -264,14 +264,14 @@ impl Files<'_> {
         }
     }
 
-    pub(super) fn save(&self, name: Name, numbers: &[u64]) -> Result<(), Error> {
+    pub(crate) fn save(&self, name: Name, numbers: &[u64]) -> Result<(), Error> {
         let mut body = format!("{MAGIC}{VERSION}\n").into_bytes();
         body.extend(name_tag(name).into_iter().chain(bytes(numbers)));
         self.put(name, &[&body, &crc32fast::hash(&body).to_le_bytes()])
     }
 
     /// What `parse` makes of a `.stage` file's numbers and format. A damaged one is removed, with a warning.
-    pub(super) fn load<T>(
+    pub(crate) fn load<T>(
         &self,
         name: Name,
         parse: impl FnOnce(&[u64], u32) -> Option<T>,

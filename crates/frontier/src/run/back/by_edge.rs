@@ -14,10 +14,10 @@ use crate::counts::number::Number;
 use crate::patterns::step::Choice;
 use crate::plan::course::Course;
 use crate::plan::passes::Purpose;
-use crate::run::completions::{Backward, Completions};
+use crate::run::back::completions::{Backward, Completions};
+use crate::run::back::retrace::{Keeping, Retrace};
 use crate::run::layer::Layer;
 use crate::run::queue::{Queue, Turn};
-use crate::run::retrace::{Keeping, Retrace};
 use crate::run::{whole, workers};
 use crate::{Error, Forecast, Limits, Plan, Tally};
 

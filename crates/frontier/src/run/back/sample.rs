@@ -20,10 +20,10 @@ use crate::counts::join::Joiner;
 use crate::patterns::step::{Star, Step};
 use crate::plan::course::{Aim, Course};
 use crate::plan::passes::Purpose;
-use crate::run::crossing::{Crossing, Entry, Sought};
+use crate::run::back::crossing::{Crossing, Entry, Sought};
+use crate::run::back::retrace::{Keeping, Retrace};
 use crate::run::layer::Layer;
 use crate::run::meeting::{Meeting, meetings};
-use crate::run::retrace::{Keeping, Retrace};
 use crate::run::workers;
 use crate::{Error, Limits, Plan};
 

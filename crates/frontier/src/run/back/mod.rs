@@ -1,0 +1,7 @@
+//! Work that goes back through a sweep's layers: counts by edge, and samples.
+
+mod by_edge;
+mod completions;
+mod crossing;
+mod retrace;
+mod sample;
