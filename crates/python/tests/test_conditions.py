@@ -31,11 +31,18 @@ def test_every_function_takes_conditions_together():
 
 
 def test_clues_give_the_board(tmp_path):
-    rows = [[1, None, None, None, None], *[[None] * 5] * 3, [None, None, None, None, 13]]
-    expected = sum(tour[0] == "a5" and tour[12] == "e1" for tour in knights.tours("5x5"))
+    rows = [
+        [1, None, None, None, None],
+        [None] * 5,
+        [None, None, None, None, 13],
+        *[[None] * 5] * 2,
+    ]
+    expected = sum(tour[0] == "a5" and tour[12] == "e3" for tour in knights.tours("5x5"))
     file = tmp_path / "clues.txt"
     file.write_text("\n".join(" ".join(str(it or ".") for it in row) for row in rows))
     assert knights.count(clues=rows) == knights.count(clue_file=file) == expected > 0
+    assert knights.count(clues=knights.puzzle("5x5", seed=1)) == 1
+    assert knights.count("3x3", holes=["b2"], clues=[[1, None, None], *[[None] * 3] * 2]) == 2
 
 
 def test_a_directed_graph_takes_its_own_vertices_as_conditions():

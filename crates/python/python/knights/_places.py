@@ -258,6 +258,13 @@ def clue_text(clues: Any) -> str:
     return clues if isinstance(clues, str) else as_text(clues, '{"clues": [%s]}')
 
 
+def _with_dots(grid: Any) -> Any:
+    """Rows with a dot for each None. With no board, the reader would warn that it may be a hole."""
+    if isinstance(grid, list | tuple):
+        return [_with_dots(part) for part in grid]
+    return "." if grid is None else grid
+
+
 def with_conditions(where: object, given: Mapping[str, Any]) -> dict[str, Any]:
     """`on_board` for a task that takes sets of ends, and clues."""
     keywords = on_board(where, given)
@@ -271,6 +278,8 @@ def with_conditions(where: object, given: Mapping[str, Any]) -> dict[str, Any]:
         data = pathlib.Path(file).read_bytes()
         is_wide = data.startswith((b"\xff\xfe", b"\xfe\xff"))
         clues = "\n".join(data.decode("utf-16" if is_wide else "utf-8-sig", "replace").splitlines())
+    if where is None and isinstance(clues, list | tuple):
+        clues = _with_dots(clues)
     keywords["clue_grid"] = None if clues is None else clue_text(clues)
     return keywords
 
