@@ -55,7 +55,8 @@ pub struct Numberings {
     clue_places: Vec<Option<usize>>,
     /// The clues in order of place, each with the moves that it lies from every vertex.
     clues: Vec<(usize, Vec<u16>)>,
-    has_two_colours: bool,
+    /// Each vertex's colour, if every edge joins two colours.
+    colours: Option<Vec<bool>>,
     lines_of: Vec<Vec<usize>>,
     tie_breaks: Vec<u64>,
     guide: Vec<usize>,
@@ -92,7 +93,7 @@ impl Numberings {
             images: demands.symmetries.iter().map(edge_images).collect(),
             may_end: (0..size).map(may_end).collect(),
             clues: demands.clues.iter().map(with_distances).collect(),
-            has_two_colours: demands.graph.two_colouring().is_some(),
+            colours: demands.graph.two_colouring(),
             tie_breaks: vec![0; size],
             guide: Vec::new(),
             graph,

@@ -64,14 +64,20 @@ impl<'a> Path<'a> {
         });
     }
 
+    /// Appends the edges from the hub to the vertices that might be last, once there is a first.
+    pub(super) fn endings(&self, edges: &mut Vec<usize>) {
+        let links = self.search.graph.links(self.search.size()).iter();
+        let others = links.filter(|&&(last, _)| last != self.vertices[0]).map(|&(_, edge)| edge);
+        edges.extend(others.filter(|&edge| self.edges.fates[edge] != Fate::Dropped));
+    }
+
     /// Whether the order of the visits lets this vertex come next.
     fn suits(&self, next: usize) -> bool {
-        let Numberings { demands, via_ranks, clue_places, clues, has_two_colours, .. } =
-            self.search;
+        let Numberings { demands, via_ranks, clue_places, clues, colours, .. } = self.search;
         let place = self.vertices.len();
         let reaches = |(due, distances): &(usize, Vec<u16>)| {
             let slack = (due - place).checked_sub(distances[next].into());
-            slack.is_some_and(|slack| !has_two_colours || slack.is_multiple_of(2))
+            slack.is_some_and(|slack| colours.is_none() || slack.is_multiple_of(2))
         };
         let keeps_pairs = || match self.vertices[..] {
             [] => next.is_multiple_of(2),
@@ -88,7 +94,7 @@ impl<'a> Path<'a> {
 
     /// Goes on to one of the [`Path::choices`]. After `false` that step must be taken back.
     pub(super) fn push(&mut self, next: usize) -> bool {
-        let Numberings { graph, demands, may_end, .. } = self.search;
+        let Numberings { graph, demands, may_end, colours, .. } = self.search;
         let hub = (!demands.is_closed).then_some(self.search.size());
         let before = self.vertices.last().copied().or(hub);
         self.marks.push(self.edges.mark());
@@ -104,9 +110,13 @@ impl<'a> Path<'a> {
         }
         // The cycle has left its root, whose other edge must come from a vertex that may be last.
         let is_beside = |last| demands.has_ends_apart && demands.graph.could_close(next, last);
+        let (first, is_odd) = (self.vertices[0], self.search.size() % 2 == 1);
+        let is_on_colour =
+            |last: usize| colours.as_ref().is_none_or(|it| (it[last] == it[first]) == is_odd);
         let mut barred = graph.links(before).iter().filter(|&&(last, _)| last != next);
         barred.all(|&(last, edge)| {
-            may_end[last] && !is_beside(last) || self.edges.decide(edge, Fate::Dropped)
+            may_end[last] && is_on_colour(last) && !is_beside(last)
+                || self.edges.decide(edge, Fate::Dropped)
         })
     }
 

@@ -6,13 +6,21 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::Numberings;
-use super::edges::Degree;
+use super::edges::{Degree, Fate};
 use super::path::Path;
 use crate::sampler::{LEAST_EFFECTIVE_SHARE, replacements};
 
 const SECONDS_A_NODE: f64 = 250e-9;
 /// A forecast's group has this many vertices in all its paths.
 const FORECAST_VERTICES: usize = 1 << 15;
+
+/// What each path of a group draws.
+#[derive(Clone, Copy, PartialEq)]
+enum Draw {
+    Step,
+    /// The last vertex of an open path. Until that is known, the guess at the rest is poor.
+    End,
+}
 
 /// A group of paths of one length.
 struct Group<'a> {
@@ -41,8 +49,10 @@ impl Numberings {
             return Ok(f64::NEG_INFINITY);
         };
         group.random.set_stream(number);
-        for _ in 0..self.size() {
-            if !group.grow(watcher)? {
+        let end = (!self.demands.is_closed).then_some(Draw::End);
+        for draw in [Draw::Step].into_iter().chain(end).chain((1..self.size()).map(|_| Draw::Step))
+        {
+            if !group.grow(draw, watcher)? {
                 return Ok(f64::NEG_INFINITY);
             }
         }
@@ -57,7 +67,7 @@ impl Numberings {
         let mut group = Group::new(self, (FORECAST_VERTICES / self.size()).min(512), 0, |_, _| 0.0);
         let level = |_| {
             let group = group.as_mut()?;
-            group.grow(&Unwatched).ok()?.then(|| group.log_scale.exp())
+            group.grow(Draw::Step, &Unwatched).ok()?.then(|| group.log_scale.exp())
         };
         (0..self.size()).map_while(level).sum::<f64>() * SECONDS_A_NODE
     }
@@ -83,27 +93,39 @@ impl<'a> Group<'a> {
         Some(group)
     }
 
-    /// Gives each path one more step, and tells whether any could take one.
-    fn grow(&mut self, watcher: &dyn Watcher) -> Result<bool, Stopped> {
+    /// Lets each path draw once more, and tells whether any could.
+    fn grow(&mut self, draw: Draw, watcher: &dyn Watcher) -> Result<bool, Stopped> {
         watcher.check()?;
+        let take = |path: &mut Path, choice| match draw {
+            Draw::Step => path.push(choice),
+            Draw::End => path.edges.decide(choice, Fate::Taken),
+        };
         let (mut odds, mut choices, mut touched) = (Vec::new(), Vec::new(), Vec::new());
         let all = self.paths.iter_mut().zip(&mut self.weights);
         for (path, weight) in all.filter(|(_, weight)| **weight > 0.0) {
+            // An end is dear to try, and a step too cheap to ask for each.
+            if draw == Draw::End {
+                watcher.check()?;
+            }
             let length = path.vertices().len();
             // All the empty paths have the same choices.
             if length > 0 || odds.is_empty() {
                 odds.clear();
-                path.choices(&mut choices);
+                match draw {
+                    Draw::Step => path.choices(&mut choices),
+                    Draw::End => path.endings(&mut choices),
+                }
             }
             for next in choices.drain(..) {
                 let mark = path.edges.mark();
-                let is_viable = path.push(next);
+                let is_viable = take(path, next);
                 touched.clear();
                 touched.extend(path.edges.touched_since(mark).filter(|_| is_viable));
                 touched.sort_unstable();
                 touched.dedup();
                 let after = promise_of(&self.promises, path, touched.iter().copied());
                 path.truncate(length);
+                path.edges.undo_to(mark);
                 let gain = after - promise_of(&self.promises, path, touched.iter().copied());
                 odds.extend(is_viable.then(|| (next, gain.exp())));
             }
@@ -115,7 +137,7 @@ impl<'a> Group<'a> {
             });
             *weight *= total;
             if let Some(&(next, _)) = chosen.or(odds.last()) {
-                path.push(next);
+                take(path, next);
                 path.forget();
             }
         }
