@@ -77,7 +77,7 @@ fn clues_count_as_solve_does_and_estimates_cover_that() {
         let found = json(&format!("estimate --clue-file clues --samples 2000 --seed {seed}"));
         (found["low"].as_f64().unwrap()..=found["high"].as_f64().unwrap()).contains(&exact)
     };
-    assert!(exact > 100.0 && (0..10).filter(covers).count() >= 8);
+    assert!(exact > 100.0 && (0..20).filter(covers).count() >= 17);
 }
 
 #[test]
@@ -91,6 +91,14 @@ fn arcs_take_every_command() {
     assert!(run(&format!("count {conditions}")).ends_with("\n1\n"));
     assert!(run(&format!("exists {conditions}")).contains("Found"));
     assert!(run(&format!("estimate {conditions} --samples 100")).contains("About 1"));
+}
+
+#[test]
+fn via_takes_names_that_have_commas() {
+    let grid = [("grid", "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n")];
+    let line = "knights list --graph grid --via '(1, 1),(0, 0)' | tee tour; \
+                knights verify --graph grid tour --via '(0, 1)' --via '(0,0)'";
+    assert!(printed(&grid, line).starts_with("(1, 1) (0, 1) (0, 0)\nValid"));
 }
 
 #[test]

@@ -76,7 +76,7 @@ pub(crate) struct ConditionArgs {
     #[command(flatten)]
     convention: ConventionArgs,
     /// Squares to visit in this order, such as a1,h8,a8,h1
-    #[arg(long, value_name = "SQ,SQ", value_delimiter = ',')]
+    #[arg(long, value_name = "SQ,SQ")]
     via: Vec<String>,
     /// A grid of the steps that some squares must have, as for `solve`; it gives the board too
     #[arg(long, value_name = "FILE")]

@@ -43,7 +43,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "SQ")]
     to: Option<String>,
     /// Demand these squares in this order, such as a1,h8,a8,h1
-    #[arg(long, value_name = "SQ,SQ", value_delimiter = ',')]
+    #[arg(long, value_name = "SQ,SQ")]
     via: Vec<String>,
     /// How long to search for ways to finish unfinished attempts
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "10")]
@@ -128,7 +128,8 @@ fn read(arguments: &Arguments, path: &Path, reader: &Reader) -> Result<Vec<Attem
         };
         let from = squares("--from", arguments.from.as_slice())?.pop();
         let to = squares("--to", arguments.to.as_slice())?.pop();
-        let via = squares("--via", &arguments.via)?;
+        let via = arguments.via.iter().flat_map(|list| list.split(',')).map(str::to_owned);
+        let via = squares("--via", &Vec::from_iter(via))?;
         Ok(attempt.with_route(from, &via, to))
     };
     read_tours(path, reader)?.into_iter().map(with_route).collect()

@@ -135,7 +135,7 @@ impl Typed {
             kind: self.kind(spelling)?.unwrap_or(implied),
             from: ends(&self.from),
             to: ends(&self.to),
-            via: self.via.clone(),
+            via: self.via.iter().flat_map(|list| names_in(list, place)).collect(),
             required: self.require.clone(),
             forbidden: self.forbid.clone(),
             clues: clues.collect(),
@@ -144,6 +144,22 @@ impl Typed {
             direction: direction.transpose()?,
         })
     }
+}
+
+/// The names in a list with commas. Those of a graph may have commas too, as `(0, 1)` does, so the
+/// longest that it knows is taken first.
+fn names_in(list: &str, place: &Place) -> Vec<String> {
+    let known = place.as_graph().map_or(&[][..], |graph| &graph.names);
+    let most = known.iter().map(|name| name.split(',').count()).max().unwrap_or(1);
+    let (parts, mut names) = (Vec::from_iter(list.split(',')), Vec::new());
+    let mut rest = &parts[..];
+    while !rest.is_empty() {
+        let is_name = |&length: &usize| place.parse_square(&rest[..length].join(",")).is_ok();
+        let length = (2..=most.min(rest.len())).rev().find(is_name).unwrap_or(1);
+        names.push(rest[..length].join(","));
+        rest = &rest[length..];
+    }
+    names
 }
 
 /// How to count, as it was given. Each field is the option of that name.
