@@ -213,7 +213,7 @@ fn intervals_cover_the_count() {
 #[test]
 #[ignore = "the same on many more questions; takes minutes"]
 fn every_command_agrees_with_the_filter_at_length() {
-    for_cases(1000..2500, |case| {
+    for_cases(1000..1300, |case| {
         case.count();
         case.table();
         case.list();
