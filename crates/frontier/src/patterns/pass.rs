@@ -18,7 +18,7 @@ const MAX_NODES_IN_LARGE_SETS: usize = 1 << 21;
 /// The memory of planning: the program; for each node that a pass reaches, the like in the slices and
 /// in a rival plan; and for each node of the largest set, the scraps of work on it.
 const PROGRAM_BYTES: u64 = 12 << 20;
-const KEPT_NODE_BYTES: u64 = 240;
+const KEPT_NODE_BYTES: u64 = 210;
 pub(crate) const WORKED_NODE_BYTES: u64 = 1000;
 /// No budget is taken to be smaller than this.
 const LEAST_MEMORY: u64 = 20 << 20;
