@@ -18,8 +18,10 @@ const MAX_NODES_IN_LARGE_SETS: usize = 1 << 21;
 /// The memory of planning: the program; for each node that a pass reaches, the like in the slices and
 /// in a rival plan; and for each node of the largest set, the scraps of work on it.
 const PROGRAM_BYTES: u64 = 12 << 20;
-const KEPT_NODE_BYTES: u64 = 210;
+const KEPT_NODE_BYTES: u64 = 120;
 pub(crate) const WORKED_NODE_BYTES: u64 = 1000;
+/// Where no symmetry spares the far half, its sets are kept too.
+const KEPT_NODE_BYTES_OF_TWO_HALVES: u64 = 210;
 /// No budget is taken to be smaller than this.
 const LEAST_MEMORY: u64 = 20 << 20;
 
@@ -38,6 +40,8 @@ pub(crate) struct Pruner {
     results: HashMap<[usize; 3], Arc<PatternSet>>,
     /// In all the sets that it has worked out.
     pub(crate) nodes: u64,
+    /// Whether the sets of another half will be kept beside its own.
+    pub(crate) is_one_of_two: bool,
 }
 
 fn shared<T: Eq + Hash>(known: &mut HashSet<Arc<T>>, value: T) -> Arc<T> {
@@ -87,7 +91,9 @@ impl Pruner {
             if next.size() > MAX_NODES || large_nodes > MAX_NODES_IN_LARGE_SETS {
                 return Err(Error::Unplannable);
             }
-            let bytes = self.nodes * KEPT_NODE_BYTES + next.size() as u64 * WORKED_NODE_BYTES;
+            let kept =
+                if self.is_one_of_two { KEPT_NODE_BYTES_OF_TWO_HALVES } else { KEPT_NODE_BYTES };
+            let bytes = self.nodes * kept + next.size() as u64 * WORKED_NODE_BYTES;
             if PROGRAM_BYTES + bytes > allowance.memory.max(LEAST_MEMORY) {
                 return Err(Error::NoRoomToPlan);
             }

@@ -61,6 +61,7 @@ pub(crate) struct Half {
     pub(crate) steps: Vec<Arc<Step>>,
     /// How many of the steps come before those of the joint edges.
     pub(crate) shared: usize,
+    is_one_of_two: bool,
     /// With the nodes of its sets. A plan that is recalled from a memo seldom needs it.
     route: OnceLock<(Route, u64)>,
 }
@@ -76,6 +77,7 @@ impl Half {
             return Ok(route);
         }
         let mut pass = Pruner::default();
+        pass.is_one_of_two = self.is_one_of_two;
         let start = pass.set(PatternSet::listing(slots, 0, &[0]));
         let route = pass.forward(start, self.steps.clone(), allowance, watcher)?;
         Ok(&self.route.get_or_init(|| (route, pass.nodes)).0)
@@ -241,7 +243,14 @@ impl Plan {
                 (Stepper::new(problem, &odd, &assigned), Pruner::default());
             let steps = stars.iter().map(|star| Ok(pass.step(stepper.step(star, whole_size)?)));
             let steps = steps.collect::<Result<_, Error>>()?;
-            halves.push(Half { steps, shared: stars.len(), stars, route: OnceLock::new() });
+            let is_one_of_two = scheme.swap.is_none() && !scheme.cut.is_empty();
+            halves.push(Half {
+                steps,
+                shared: stars.len(),
+                stars,
+                is_one_of_two,
+                route: OnceLock::new(),
+            });
             slots = slots.max(stepper.slots);
         }
 
