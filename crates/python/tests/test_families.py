@@ -14,17 +14,26 @@ def test_rows_grow():
     assert [(it.index, it.board) for it in rows] == [(n, f"{n}x4") for n in range(2, 6)]
     assert rows == [knights.count(it.board, **rings).count for it in rows]
     rule = knights.recurrence(columns=4, **rings)
-    assert (rule.coefficients, rule.proven, rule.first, rule.first_columns) == ([4, -1], True, 1, None)
+    assert (rule.coefficients, rule.proven, rule.first, rule.first_columns) == (
+        [4, -1],
+        True,
+        1,
+        None,
+    )
 
 
 @pytest.mark.parametrize("kind", [networkx.Graph, networkx.DiGraph])
 def test_layers_are_the_product_with_a_path(kind):
     base = kind([("a", "b"), ("b", "c"), ("c", "a"), ("c", "d")])
     rows = list(knights.table(graph=base, layers=range(1, 6), start=("a", 1)))
-    assert [(it.layers, it.cells, it.board) for it in rows] == [(n, 4 * n, None) for n in range(1, 6)]
+    assert [(it.layers, it.cells, it.board) for it in rows] == [
+        (n, 4 * n, None) for n in range(1, 6)
+    ]
     for row in rows:
         path = kind(networkx.path_graph(range(1, row.layers + 1)))
-        assert row.count == knights.count(networkx.cartesian_product(base, path), start=("a", 1)).count
+        assert (
+            row.count == knights.count(networkx.cartesian_product(base, path), start=("a", 1)).count
+        )
     rule = knights.recurrence(graph=base, start=("a", 1))
     assert list(itertools.islice(rule.sequence(), 5)) == rows
 
