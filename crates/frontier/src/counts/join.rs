@@ -12,49 +12,16 @@ use num_bigint::BigUint;
 
 use crate::counts::cells::{Cells, WINDOW};
 use crate::counts::list::List;
-use crate::counts::pairing::{
-    LOOP, MAX_PAIRS, Mates, Op, PAIRINGS, TABLED_PAIRS, form_one_loop, unrank,
-};
+use crate::counts::pairing::{LOOP, MAX_PAIRS, Op, PAIRINGS, TABLED_PAIRS, form_one_loop, unrank};
+use crate::counts::renumbering::Renumbering;
 use crate::counts::sums::sort_and_add;
-use crate::counts::vector::{ONE_WORD_PAIRS, Vector};
+use crate::counts::vector::{MAX_DENSE_PAIRS, ONE_WORD_PAIRS, Vector};
 
 const LANES: usize = 8;
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Lanes([u32; LANES]);
-
-/// For each end of the far vector, the number of the same end in the near one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Renumbering {
-    pub(crate) pairs: usize,
-    pub(crate) near: [u8; 2 * MAX_PAIRS],
-}
-
-impl Renumbering {
-    fn far(&self, near: u8) -> u8 {
-        self.near.iter().position(|&end| end == near).expect("every end has a number") as u8
-    }
-
-    /// Without the two ends that have these near numbers.
-    fn without(&self, a: u8, b: u8) -> Renumbering {
-        let mut near = [0; 2 * MAX_PAIRS];
-        let kept = self.near[..2 * self.pairs].iter().filter(|&&end| end != a && end != b);
-        for (place, &end) in near.iter_mut().zip(kept) {
-            *place = end - u8::from(end > a) - u8::from(end > b);
-        }
-        Renumbering { pairs: self.pairs - 1, near }
-    }
-
-    /// A far pairing in near numbers.
-    pub(crate) fn mates(&self, rank: u64) -> Mates {
-        let (far, mut near) = (unrank(self.pairs, rank), [0; 2 * MAX_PAIRS]);
-        for end in 0..2 * self.pairs {
-            near[usize::from(self.near[end])] = self.near[usize::from(far[end])];
-        }
-        near
-    }
-}
 
 /// A sum of products of limbs, kept by the limb that they start at.
 #[derive(Default)]
@@ -144,7 +111,7 @@ pub(crate) struct Joiner {
     batches: [Batch; TABLED_PAIRS + 1],
     partners: Vec<Lanes>,
     linked: Vec<Lanes>,
-    /// By pairs, where a longer far vector is linked.
+    /// By pairs, where a longer far vector is linked. Those that need a charge are not kept.
     cells: [List<u64>; MAX_PAIRS + 1],
     /// A renumbering only exchanges neighbours, so a few hundred occur.
     renumbered: HashMap<Renumbering, Arc<[u16]>>,
@@ -172,7 +139,7 @@ impl Joiner {
         let size = PAIRINGS[pairs - 1] as usize;
         for (mate, block) in near.blocks() {
             let (link, rest) = (Op::link(ends.far(0), ends.far(mate)), ends.without(0, mate));
-            if pairs > ONE_WORD_PAIRS || far.len * 32 < size {
+            if is_linked_by_sorting(pairs, far.len) {
                 let (mut ranks, mut sums) = (List::default(), List::default());
                 sort_and_add(&[(link, far)], pairs - 1, far.limbs, &mut ranks, &mut sums);
                 self.join(block, Vector::sparse(pairs - 1, &ranks, &sums), &rest, weight);
@@ -191,7 +158,9 @@ impl Joiner {
                 );
             }
         }
-        self.cells[pairs] = sums;
+        if pairs < MAX_DENSE_PAIRS {
+            self.cells[pairs] = sums;
+        }
     }
 
     /// Has the next join record, from `place` on, the ways to complete each near count.
@@ -342,6 +311,11 @@ impl Joiner {
         }
         batch.far.fill(Lanes::default());
     }
+}
+
+/// Whether a far vector has so few counts that sorting them beats a cell for every rank.
+pub(crate) fn is_linked_by_sorting(pairs: usize, len: usize) -> bool {
+    pairs > ONE_WORD_PAIRS || (len as u64) * 32 < PAIRINGS[pairs - 1]
 }
 
 /// For each mate of the first end and each pairing of the rest, the 2k - 2 pairings that linking

@@ -52,16 +52,23 @@ impl<T: Pod> List<T> {
     #[cold]
     fn reach(&mut self, len: usize) {
         if len > self.room().len() {
-            // WebAssembly has nothing to map.
-            let bytes = 2 * len * size_of::<T>();
-            let mapped = (bytes >= LEAST_MAPPED_BYTES).then(|| map(bytes)).flatten();
-            let room = if mapped.is_some() { 0 } else { len.max(2 * self.longest) };
-            let allocated = vec![T::zeroed(); room].into();
-            let mut larger = List { mapped, allocated, ..*self };
-            larger.copy_from_slice(self);
-            *self = larger;
+            self.move_to_room_for(len);
         }
         self.longest = len;
+    }
+
+    fn move_to_room_for(&mut self, len: usize) {
+        let bytes = 2 * len * size_of::<T>();
+        if self.mapped.as_mut().is_some_and(|mapped| enlarge(mapped, bytes)) {
+            return;
+        }
+        // WebAssembly has nothing to map.
+        let mapped = (bytes >= LEAST_MAPPED_BYTES).then(|| map(bytes)).flatten();
+        let room = if mapped.is_some() { 0 } else { len.max(2 * self.longest) };
+        let allocated = vec![T::zeroed(); room].into();
+        let mut larger = List { mapped, allocated, ..*self };
+        larger.copy_from_slice(self);
+        *self = larger;
     }
 
     #[inline(always)]
@@ -109,6 +116,22 @@ fn map(bytes: usize) -> Option<MmapMut> {
     Some(mapped)
 }
 
+/// Moves the pages themselves. A copy would hold a long list twice, where the account has it once.
+#[cfg(target_os = "linux")]
+fn enlarge(mapped: &mut MmapMut, bytes: usize) -> bool {
+    let options = memmap2::RemapOptions::new().may_move(true);
+    // SAFETY: the danger is a map that passes the end of its file, and this one has no file.
+    #[expect(unsafe_code, reason = "it halves the peak memory of a growing list")]
+    let is_done = mapped.len() >= LEAST_BYTES_IN_HUGE_PAGES
+        && unsafe { mapped.remap(bytes, options) }.is_ok();
+    is_done
+}
+
+#[cfg(not(target_os = "linux"))]
+fn enlarge(_: &mut MmapMut, _: usize) -> bool {
+    false
+}
+
 impl<T: Pod> Deref for List<T> {
     type Target = [T];
 
@@ -147,5 +170,14 @@ mod tests {
             assert!(*list == plain);
         }
         assert!(list.mapped.is_some());
+    }
+
+    #[test]
+    fn a_long_list_keeps_its_items_as_it_grows() {
+        let (mut list, half) = (List::default(), 3 << 20);
+        list.extend(0..half as u32);
+        let (items, zeros) = list.first_zeroed(3 * half).split_at(half);
+        assert!(items.iter().copied().eq(0..half as u32));
+        assert!(zeros.iter().all(|&item| item == 0));
     }
 }

@@ -11,7 +11,7 @@ use crate::counts::vector::{MAX_DENSE_PAIRS, Packed, Vector, is_sparse};
 /// With fewer counts than one to so many ranks, noting each beats looking at every rank.
 const RANKS_PER_NOTED_COUNT: usize = 32;
 /// Likewise for marking each in a bitmap, which keeps them in order.
-const RANKS_PER_MARKED_COUNT: usize = 100;
+pub(crate) const RANKS_PER_MARKED_COUNT: usize = 100;
 
 /// What a source can add to one sum at most, if no count of it is above `bound`.
 #[inline(always)]
@@ -24,12 +24,11 @@ pub(crate) fn most_added(op: Op, pairs: usize, bound: u32) -> u64 {
 pub(crate) struct OneLimbSums {
     cells: List<u32>,
     ranks: List<u32>,
-    counts: List<u32>,
 }
 
 impl OneLimbSums {
     pub(crate) fn bytes(&self) -> u64 {
-        self.cells.bytes() + self.ranks.bytes() + self.counts.bytes()
+        self.cells.bytes() + self.ranks.bytes()
     }
 
     /// Appends the stored form of the sum, unless a few counts of many pairs need to be kept in order.
@@ -68,14 +67,16 @@ impl OneLimbSums {
                 return Some(Packed { len: size, states: states as usize, bound });
             }
         }
-        // Room for a sum at every rank of so many pairs would take gigabytes.
-        let states = || sums.iter().filter(|&&sum| sum != 0).count();
-        let most = 8 + if pairs > MAX_DENSE_PAIRS { states() } else { incoming.min(size) };
-        let (ranks, counts) = (self.ranks.first_zeroed(most), self.counts.first_zeroed(most));
+        // Room to spare would take gigabytes with so many pairs.
+        let states = || sums.iter().map(|&sum| usize::from(sum != 0)).sum();
+        let most = 8 + if pairs >= MAX_DENSE_PAIRS { states() } else { incoming.min(size) };
+        let start = words.len();
+        let room = words.lengthen(2 * most);
+        let (ranks, counts) = room.split_at_mut(most);
         let len = compress(sums, ranks, counts);
-        words.extend_from_slice(&ranks[..len]);
-        words.extend_from_slice(&counts[..len]);
         let bound = counts[..len].iter().fold(0, |bound, count| bound | count);
+        room.copy_within(most..most + len, len);
+        words.truncate(start + 2 * len);
         Some(Packed { len, states: len, bound })
     }
 

@@ -18,42 +18,52 @@ const BLOCK: usize = BitPacker4x::BLOCK_LEN;
 /// One thread's working space.
 pub(crate) struct Packer {
     blocks: BitPacker4x,
-    column: List<u32>,
     bytes: [u8; 4 * BLOCK],
 }
 
 impl Default for Packer {
     fn default() -> Packer {
-        Packer { blocks: BitPacker4x::new(), column: List::default(), bytes: [0; 4 * BLOCK] }
+        Packer { blocks: BitPacker4x::new(), bytes: [0; 4 * BLOCK] }
     }
 }
 
 impl Packer {
     #[inline(always)]
     pub(crate) fn pack(&mut self, vector: Vector, out: &mut Vec<u8>) {
-        let mut column = std::mem::take(&mut self.column);
         let ranks = vector.stored_ranks();
         let by_gaps = ranks.len() == vector.len && ranks.is_sorted();
         push_varint(out, vector.len);
         push_varint(out, 2 * vector.limbs + usize::from(by_gaps));
         if by_gaps {
-            column.clear();
-            column.push(ranks[0]);
-            column.extend(ranks[1..].iter().zip(ranks).map(|(rank, before)| rank - before - 1));
-            self.pack_column(&column, out);
+            let (mut gaps, mut next) = ([0; BLOCK], 0);
+            for ranks in ranks.chunks(BLOCK) {
+                gaps[0] = ranks[0] - next;
+                let later = ranks[1..].iter().zip(ranks).map(|(rank, before)| rank - before - 1);
+                gaps[1..].iter_mut().zip(later).for_each(|(place, gap)| *place = gap);
+                next = ranks[ranks.len() - 1] + 1;
+                self.pack_column(&gaps[..ranks.len()], out);
+            }
         } else {
             self.pack_column(ranks, out);
         }
         if vector.limbs == 1 {
             self.pack_column(vector.counts, out);
         } else {
-            for limb in 0..vector.limbs {
-                column.clear();
-                column.extend(vector.counts.chunks_exact(vector.limbs).map(|count| count[limb]));
-                self.pack_column(&column, out);
+            let (mut column, limbs) = ([0; BLOCK], vector.limbs);
+            for limb in 0..limbs {
+                for counts in vector.counts.chunks(BLOCK * limbs) {
+                    let places = column.iter_mut().zip(counts.chunks_exact(limbs));
+                    let len = places.map(|(place, count)| *place = count[limb]).count();
+                    self.pack_column(&column[..len], out);
+                }
             }
         }
-        self.column = column;
+    }
+
+    /// The length of a packed vector's stored form.
+    pub(crate) fn unpacked_words(mut bytes: &[u8], pairs: usize) -> u64 {
+        let (len, limbs) = (take_varint(&mut bytes), take_varint(&mut bytes) / 2);
+        (rank_column(len, pairs) + len * limbs) as u64
     }
 
     /// Appends the stored form of a packed vector. Its states are not counted.
@@ -67,7 +77,7 @@ impl Packer {
         let len = take_varint(&mut bytes);
         let form = take_varint(&mut bytes);
         let (limbs, by_gaps) = (form / 2, form % 2 == 1);
-        let ranks = if len as u64 == PAIRINGS[pairs] { 0 } else { len * rank_words(pairs) };
+        let ranks = rank_column(len, pairs);
         let (ranks, counts) = words.lengthen(ranks + len * limbs).split_at_mut(ranks);
         self.unpack_column(&mut bytes, ranks);
         if by_gaps {
@@ -80,17 +90,14 @@ impl Packer {
         if limbs == 1 {
             return Packed { len, states: 0, bound: self.unpack_column(&mut bytes, counts) };
         }
-        let mut column = std::mem::take(&mut self.column);
-        column.clear();
-        column.lengthen(len);
+        let mut column = [0; BLOCK];
         for limb in 0..limbs {
-            self.unpack_column(&mut bytes, &mut column);
-            counts
-                .chunks_exact_mut(limbs)
-                .zip(&*column)
-                .for_each(|(count, &word)| count[limb] = word);
+            for counts in counts.chunks_mut(BLOCK * limbs) {
+                let counts = counts.chunks_exact_mut(limbs);
+                self.unpack_column(&mut bytes, &mut column[..counts.len()]);
+                counts.zip(&column).for_each(|(count, &word)| count[limb] = word);
+            }
         }
-        self.column = column;
         Packed { len, states: 0, bound: u32::MAX }
     }
 
@@ -130,6 +137,12 @@ impl Packer {
         }
         bound
     }
+}
+
+/// The words that the ranks of `len` counts take.
+#[inline(always)]
+fn rank_column(len: usize, pairs: usize) -> usize {
+    if len as u64 == PAIRINGS[pairs] { 0 } else { len * rank_words(pairs) }
 }
 
 /// Reads numbers of `N` bytes each, and gives the bytes read.
@@ -187,6 +200,7 @@ mod tests {
             packer.pack(vector, &mut bytes);
             let packed = packer.unpack(&bytes, pairs, &mut again);
             assert_eq!((packed.len, &*again), (len, &*words));
+            assert_eq!(Packer::unpacked_words(&bytes, pairs), words.len() as u64);
             assert!(vector.counts.iter().all(|&count| count <= packed.bound));
             assert!(vector.limbs == 1 || packed.bound == u32::MAX);
         }

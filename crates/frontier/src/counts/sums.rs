@@ -55,33 +55,10 @@ pub(crate) struct Sums {
     one_limb: OneLimbSums,
 }
 
-/// The bytes that sorting one count into place takes, and the most that a thread spends so unasked.
-pub(crate) const SORTED_BYTES: u64 = 32;
-pub(crate) const UNCHARGED_BYTES: u64 = 1 << 20;
-
 impl Sums {
     pub(crate) fn bytes(&self) -> u64 {
         let wide = self.cells.bytes() + self.marks.bytes() + self.gathered.bytes();
         wide + self.ranks.bytes() + self.one_limb.bytes()
-    }
-
-    /// What the sum of `sources` takes for a while, if that is too much to keep. None is above `bound`.
-    #[inline(always)]
-    pub(crate) fn scratch_for(sources: &[(Op, Vector)], bound: u64, pairs: usize) -> Option<u64> {
-        if pairs < MAX_DENSE_PAIRS {
-            return None;
-        }
-        let incoming: usize = sources.iter().map(|(_, source)| source.len).sum();
-        let limbs = sources.iter().map(|(_, source)| source.limbs as u64).max()?;
-        let (size, states) = (PAIRINGS[pairs], PAIRINGS[pairs].min(incoming as u64));
-        let bytes = match are_scattered(incoming, pairs) {
-            true => incoming as u64 * SORTED_BYTES,
-            false if pairs == MAX_DENSE_PAIRS => 0,
-            // Sources overlap, so that there are about half as many sums.
-            false if bound < u32::MAX.into() => 4 * size + 4 * states,
-            false => 8 * limbs * size + (2 + 4 * limbs) * states,
-        };
-        Some(bytes).filter(|&bytes| bytes > UNCHARGED_BYTES)
     }
 
     /// As [`Sums::pack`], for a sum whose working space is not worth keeping.

@@ -1,8 +1,8 @@
 //! The one account of a count's memory.
 //!
 //! Layers live in *blocks*, which the account maps from the system, reuses and gives back, so that no
-//! allocator can hoard them. A thread's working buffers last as long as the count, and are charged at
-//! their capacity.
+//! allocator can hoard them. A thread's working buffers are charged at their capacity. One pattern can
+//! add gigabytes to those, so the most that a large one may add is charged before it is touched.
 
 use std::collections::BTreeMap;
 use std::ops::{Deref, DerefMut};
@@ -134,11 +134,19 @@ impl Books {
     }
 }
 
+impl Charge {
+    /// Gives back whatever is above `bytes`.
+    #[inline]
+    pub(crate) fn lower(&mut self, bytes: u64) {
+        if let Some(account) = self.account.as_ref().filter(|_| self.bytes > bytes) {
+            account.books().used -= std::mem::replace(&mut self.bytes, bytes) - bytes;
+        }
+    }
+}
+
 impl Drop for Charge {
     fn drop(&mut self) {
-        if let Some(account) = self.account.as_ref().filter(|_| self.bytes > 0) {
-            account.books().used -= self.bytes;
-        }
+        self.lower(0);
     }
 }
 
@@ -232,6 +240,13 @@ impl dyn Memory + '_ {
             (charge.account, charge.bytes) = (more.account.take(), bytes);
         }
         Ok(())
+    }
+
+    /// Raises or lowers it to `bytes`.
+    #[inline]
+    pub(crate) fn set(&self, charge: &mut Charge, bytes: u64) -> Result<(), Error> {
+        charge.lower(bytes);
+        self.raise(charge, bytes)
     }
 }
 

@@ -66,6 +66,7 @@ pub(crate) struct Buffer {
     pub(crate) spans: Vec<[u32; 3]>,
     pub(crate) words: List<u32>,
     pub(crate) states: u64,
+    most_bytes: u64,
     charge: Charge,
 }
 
@@ -98,17 +99,24 @@ impl Buffer {
         self.close(0, Packed { len: 1, states: 1, bound: 1 });
     }
 
+    /// Charges so many more words before they come.
+    pub(crate) fn expect(&mut self, words: u64, memory: &dyn Memory) -> Result<(), Error> {
+        let bytes = self.contents().bytes() + 4 * words;
+        memory.raise(&mut self.charge, bytes)
+    }
+
     /// Charges what it has grown to, and refuses spans that have run past 32 bits.
     #[inline]
     pub(crate) fn settle(&mut self, memory: &dyn Memory) -> Result<(), Error> {
         let bytes = self.contents().bytes();
         u32::try_from(self.words.len()).map_err(|_| Error::Memory { needed: bytes })?;
-        memory.raise(&mut self.charge, bytes)
+        self.most_bytes = self.most_bytes.max(bytes);
+        memory.set(&mut self.charge, self.most_bytes)
     }
 
-    /// Gives up its memory if its contents are huge.
+    /// Gives up its memory if that is huge.
     pub(crate) fn shed(&mut self) {
-        if self.contents().bytes() > KEPT_BYTES {
+        if self.most_bytes > KEPT_BYTES {
             *self = Buffer::default();
         }
     }

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use crate::Error;
-use crate::counts::join::{Joiner, Renumbering};
-use crate::counts::pairing::{MAX_PAIRS, PAIRINGS};
-use crate::counts::sums::{SORTED_BYTES, UNCHARGED_BYTES};
-use crate::counts::vector::{MAX_DENSE_PAIRS, ONE_WORD_PAIRS, Vector};
+use crate::counts::join::Joiner;
+use crate::counts::needs::{self, UNCHARGED_BYTES};
+use crate::counts::pairing::MAX_PAIRS;
+use crate::counts::renumbering::Renumbering;
+use crate::counts::vector::Vector;
 use crate::patterns::step::{OUTER, bit, pairs_in};
 use crate::plan::units::Units;
 use crate::run::account::{Charge, Memory};
@@ -25,12 +26,7 @@ impl Meeting<'_> {
     #[inline]
     pub(crate) fn scratch(&self, memory: &dyn Memory) -> Result<Option<Charge>, Error> {
         let far = &self.vectors[1];
-        let sorted = far.len as u64 * SORTED_BYTES;
-        let bytes = match far.pairs {
-            ..MAX_DENSE_PAIRS => 0,
-            pairs @ ..=ONE_WORD_PAIRS => sorted.min(PAIRINGS[pairs - 1] * 8 * far.limbs as u64),
-            _ => sorted,
-        };
+        let bytes = needs::of_join(far.pairs, far.len as u64, far.limbs as u64);
         (bytes > UNCHARGED_BYTES).then(|| memory.charge(bytes)).transpose()
     }
 

@@ -8,6 +8,7 @@ use multiversion::multiversion;
 
 use crate::Error;
 use crate::counts::list::List;
+use crate::counts::needs;
 use crate::counts::one_limb::most_added;
 use crate::counts::pairing::{Op, PAIRINGS, Tip};
 use crate::counts::residue::{reduce, residue};
@@ -124,10 +125,17 @@ fn pull(
                         bound += most_added(op, vector.pairs, chunk.span(at).bound);
                         vectors.push((op, vector));
                     }
-                    match Sums::scratch_for(&vectors, bound, pairs) {
+                    let mut own_scratch = None;
+                    if let Some(needs) = needs::of_sum(&vectors, bound, pairs) {
+                        built.expect(needs.words, memory)?;
+                        match needs.is_kept {
+                            true => memory.raise(charge, needs.scratch_bytes)?,
+                            false => own_scratch = Some(memory.charge(needs.scratch_bytes)?),
+                        }
+                    }
+                    match own_scratch {
                         None => sums.pack(&vectors, bound, pairs, &mut built.words),
-                        Some(bytes) => {
-                            let _scratch = memory.charge(bytes)?;
+                        Some(_) => {
                             Sums::default().pack_alone(&vectors, bound, pairs, &mut built.words)
                         }
                     }
@@ -143,7 +151,7 @@ fn pull(
             }
         }
         built.settle(memory)?;
-        memory.raise(charge, sums.bytes())?;
+        memory.set(charge, sums.bytes())?;
     }
     Ok(())
 }

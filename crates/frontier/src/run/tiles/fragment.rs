@@ -10,7 +10,11 @@ use crate::Error;
 use crate::counts::packing::Packer;
 use crate::counts::vector::Vector;
 use crate::patterns::step::pairs_in;
+use crate::run::account::Memory;
 use crate::run::layer::Buffer;
+
+/// A larger packed vector is charged before it is unpacked.
+const UNCHARGED_PACKED_BYTES: usize = 32 << 10;
 
 /// A pattern of a bin's input.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -66,14 +70,19 @@ pub(super) fn unpack(
     mask: u64,
     value: u64,
     tile: &mut Buffer,
-) {
+    memory: &dyn Memory,
+) -> Result<(), Error> {
     tile.clear();
     // The entries lie all over the bin. Reading a byte of each first lets their cache misses overlap.
     black_box(entries.iter().fold(0, |any, entry| any | input[entry.start]));
     for entry in entries.iter().filter(|entry| entry.pattern & mask == value) {
         let pattern = entry.pattern & !FAR;
-        let packed =
-            packer.unpack(&input[entry.start..][..entry.len], pairs_in(pattern), &mut tile.words);
+        let (bytes, pairs) = (&input[entry.start..][..entry.len], pairs_in(pattern));
+        if bytes.len() > UNCHARGED_PACKED_BYTES {
+            tile.expect(Packer::unpacked_words(bytes, pairs), memory)?;
+        }
+        let packed = packer.unpack(bytes, pairs, &mut tile.words);
         tile.close(pattern, packed);
     }
+    tile.settle(memory)
 }

@@ -21,6 +21,7 @@ use crate::run::saved::files::Record;
 use crate::run::sweep::Space;
 
 const KEPT_OUTBOX_BYTES: u64 = 64 << 20;
+const CHARGED_AT_ONCE: u64 = 64 << 10;
 
 #[derive(Default)]
 struct Stepping {
@@ -68,6 +69,7 @@ pub(super) struct Worker {
     /// The bytes in those, and the bytes that they held on to when they were last emptied.
     unstored: u64,
     kept: u64,
+    most_unstored: u64,
     output_charge: Charge,
     record: Record,
 }
@@ -109,8 +111,7 @@ impl Worker {
     /// Some entries of a heavy tile, unpacked.
     pub(super) fn chunk(&mut self, work: &Work, part: Tile) -> Result<Arc<Chunk>, Error> {
         let layer = &mut self.layers[0];
-        fragment::unpack(&mut self.packer, part.input, part.entries, 0, 0, layer);
-        layer.settle(work.memory())?;
+        fragment::unpack(&mut self.packer, part.input, part.entries, 0, 0, layer, work.memory())?;
         let chunk = Chunk::new(layer.contents(), work.memory());
         layer.shed();
         chunk
@@ -135,9 +136,9 @@ impl Worker {
                 tile.mask | FAR,
                 tile.value,
                 layer,
-            );
+                work.memory(),
+            )?;
         }
-        layer.settle(work.memory())?;
         self.stepping.sweep(work, steps, tile, None, layer)
     }
 
@@ -154,8 +155,8 @@ impl Worker {
                 FAR,
                 FAR,
                 &mut self.layers[1],
-            );
-            self.layers[1].settle(work.memory())?;
+                work.memory(),
+            )?;
             &[[0, 1]]
         } else if tiles[1].value == tile.value {
             &[[0, 0]]
@@ -231,9 +232,11 @@ impl Worker {
         at: usize,
         outbox: usize,
     ) -> Result<(), Error> {
-        let outbox = &mut self.outboxes[outbox];
-        self.unstored +=
-            fragment::append(&mut self.packer, layer.patterns[at], layer.vector(at), outbox)?;
+        let (outbox, vector) = (&mut self.outboxes[outbox], layer.vector(at));
+        let unpacked = size_of_val(vector.counts) + size_of_val(vector.stored_ranks());
+        let most = self.unstored + self.kept / 2 + unpacked as u64;
+        work.memory().raise(&mut self.output_charge, most.next_multiple_of(CHARGED_AT_ONCE))?;
+        self.unstored += fragment::append(&mut self.packer, layer.patterns[at], vector, outbox)?;
         if self.unstored > work.outbox_bytes { self.store(work, making) } else { Ok(()) }
     }
 
@@ -242,7 +245,8 @@ impl Worker {
         if unstored == 0 {
             return Ok(());
         }
-        work.memory().raise(&mut self.output_charge, unstored + self.kept / 2)?;
+        self.most_unstored = self.most_unstored.max(unstored + self.kept / 2);
+        work.memory().set(&mut self.output_charge, self.most_unstored)?;
         work.store(making, &self.outboxes, &mut self.record.fragments)?;
         // Buffers are used again, but those that one bin swelled must not all stay so.
         let share = work.outbox_bytes.min(KEPT_OUTBOX_BYTES) as usize / self.outboxes.len();
@@ -252,6 +256,9 @@ impl Worker {
             bytes.shrink_to(share);
             self.kept += bytes.capacity() as u64;
         }
+        // The allocator may keep what ordinary buffers gave up, but not what a huge pattern took.
+        self.most_unstored = self.most_unstored.min(2 * work.outbox_bytes);
+        self.output_charge.lower(self.most_unstored);
         Ok(())
     }
 
