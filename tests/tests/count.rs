@@ -151,7 +151,7 @@ fn bad_input_is_refused() {
         ("count 5x5 --shard 2/2", "0/2 to 1/2"),
         ("count 5x5 --shard 0/0", "shards"),
         ("count 5x5 --shard 1", "I/N"),
-        ("count 5x5 --shard 0/2 --check", "--check"),
+        ("count 5x5 --shard 0/2 --check --engine dfs", "a shard of a search cannot be checked"),
         ("count 5x5 --memory lots", "--memory"),
         ("count 5x5 --max-hours nan", "--max-hours"),
         ("count 8x8 -o no/such/folder/file", "cannot write"),

@@ -254,6 +254,32 @@ fn shards_from_unlike_machines_merge() {
 }
 
 #[test]
+fn a_saved_shard_is_checked_by_a_second_sweep_alone() {
+    let folder = tempdir().unwrap();
+    let line = saving("count 7x8 --closed --shard 1/3", folder.path());
+    let check = format!("{line} --check");
+    let (first, checked) = (knights(&line).json(), knights(&check).json());
+    assert_eq!(checked["parts"], first["parts"]);
+    assert!(checked["states"] != "0" && checked["states"] != first["states"], "{checked}");
+    assert_eq!(knights(&check).json()["states"], "0");
+
+    // A wrong sum, saved as if it had been counted.
+    let sum = first["parts"][0]["sums"][0].as_str().unwrap();
+    let files = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path());
+    for path in files.filter(|path| path.to_string_lossy().contains("-units-")) {
+        let text = fs::read_to_string(&path).unwrap();
+        if !text.contains("check of") {
+            let body = text[..text.len() - 15].replace(sum, "7");
+            let checksum = crc32fast::hash(body.as_bytes());
+            fs::write(path, format!("{body}crc32 {checksum:08x}\n")).unwrap();
+        }
+    }
+    let failed = knights(&check);
+    assert_eq!((failed.code, failed.stdout.as_str()), (1, ""), "{}", failed.stderr);
+    assert!(failed.stderr.contains("the check failed"), "{}", failed.stderr);
+}
+
+#[test]
 fn terms_of_odd_order_are_planned_checked_saved_and_shared_out() {
     let line = "count 3x15 --wrap cylinder --closed --distinct";
     let plan = knights(&format!("{line} --check --dry-run --format json")).json()["plan"].clone();

@@ -19,7 +19,7 @@ impl Census<'_> {
             let scheduler = self.scheduler(Some(shard), Some(&storage));
             let (schedule, _) = scheduler.plan(&reduction, Purpose::Count)?;
             let mut worker = scheduler.start(&schedule)?;
-            for task in schedule.tasks() {
+            for (task, check) in schedule.shard_tasks() {
                 parts.push(JobSums {
                     job: task.job.label.clone(),
                     engine: task.split.engine.clone(),
@@ -27,7 +27,7 @@ impl Census<'_> {
                     split: checksum(&task.split),
                     units: task.units.clone(),
                     all_units: task.split.units,
-                    sums: Decimal::wrap(worker.run(task)?),
+                    sums: Decimal::wrap(worker.run_shard(task, check)?),
                 });
             }
             receipt = worker.receipt;

@@ -116,16 +116,16 @@ fn count(plan: &Plan, units: Range<u64>) -> BigUint {
     plan.count(&[units], ROOMY, &mut (), &Unwatched).unwrap().count
 }
 
-/// Counts by the plan, its shards, its stored scheme and its alternative, and gives the plan.
+/// Counts by the plan, its shards, its stored scheme and other orders, and gives the plan.
 #[track_caller]
 fn check(problem: &Problem, expected: &BigUint) -> Plan {
     let plan = Plan::new(problem, &Unwatched).unwrap();
     assert_eq!(count(&plan, 0..plan.units()), *expected, "{:?}", plan.scheme());
     let stored = Plan::from_scheme(problem, plan.scheme(), Allowance::AMPLE, &Unwatched).unwrap();
-    assert_eq!(
-        (0..3).map(|shard| count(&stored, plan.shard(shard, 3))).sum::<BigUint>(),
-        *expected
-    );
+    let shards = [0, 1, 2].map(|shard| count(&stored, plan.shard(shard, 3)));
+    assert_eq!(shards.iter().sum::<BigUint>(), *expected);
+    let reordered = plan.reordered(&Unwatched).unwrap();
+    assert_eq!(count(&reordered, plan.shard(1, 3)), shards[1], "{:?}", reordered.scheme());
     let other = plan.alternative(&Unwatched).unwrap();
     assert_eq!(count(&other, 0..other.units()), *expected, "{:?}", other.scheme());
     assert!(problem.graph.vertex_count() < 3 || other.scheme() != plan.scheme());

@@ -86,4 +86,8 @@ impl Plan for OnePiece {
             OnePiece::Labelled(_) => labelled(job, planning),
         }
     }
+
+    fn reordered(&self, job: &mut Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
+        self.alternative(job, planning)
+    }
 }

@@ -86,6 +86,13 @@ pub(crate) trait Plan {
     /// A plan with other intermediate data, to check this one by. It may change the job's hints.
     fn alternative(&self, job: &mut Job, planning: &Planning) -> Result<Box<dyn Plan>, Error>;
 
+    /// The like with the same units, to check a shard by.
+    fn reordered(&self, _job: &mut Job, _planning: &Planning) -> Result<Box<dyn Plan>, Error> {
+        let problem =
+            "a shard of a search cannot be checked by itself, but one of the frontier engine can";
+        Err(Error::Invalid(problem.to_owned()))
+    }
+
     /// Uniformly random cycles, each as its edges; none if there is no cycle.
     fn draw(
         &self,

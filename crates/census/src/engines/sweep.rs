@@ -247,6 +247,10 @@ impl Plan for Sweep {
         resumed_or(job, planning, |_| self.plan().alternative(planning.watcher))
     }
 
+    fn reordered(&self, job: &mut Job, planning: &Planning) -> Result<Box<dyn Plan>, Error> {
+        resumed_or(job, planning, |_| self.plan().reordered(planning.watcher))
+    }
+
     fn draw(
         &self,
         how_many: usize,

@@ -1,7 +1,7 @@
 //! Chooses the engine for some jobs, and a second route to check it by.
 
 use super::task::{PlannedJob, Route};
-use crate::engines::{Planning, glance_at_search};
+use crate::engines::{Plan, Planning, glance_at_search};
 use crate::model::budget::Budget;
 use crate::model::refusal::HOPELESS_SECONDS;
 use crate::reduce::Job;
@@ -124,9 +124,22 @@ impl Chooser<'_> {
         if first.engine == Engine::Plain {
             return self.route(jobs, Engine::Frontier, CHECK);
         }
+        self.again(first, |plan, job| plan.alternative(job, &self.planning))
+    }
+
+    /// A second route with the units of the first, so that one shard of each can be compared.
+    pub(super) fn reordered_route(&self, first: &Route) -> Result<Route, Error> {
+        self.again(first, |plan, job| plan.reordered(job, &self.planning))
+    }
+
+    fn again(
+        &self,
+        first: &Route,
+        replan: impl Fn(&dyn Plan, &mut Job) -> Result<Box<dyn Plan>, Error>,
+    ) -> Result<Route, Error> {
         let again = |task: &PlannedJob| {
             let mut job = Job { label: format!("{CHECK}{}", task.job.label), ..task.job.clone() };
-            let plan = task.plan.alternative(&mut job, &self.planning)?;
+            let plan = replan(&*task.plan, &mut job)?;
             self.predicted(PlannedJob::by(job, first.engine, plan), first.engine)
         };
         self.gather(first.engine, first.tasks.iter().map(again))

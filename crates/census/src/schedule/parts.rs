@@ -88,7 +88,7 @@ impl Scheduler<'_> {
                 }
                 PartEnd::NoSuchStage(stages) => stages,
                 PartEnd::AsShard if part.stage == 0 => {
-                    task.restrict(Some(part.part), self.folder());
+                    task.restrict(task.plan.shard(part.part), self.folder());
                     task.cost.cpu_seconds = 0.0;
                     worker.run(task).map(|_| 1)?
                 }

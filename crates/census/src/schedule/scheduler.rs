@@ -121,9 +121,8 @@ impl<'a> Scheduler<'a> {
         engine: Engine,
         purpose: Purpose,
     ) -> Result<Routes, Error> {
-        if self.shard.is_some() && (self.check || self.engine == Engine::Plain) {
-            let problem = "a shard cannot be checked by itself, nor counted by the plain engine";
-            return Err(Error::Invalid(problem.to_owned()));
+        if self.shard.is_some() && self.engine == Engine::Plain {
+            return Err(Error::Invalid("a shard cannot be counted by the plain engine".to_owned()));
         }
         let budget = self.choosing_budget(purpose);
         let patience = if purpose == Purpose::Predict {
@@ -142,7 +141,11 @@ impl<'a> Scheduler<'a> {
         let spare = self.budget.memory / WAITING_SHARE;
         let chooser = Chooser { engine, purpose, scope: &self.scope, spare, planning };
         let first = chooser.first_route(jobs, squares)?;
-        let second = self.check.then(|| chooser.second_route(jobs, &first)).transpose()?;
+        let second = match self.shard {
+            _ if !self.check => None,
+            Some(_) => Some(chooser.reordered_route(&first)?),
+            None => Some(chooser.second_route(jobs, &first)?),
+        };
         Ok(Routes { first, second })
     }
 
@@ -167,7 +170,7 @@ impl<'a> Scheduler<'a> {
             let whole = schedule.cost().cpu_seconds;
             let share = whole / self.shard.map_or(1, Shard::of) as f64;
             let slice = (share / SAVED_PASSES).clamp(PASS_SECONDS.0, PASS_SECONDS.1);
-            schedule.tasks_mut().for_each(|task| task.restrict(self.shard, self.folder()));
+            schedule.restrict(self.shard, self.folder());
             if self.shard.is_some() {
                 // A shard is weighed against the whole under the budget that the whole was given.
                 schedule.predict(self.choosing_budget(purpose), self.watcher)?;

@@ -60,9 +60,9 @@ impl PlannedJob {
         }
     }
 
-    /// Keeps to one shard, and leaves out what the folder has. The cost must be predicted anew.
-    pub(super) fn restrict(&mut self, shard: Option<Shard>, folder: Option<&Folder>) {
-        self.units = shard.map_or(0..self.split.units, |shard| self.plan.shard(shard));
+    /// Keeps to some units, and leaves out what the folder has. The cost must be predicted anew.
+    pub(super) fn restrict(&mut self, units: Range<u64>, folder: Option<&Folder>) {
+        self.units = units;
         self.unfinished = match folder.and_then(|folder| folder.saved_on(&self.split)) {
             Some(saved) => saved.unfinished(self.units.clone()),
             None => Vec::from_iter(Some(self.units.clone()).filter(|units| !units.is_empty())),
@@ -145,6 +145,27 @@ impl Schedule {
         let routes =
             all.flat_map(|routes| [&mut routes.first].into_iter().chain(&mut routes.second));
         routes.flat_map(|route| &mut route.tasks)
+    }
+
+    /// Each task of a first route, and the one that checks a shard of it.
+    pub(crate) fn shard_tasks(&self) -> impl Iterator<Item = (&PlannedJob, Option<&PlannedJob>)> {
+        self.terms.iter().chain([&self.main]).flat_map(|Routes { first, second }| {
+            let check = |at: usize| second.as_ref().map(|second| &second.tasks[at]);
+            first.tasks.iter().enumerate().map(move |(at, task)| (task, check(at)))
+        })
+    }
+
+    /// Keeps to one shard, and leaves out what the folder has.
+    pub(super) fn restrict(&mut self, shard: Option<Shard>, folder: Option<&Folder>) {
+        let Some(shard) = shard else {
+            return self.tasks_mut().for_each(|task| task.restrict(0..task.split.units, folder));
+        };
+        for Routes { first, second } in self.terms.iter_mut().chain([&mut self.main]) {
+            first.tasks.iter_mut().for_each(|task| task.restrict(task.plan.shard(shard), folder));
+            // Another order predicts other work, and so would end its own shards elsewhere.
+            let checks = second.iter_mut().flat_map(|second| &mut second.tasks);
+            checks.zip(&first.tasks).for_each(|(it, task)| it.restrict(task.units.clone(), folder));
+        }
     }
 
     pub(super) fn cost(&self) -> Cost {

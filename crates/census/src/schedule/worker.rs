@@ -20,8 +20,26 @@ pub(crate) struct Worker<'a> {
 
 impl Worker<'_> {
     /// The sums over a task's units, saved ones included.
-    pub(crate) fn run(&mut self, task: &PlannedJob) -> Result<Vec<BigUint>, Error> {
+    pub(super) fn run(&mut self, task: &PlannedJob) -> Result<Vec<BigUint>, Error> {
         self.run_rows(task, &mut |_, _| Ok(()))
+    }
+
+    /// The sums over a shard of a task, on which its `check` agrees.
+    pub(crate) fn run_shard(
+        &mut self,
+        task: &PlannedJob,
+        check: Option<&PlannedJob>,
+    ) -> Result<Vec<BigUint>, Error> {
+        let sums = self.run(task)?;
+        if let Some(check) = check {
+            let (again, what) = (self.run(check)?, format!("in this shard of {}", task.job.label));
+            for at in 0..sums.len().max(again.len()) {
+                let [one, other] =
+                    [&sums, &again].map(|it| it.get(at).cloned().unwrap_or_default());
+                agree(&what, &one, &other)?;
+            }
+        }
+        Ok(sums)
     }
 
     pub(super) fn run_rows(

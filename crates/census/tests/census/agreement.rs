@@ -63,7 +63,8 @@ fn checked_counts_agree_with_the_brute_force() {
 #[test]
 fn merged_shards_agree_with_the_brute_force() {
     compare(300..325, |question, random| {
-        let options = by(if random.random() { Engine::Dfs } else { Engine::Frontier });
+        let mut options = by(if random.random() { Engine::Dfs } else { Engine::Frontier });
+        options.check = options.engine == Engine::Frontier && !question.distinct;
         let census = Census::new(&options, &Unwatched);
         let of = random.random_range(1..5);
         let file = |index| {

@@ -31,7 +31,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     counting: CountArgs,
     /// Count part I of N, from 0, and write JSON for `knights merge`
-    #[arg(long, value_name = "I/N", conflicts_with_all = ["check", "stage"])]
+    #[arg(long, value_name = "I/N", conflicts_with = "stage")]
     shard: Option<Shard>,
     /// The form of the output
     #[arg(long, value_enum, default_value_t)]

@@ -71,6 +71,22 @@ impl Scheme {
         self.cut.iter().copied().filter(move |vertex| !joint.contains(vertex))
     }
 
+    /// The same units by other layers, and with other ranks at the cut. The mirror image of the order
+    /// costs no more, and is no mere copy, since only one of two mirrored values is swept. Without a
+    /// mirror, neighbours in the order change places.
+    pub(crate) fn reordered(&self, problem: &Problem) -> Scheme {
+        let mut other = Scheme { order: "rearranged".to_owned(), ..self.clone() };
+        if let Some(mirror) = &self.mirror {
+            other.halves.iter_mut().flatten().for_each(|vertex| *vertex = mirror[*vertex]);
+            let edges = other.cut_edges.iter_mut().flatten().chain(&mut other.joint_edges);
+            edges.for_each(|edge| *edge = problem.edge_image(mirror, *edge));
+        } else {
+            other.halves.iter_mut().flat_map(|half| half.chunks_mut(2)).for_each(<[_]>::reverse);
+        }
+        other.cut[..self.cut.len() - self.key.len()].reverse();
+        other
+    }
+
     /// Refuses a scheme that would not count the cycles of `problem`.
     pub(crate) fn validate(&self, problem: &Problem) -> Result<(), Error> {
         let demand = |holds: bool, what: &str| {

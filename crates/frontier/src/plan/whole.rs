@@ -87,7 +87,7 @@ impl Half {
 /// A plan in brief.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Summary {
-    /// Where the order came from: `suggested`, `searched` or `reversed`.
+    /// Where the order came from: `suggested`, `searched`, `reversed` or `rearranged`.
     pub order: String,
     /// The most vertices on the frontier.
     pub width: usize,
@@ -172,6 +172,12 @@ impl Plan {
         });
         others.extend(last_resort);
         Plan::best_of(&self.problem, others, self.allowance, watcher)
+    }
+
+    /// A plan with other layers but the same units, for a second opinion on some of them.
+    pub fn reordered(&self, watcher: &dyn Watcher) -> Result<Plan, Error> {
+        let scheme = self.scheme.reordered(&self.problem);
+        Plan::from_scheme(&self.problem, &scheme, self.allowance, watcher)
     }
 
     /// The plan that a stored scheme describes.
