@@ -353,6 +353,29 @@ fn a_prefix_that_every_line_shares_is_no_cell() {
 }
 
 #[test]
+fn a_broken_rule_beside_file_letters_is_no_row() {
+    let size = |reader: Reader, text: &str| reader.clues(text).unwrap().board().to_string();
+    for rule in ["-- -- -- --", "- - - -", "--- --- --- ---", "— — — —"] {
+        for text in [
+            format!("a b c d\n{rule}\n{GRID}"),
+            format!("{GRID}{rule}\na b c d"),
+            format!("a b c d\n{rule}\n{GRID}{rule}\na b c d"),
+        ] {
+            check(&text, &[MOVES]);
+            assert_eq!([size(Reader::new(), &text), size(on("3x4"), &text)], ["3x4"; 2], "{text}");
+        }
+    }
+    for (rows, expected) in [
+        ("-- -- -- --\n. . . 8\n. 9 . .\n1 . . .", "3x4"),
+        ("-- -- -- --\n- - - 8\n- 9 - -\n1 - - -", "3x4"),
+        ("- - - -\n- 7 - -\n1 - - -", "3x4"),
+        ("- - - -\n12 9 2 5\n1 4 7 10", "3x4"),
+    ] {
+        assert_eq!(size(Reader::new(), &format!("a b c d\n{rows}")), expected, "{rows}");
+    }
+}
+
+#[test]
 fn marks_that_are_cells_stay() {
     let size = |reader: Reader, text: &str| reader.clues(text).unwrap().board().to_string();
     for text in ["- - - 8\n- 9 - -\n- - - 10", ";;;8\n;9;;\n;;;10", "-1 3 4 5\n-1 6 7 8\n-1 9 1 2"]

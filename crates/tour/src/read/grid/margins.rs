@@ -66,6 +66,7 @@ impl Grid {
         self.drop_size_line();
         self.drop_column_numbers(&known.piece);
         self.drop_broken_rules();
+        self.drop_rules_by_files(source, known.board);
         self.drop_padding(source, known.board)?;
         self.fit_to_files(source)?;
         self.check_shape(source)?;
@@ -127,6 +128,35 @@ impl Grid {
                 && ranked.into_iter().all(|row| row.len() > files.count)
             {
                 layer.retain(|row| !is_rule(row));
+            }
+        }
+    }
+
+    /// Without ranks, a first or last row of dashes is a rule if the board needs no such row or, where no
+    /// board is given, if no step needs it and no cell has such a dash.
+    fn drop_rules_by_files(&mut self, source: &Source<'_>, board: Option<&Board>) {
+        let Some(files) = self.files else { return };
+        let is_dashes = |row: &Row| written(row).all(|cell| cell.kind == TokenKind::Dash);
+        let (last_step, layers) = (self.numbers().max().unwrap_or(0) as usize, self.layers.len());
+        let begins_with_rule = |layer: &[Row]| {
+            let [edge, rest @ .., far] = layer else { return false };
+            let Some(dash) = written(edge).next().filter(|_| is_dashes(edge)) else { return false };
+            let rows = rest.iter().chain(Some(far).filter(|far| !is_dashes(far)));
+            let is_alike = |cell: &Token| {
+                cell.kind == TokenKind::Dash && cell.word(source) == dash.word(source)
+            };
+            match board {
+                Some(board) => layer.len() > board.rows() as usize,
+                None => {
+                    (1..=rows.clone().count() * files.count * layers).contains(&last_step)
+                        && !rows.flatten().any(is_alike)
+                }
+            }
+        };
+        for layer in &mut self.layers {
+            for _ in ["top", "bottom"] {
+                layer.drain(..usize::from(begins_with_rule(layer)));
+                layer.reverse();
             }
         }
     }
