@@ -24,7 +24,7 @@ pub const NOT_UTF8: &str =
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
     let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\0') {
-        let problem = "not a text file; save a spreadsheet as CSV, and other text as UTF-8";
+        let problem = "not a text file; unpack a compressed file, save a spreadsheet as CSV, and other text as UTF-8";
         return Err(ReadError::whole(problem));
     }
     Ok(if text.contains('\r') {
