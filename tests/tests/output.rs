@@ -183,6 +183,16 @@ fn bad_input_leaves_the_old_file() {
 }
 
 #[test]
+fn an_interrupted_table_leaves_the_old_file() {
+    let run = in_new_folder(
+        "set -m; echo keep > old; knights table --rows 6 --columns 1..200 --closed -o old &
+        until find . -name '*.partial' -size +0 | grep -q .; do kill -0 $! || exit; sleep 0.05; done
+        kill -INT $!; wait $!; echo $?; cat old",
+    );
+    assert!(run.stdout == "130\nkeep\n" && run.stderr.contains("6x1"), "{run:?}");
+}
+
+#[test]
 fn a_stream_that_appends_keeps_what_it_had() {
     let script = "echo keep > log; knights degrees 1 -o /dev/stdout >> log; head -n 1 log";
     assert_eq!(in_new_folder(script).stdout, "keep\n");

@@ -197,10 +197,10 @@ impl Output<'_> {
     }
 
     /// Writes the `end` of a result that has begun, and passes on the run's `outcome`. After bad
-    /// input an old file stays, and the pieces that were kept go to standard error.
+    /// input or a signal an old file stays, and the pieces that were kept go to standard error.
     pub(crate) fn finish(mut self, end: &str, outcome: Outcome) -> Outcome {
         let would_replace = self.destination.as_ref().is_some_and(Destination::would_replace);
-        if would_replace && matches!(outcome, Err(Failure::BadInput(_))) {
+        if would_replace && matches!(outcome, Err(Failure::BadInput(_) | Failure::Interrupted(_))) {
             self.give_up(true);
         }
         if self.destination.is_some() {
