@@ -27,6 +27,13 @@ fn threads_that_take_turns_hoard_no_freed_memory() {
     assert!(receipt["peak_memory"].as_u64().unwrap() <= 67 << 20, "{receipt}");
 }
 
+#[test]
+fn the_output_that_many_threads_gather_stays_in_the_budget() {
+    let receipt = knights("count 8x9 --closed --memory 250MiB --threads 16 --format json").json();
+    assert_eq!(receipt["count"], "7112881119092574");
+    assert!(receipt["peak_memory"].as_u64().unwrap() <= 250 << 20, "{receipt}");
+}
+
 /// Their layers are about twice as large as predicted.
 #[test]
 fn a_dense_graph_finishes_in_about_the_least_memory_that_its_dry_run_accepts() {

@@ -29,7 +29,7 @@ impl Default for Packer {
 
 impl Packer {
     #[inline(always)]
-    pub(crate) fn pack(&mut self, vector: Vector, out: &mut Vec<u8>) {
+    pub(crate) fn pack(&mut self, vector: Vector, out: &mut List<u8>) {
         let ranks = vector.stored_ranks();
         let by_gaps = ranks.len() == vector.len && ranks.is_sorted();
         push_varint(out, vector.len);
@@ -102,7 +102,7 @@ impl Packer {
     }
 
     #[inline(always)]
-    fn pack_column(&mut self, numbers: &[u32], out: &mut Vec<u8>) {
+    fn pack_column(&mut self, numbers: &[u32], out: &mut List<u8>) {
         for block in numbers.chunks(BLOCK) {
             let bits = 32 - block.iter().fold(0, |any, number| any | number).leading_zeros();
             out.push(bits as u8);
@@ -111,11 +111,9 @@ impl Packer {
                     let len = self.blocks.compress(block, &mut self.bytes, bits as u8);
                     out.extend_from_slice(&self.bytes[..len]);
                 }
-                0..=8 => out.extend(block.iter().map(|&number| number as u8)),
-                9..=16 => {
-                    out.extend(block.iter().flat_map(|&number| (number as u16).to_le_bytes()))
-                }
-                _ => out.extend(block.iter().flat_map(|number| number.to_le_bytes())),
+                0..=8 => narrow(block, out, |number| [number as u8]),
+                9..=16 => narrow(block, out, |number| (number as u16).to_le_bytes()),
+                _ => narrow(block, out, u32::to_le_bytes),
             }
         }
     }
@@ -145,6 +143,13 @@ fn rank_column(len: usize, pairs: usize) -> usize {
     if len as u64 == PAIRINGS[pairs] { 0 } else { len * rank_words(pairs) }
 }
 
+/// Appends numbers in `N` bytes each.
+#[inline(always)]
+fn narrow<const N: usize>(numbers: &[u32], out: &mut List<u8>, write: impl Fn(u32) -> [u8; N]) {
+    let places = out.lengthen(numbers.len() * N).as_chunks_mut().0;
+    places.iter_mut().zip(numbers).for_each(|(place, &number)| *place = write(number));
+}
+
 /// Reads numbers of `N` bytes each, and gives the bytes read.
 #[inline(always)]
 fn widen<const N: usize>(
@@ -157,7 +162,7 @@ fn widen<const N: usize>(
 }
 
 #[inline(always)]
-fn push_varint(out: &mut Vec<u8>, mut number: usize) {
+fn push_varint(out: &mut List<u8>, mut number: usize) {
     while number >= 0x80 {
         out.push(number as u8 | 0x80);
         number >>= 7;
@@ -196,7 +201,7 @@ mod tests {
                 words[..len].reverse();
             }
             let vector = Vector::stored(pairs, len, &words);
-            let (mut bytes, mut again) = (Vec::new(), List::default());
+            let (mut bytes, mut again) = (List::default(), List::default());
             packer.pack(vector, &mut bytes);
             let packed = packer.unpack(&bytes, pairs, &mut again);
             assert_eq!((packed.len, &*again), (len, &*words));

@@ -145,7 +145,7 @@ impl Work<'_, '_> {
         for input @ Input { side, file, fragment } in &inputs {
             let bytes = &mut block[ends[1]..][..fragment.len as usize];
             if self.run.stock.read(*file, fragment.offset, bytes)? != bytes.len()
-                || self.checksum(bytes) != fragment.checksum
+                || self.checksum(&[bytes]) != fragment.checksum
             {
                 lacking.push(input.maker());
             }

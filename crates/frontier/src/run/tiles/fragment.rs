@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use multiversion::multiversion;
 
 use crate::Error;
+use crate::counts::list::List;
 use crate::counts::packing::Packer;
 use crate::counts::vector::Vector;
 use crate::patterns::step::pairs_in;
@@ -43,14 +44,14 @@ pub(super) fn entries(input: &[u8], far_from: usize) -> impl Iterator<Item = Ent
     })
 }
 
-/// Appends a pattern to a fragment, and gives the number of bytes.
+/// Appends a pattern to a fragment.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub(super) fn append(
     packer: &mut Packer,
     pattern: u64,
     vector: Vector,
-    fragment: &mut Vec<u8>,
-) -> Result<u64, Error> {
+    fragment: &mut List<u8>,
+) -> Result<(), Error> {
     fragment.extend_from_slice(&pattern.to_le_bytes());
     fragment.extend_from_slice(&[0; 4]);
     let start = fragment.len();
@@ -58,7 +59,7 @@ pub(super) fn append(
     let len = (fragment.len() - start) as u64;
     let short = u32::try_from(len).map_err(|_| Error::Memory { needed: len })?;
     fragment[start - 4..start].copy_from_slice(&short.to_le_bytes());
-    Ok(len + 12)
+    Ok(())
 }
 
 /// Fills `tile` with the entries that have `value` in the bits of `mask`. They are in order.

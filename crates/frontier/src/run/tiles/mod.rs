@@ -12,6 +12,7 @@ mod bins;
 mod drawer;
 mod fragment;
 mod ledger;
+mod outboxes;
 mod parts;
 mod stock;
 #[cfg(test)]

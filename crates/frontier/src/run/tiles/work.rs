@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
 use super::fragment::{Entry, FAR};
+use super::outboxes::Outboxes;
 use super::{Run, Saves};
 use crate::Error;
 use crate::plan::course::{Course, Ending, Leg};
@@ -149,8 +150,12 @@ impl<'a, 'run> Work<'a, 'run> {
     }
 
     /// Only what may pass through a file needs one.
-    pub(super) fn checksum(&self, bytes: &[u8]) -> u32 {
-        self.run.stock.files.map_or(0, |_| crc32fast::hash(bytes))
+    pub(super) fn checksum(&self, parts: &[&[u8]]) -> u32 {
+        self.run.stock.files.map_or(0, |_| {
+            let mut hasher = crc32fast::Hasher::new();
+            parts.iter().for_each(|part| hasher.update(part));
+            hasher.finalize()
+        })
     }
 
     pub(super) fn is_saved(&self) -> bool {
@@ -168,18 +173,24 @@ impl<'a, 'run> Work<'a, 'run> {
     pub(super) fn store(
         &self,
         making: &Making,
-        outboxes: &[Vec<u8>],
+        outboxes: &Outboxes,
         fragments: &mut Vec<Fragment>,
     ) -> Result<(), Error> {
         let (batch, mut outboxes) =
-            (making.batches.fetch_add(1, Ordering::Relaxed), outboxes.iter());
+            (making.batches.fetch_add(1, Ordering::Relaxed), outboxes.contents());
         for &Link { stage, .. } in self.outlets() {
             let reader = &self.run.layout.stages[stage];
             for group in 0..reader.groups {
                 let bins: Range<u32> = reader.part(group.into(), reader.groups.into());
-                let (mut parts, mut offset) = (Vec::new(), 0);
-                for (bin, part) in bins.zip(&mut outboxes).filter(|(_, part)| !part.is_empty()) {
-                    let (len, checksum) = (part.len() as u64, self.checksum(part));
+                let (mut parts, mut offset) = (Vec::<&[u8]>::new(), 0);
+                for (bin, pieces) in bins.zip(&mut outboxes) {
+                    let first = parts.len();
+                    parts.extend(pieces);
+                    let len = parts[first..].iter().map(|part| part.len() as u64).sum();
+                    if len == 0 {
+                        continue;
+                    }
+                    let checksum = self.checksum(&parts[first..]);
                     fragments.push(Fragment {
                         stage: stage as u32,
                         bin,
@@ -188,7 +199,6 @@ impl<'a, 'run> Work<'a, 'run> {
                         offset,
                         len,
                     });
-                    parts.push(&part[..]);
                     offset += len;
                 }
                 let ledger = self.run.ledger();

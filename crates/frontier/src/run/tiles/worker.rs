@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::fragment::{self, FAR};
+use super::outboxes::Outboxes;
 use super::work::{Fetched, Making, Tile, Work};
 use crate::Error;
 use crate::counts::join::Joiner;
@@ -14,14 +15,10 @@ use crate::counts::packing::Packer;
 use crate::patterns::set::Visits;
 use crate::plan::course::Ending;
 use crate::plan::layout::Link;
-use crate::run::account::Charge;
 use crate::run::layer::{Buffer, Chunk, Contents};
 use crate::run::meeting::meetings;
 use crate::run::saved::files::Record;
 use crate::run::sweep::Space;
-
-const KEPT_OUTBOX_BYTES: u64 = 64 << 20;
-const CHARGED_AT_ONCE: u64 = 64 << 10;
 
 #[derive(Default)]
 struct Stepping {
@@ -64,13 +61,8 @@ pub(super) struct Worker {
     packer: Packer,
     joiner: Joiner,
     pub(super) fetched: Fetched,
-    /// For each bin of each outlet, the output that is not yet stored.
-    outboxes: Vec<Vec<u8>>,
-    /// The bytes in those, and the bytes that they held on to when they were last emptied.
-    unstored: u64,
-    kept: u64,
-    most_unstored: u64,
-    output_charge: Charge,
+    /// One for each bin of each outlet.
+    outboxes: Outboxes,
     record: Record,
 }
 
@@ -192,7 +184,7 @@ impl Worker {
         let bins = |link: &Link| stages[link.stage].bins as usize;
         let mut firsts = vec![0];
         outlets.iter().for_each(|link| firsts.push(firsts[firsts.len() - 1] + bins(link)));
-        self.outboxes.resize_with(firsts[outlets.len()], Vec::new);
+        self.outboxes.set_number(firsts[outlets.len()]);
         if outlets.len() > 1 && work.run.layout.ends_slice(work.course, work.stage) {
             let (units, round) = (work.units(), |link: &Link| &stages[link.stage]);
             let positions =
@@ -232,33 +224,21 @@ impl Worker {
         at: usize,
         outbox: usize,
     ) -> Result<(), Error> {
-        let (outbox, vector) = (&mut self.outboxes[outbox], layer.vector(at));
+        let (pattern, vector) = (layer.patterns[at], layer.vector(at));
         let unpacked = size_of_val(vector.counts) + size_of_val(vector.stored_ranks());
-        let most = self.unstored + self.kept / 2 + unpacked as u64;
-        work.memory().raise(&mut self.output_charge, most.next_multiple_of(CHARGED_AT_ONCE))?;
-        self.unstored += fragment::append(&mut self.packer, layer.patterns[at], vector, outbox)?;
-        if self.unstored > work.outbox_bytes { self.store(work, making) } else { Ok(()) }
+        self.outboxes.post(outbox, unpacked, work.memory(), |bytes| {
+            fragment::append(&mut self.packer, pattern, vector, bytes)
+        })?;
+        if self.outboxes.unstored() > work.outbox_bytes { self.store(work, making) } else { Ok(()) }
     }
 
     fn store(&mut self, work: &Work, making: &Making) -> Result<(), Error> {
-        let unstored = mem::take(&mut self.unstored);
-        if unstored == 0 {
-            return Ok(());
+        if self.outboxes.unstored() > 0 {
+            self.outboxes.settle(work.memory())?;
+            work.store(making, &self.outboxes, &mut self.record.fragments)?;
+            // Their memory is used again, unless a huge pattern swelled it.
+            self.outboxes.clear(2 * work.outbox_bytes);
         }
-        self.most_unstored = self.most_unstored.max(unstored + self.kept / 2);
-        work.memory().set(&mut self.output_charge, self.most_unstored)?;
-        work.store(making, &self.outboxes, &mut self.record.fragments)?;
-        // Buffers are used again, but those that one bin swelled must not all stay so.
-        let share = work.outbox_bytes.min(KEPT_OUTBOX_BYTES) as usize / self.outboxes.len();
-        self.kept = 0;
-        for bytes in &mut self.outboxes {
-            bytes.clear();
-            bytes.shrink_to(share);
-            self.kept += bytes.capacity() as u64;
-        }
-        // The allocator may keep what ordinary buffers gave up, but not what a huge pattern took.
-        self.most_unstored = self.most_unstored.min(2 * work.outbox_bytes);
-        self.output_charge.lower(self.most_unstored);
         Ok(())
     }
 
