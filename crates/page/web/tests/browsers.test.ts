@@ -50,29 +50,29 @@ const WEBKIT: Browser = {
 /** Plays a tour, with a reload on the way. */
 async function playATour(session: Session): Promise<void> {
   await session.send("/url", { url: `${FILE.href}#tour?size=3x4` });
-  await session.sees("Tap a square");
-  for (const [at, square] of TOUR_OF_3X4.split(" ").entries()) {
+  await session.isTold("Tap a square");
+  const squares = TOUR_OF_3X4.split(" ");
+  for (const [at, square] of squares.entries()) {
     await session.click(`//*[@data-square="${square}"]`);
-    await session.sees(`${at + 1} of 12 squares`);
+    await session.isTold(at + 1 in squares ? `Number ${at + 1} is on ${square}` : "You did it!");
     if (at !== 5) continue;
     await session.click("//button[.='Start again']");
-    await session.sees("Tap a square");
+    await session.isTold("Tap a square");
     await session.send("/refresh", {});
-    await session.sees("Tap a square");
+    await session.isTold("Tap a square");
     await session.click("//button[.='Undo']");
-    await session.sees("Number 6 is on b3");
+    await session.isTold("Number 6 is on b3");
   }
-  await session.sees("You did it!");
   // A bare address has only the storage to go by.
   await session.send("/url", { url: "about:blank" });
   await session.send("/url", { url: `${FILE.href}#tour` });
-  await session.sees("You did it!");
+  await session.isTold("You did it!");
 }
 
 async function saveAPdf(session: Session): Promise<void> {
   await session.click("//summary[.='Save and share']");
   await session.click("//button[.='PDF']");
-  await session.sees("Saved tour.pdf");
+  await session.isTold("Saved tour.pdf");
 }
 
 test("Firefox plays a tour, reloads it and saves a PDF", async () => {

@@ -35,8 +35,10 @@ export class Session {
     await this.send(`/element/${(found as Record<typeof ELEMENT, string>)[ELEMENT]}/click`, {});
   }
 
-  async sees(words: string): Promise<void> {
-    await expect.poll(() => this.run("return document.body.innerText")).toContain(words);
+  /** Only the page's voice counts: a label that is always shown would make this wait for nothing. */
+  async isTold(words: string): Promise<void> {
+    const voice = 'return document.querySelector("[role=status]")?.textContent ?? ""';
+    await expect.poll(() => this.run(voice)).toContain(words);
   }
 }
 
