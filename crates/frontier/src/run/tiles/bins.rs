@@ -1,22 +1,22 @@
 //! Which thread takes which bin of a stage.
 //!
-//! A thread takes a light bin alone. A bin that would keep the others waiting, or has a tile too large
-//! for every thread to hold one, is *heavy*: all threads share its tiles, and each step of a heavy tile.
+//! A thread takes a bin alone, but leaves any *heavy* tile: one that would keep the others waiting, or
+//! is too large for every thread to hold one. All threads then share each step of that tile. Of a heavy
+//! bin they share the light tiles too.
 
 use std::cmp::Reverse;
-use std::sync::atomic::Ordering;
+use std::mem::take;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-use super::fragment::{self, Entry};
-use super::ledger::{Bin, Input};
-use super::work::{Fetched, LEAST_HEAVY_BYTES, Making, Tile, Work};
+use super::fetched::{Fetched, Tile};
+use super::ledger::Bin;
+use super::work::{LEAST_HEAVY_BYTES, Making, Work};
 use super::worker::Worker;
 use crate::Error;
 use crate::patterns::set::PatternSet;
 use crate::plan::course::Ending;
-use crate::plan::staging::TILE_BYTES;
-use crate::run::account::Block;
+use crate::run::account::held;
 use crate::run::layer::Layer;
-use crate::run::saved::files::Record;
 use crate::run::sweep::Sweeper;
 use crate::run::workers::run_in_order;
 
@@ -24,12 +24,15 @@ use crate::run::workers::run_in_order;
 const PORTION_BYTES: usize = if cfg!(test) { 64 } else { 128 << 10 };
 /// A bin is begun first past this share of what falls to one thread.
 const LARGE_SHARE: f64 = 0.15;
-/// Threads wait for each other only after so many bins each.
+/// What is left for all threads to share waits until they have taken about so many bins each.
 const BINS_BETWEEN_WAITS: usize = 16;
 
 enum Outcome {
     Done,
-    Heavy,
+    /// All threads must share the rest.
+    Left(Making),
+    /// It was not begun, since an earlier bin is waiting to be shared.
+    Later(u32),
     /// The output of these bins is lost or damaged, so nothing was done.
     Lacks(Vec<Bin>),
 }
@@ -44,19 +47,32 @@ impl Work<'_, '_> {
         let large = self.inputs.iter().sum::<u64>() as f64 * LARGE_SHARE / workers.len() as f64;
         let turn =
             |bin: u32| if self.inputs[bin as usize] as f64 > large { 0 } else { own.group(bin) };
-        let wave = |&bin: &u32| turn(bin) * waves / own.groups;
+        let wave = |bin: u32| turn(bin) * waves / own.groups;
         bins.sort_by_key(|&bin| (turn(bin), Reverse(self.inputs[bin as usize])));
         let mut lacking = Vec::new();
-        for bins in bins.chunk_by(|a, b| wave(a) == wave(b)) {
-            let alone = |worker: &mut Worker, bin| self.alone(bin, worker);
-            let outcomes = run_in_order(bins.to_vec(), workers, watcher, alone)?;
-            for (&bin, mut outcome) in bins.iter().zip(outcomes) {
-                if let Outcome::Heavy = outcome {
-                    outcome = self.together(bin, workers)?;
+        while !bins.is_empty() {
+            let (last_wave, mut left) = (AtomicU32::new(u32::MAX), Vec::new());
+            let alone = |worker: &mut Worker, bin| {
+                if wave(bin) > last_wave.load(Ordering::Relaxed) {
+                    return Ok(Outcome::Later(bin));
                 }
-                if let Outcome::Lacks(makers) = outcome {
-                    lacking.extend(makers);
+                let outcome = self.alone(bin, worker)?;
+                if let Outcome::Left(_) = outcome {
+                    last_wave.fetch_min(wave(bin), Ordering::Relaxed);
                 }
+                Ok(outcome)
+            };
+            for outcome in run_in_order(take(&mut bins), workers, watcher, alone)? {
+                match outcome {
+                    Outcome::Done => {}
+                    Outcome::Left(making) => left.push(making),
+                    Outcome::Later(bin) => bins.push(bin),
+                    Outcome::Lacks(makers) => lacking.extend(makers),
+                }
+            }
+            while !left.is_empty() {
+                let some = Vec::from_iter(left.drain(..self.held_at_once(&left, workers.len())));
+                lacking.extend(self.fetch_and_share(some, workers)?);
             }
         }
         Ok(lacking)
@@ -64,118 +80,107 @@ impl Work<'_, '_> {
 
     /// After an error the worker must not be used again.
     fn alone(&self, bin: u32, worker: &mut Worker) -> Result<Outcome, Error> {
+        let mut making = Making { bin, batches: 0.into(), light: None };
         if self.is_start() || self.inputs[bin as usize] > self.heavy_bin {
-            return Ok(Outcome::Heavy);
+            return Ok(Outcome::Left(making));
         }
-        let (mut fetched, making) = (std::mem::take(&mut worker.fetched), &Making::new(bin));
-        let outcome = self.with_tiles(bin, &mut fetched, |tiles| {
-            if tiles.iter().any(|tile| self.is_heavy(tile, self.heavy_tile)) {
-                return Ok(Outcome::Heavy);
-            }
-            worker.take(self, making, &tiles)?;
-            self.commit(making, std::slice::from_mut(worker))
-        });
+        let (mut fetched, mut has_heavy) = (take(&mut worker.fetched), false);
+        let lacking = fetched.fill(self, bin)?;
+        if !lacking.is_empty() {
+            return Ok(Outcome::Lacks(lacking));
+        }
+        let is_light = |tile: &Tile| {
+            let is_heavy = self.is_heavy(tile, self.heavy_tile);
+            has_heavy |= is_heavy;
+            !is_heavy
+        };
+        worker.take(self, &making, fetched.tiles().filter(is_light))?;
         worker.fetched = fetched;
-        outcome
+        if has_heavy {
+            making.light = Some(worker.finish(self, &making)?);
+            return Ok(Outcome::Left(making));
+        }
+        self.commit(making, std::slice::from_mut(worker)).map(|()| Outcome::Done)
     }
 
-    fn together(&self, bin: u32, workers: &mut [Worker]) -> Result<Outcome, Error> {
-        let (making, mut heaviest) = (&Making::new(bin), None);
-        let outcome = self.with_tiles(bin, &mut Fetched::default(), |tiles| {
-            let fair = self.inputs[bin as usize] as f64 * 2.0 / workers.len() as f64;
-            let most = self.heavy_tile.min(fair.max(LEAST_HEAVY_BYTES.1 / self.growth) as usize);
-            let (mut heavy, light): (Vec<_>, Vec<_>) =
-                tiles.into_iter().partition(|it| self.is_heavy(it, most));
-            let each = |worker: &mut Worker, tiles: &[Tile]| worker.take(self, making, tiles);
-            run_in_order(portions(&light, Tile::bytes), workers, self.run.executor.watcher, each)?;
-            heavy.sort_by_key(Tile::bytes);
-            for tile in heavy {
-                heaviest
-                    .take()
-                    .map_or(Ok(()), |(tile, layer)| self.share(making, tile, layer, workers))?;
-                heaviest = Some((
-                    Tile { mask: tile.mask, value: tile.value, entries: &[], input: &[] },
-                    self.unpack(tile, workers)?,
-                ));
+    /// How many of these bins fit the room that the plan gives to input: the largest bin, and two
+    /// ordinary ones for each further thread.
+    fn held_at_once(&self, left: &[Making], threads: usize) -> usize {
+        let mean = self.inputs.iter().sum::<u64>() / self.inputs.len() as u64;
+        let (mut all, mut largest) = (0, 0);
+        let fits = |making: &&Making| {
+            let input = self.inputs[making.bin as usize];
+            (all, largest) = (all + input, largest.max(input));
+            all - largest <= 2 * mean * (threads as u64 - 1)
+        };
+        left.iter().take(threads).take_while(fits).count()
+    }
+
+    /// Fetches some bins side by side, since that is one thread's work, and finishes them in turn.
+    /// Gives the makers of any input that is not whole.
+    fn fetch_and_share(
+        &self,
+        left: Vec<Making>,
+        workers: &mut [Worker],
+    ) -> Result<Vec<Bin>, Error> {
+        workers.iter_mut().for_each(|worker| worker.fetched = Fetched::default());
+        let fetch = |_: &mut Worker, making: Making| {
+            let mut fetched = Fetched::default();
+            Ok((fetched.fill(self, making.bin)?, fetched, making))
+        };
+        let mut fetches = run_in_order(left, workers, self.run.executor.watcher, fetch)?;
+        fetches.sort_by_key(|(.., making)| Reverse(self.inputs[making.bin as usize]));
+        let mut lacking = Vec::new();
+        for (makers, fetched, making) in fetches {
+            if makers.is_empty() {
+                self.together(making, fetched, workers)?;
+            } else {
+                self.run.stock.discard(|file| (file.writer, file.bin) == (self.stage, making.bin));
+                lacking.extend(makers);
             }
-            Ok(Outcome::Done)
-        })?;
-        // By now the input has made room for it.
-        heaviest.map_or(Ok(()), |(tile, layer)| self.share(making, tile, layer, workers))?;
-        if let Outcome::Done = outcome { self.commit(making, workers) } else { Ok(outcome) }
+        }
+        Ok(lacking)
+    }
+
+    fn together(
+        &self,
+        making: Making,
+        fetched: Fetched,
+        workers: &mut [Worker],
+    ) -> Result<(), Error> {
+        let mut most = self.heavy_tile;
+        if making.light.is_none() {
+            let fair = self.inputs[making.bin as usize] as f64 * 2.0 / workers.len() as f64;
+            most = most.min(fair.max(LEAST_HEAVY_BYTES.1 / self.growth) as usize);
+            let light = Vec::from_iter(fetched.tiles().filter(|tile| !self.is_heavy(tile, most)));
+            let _light = self.memory().charge(held(&light))?;
+            let mut portions = portions(&light, Tile::bytes);
+            portions.sort_by_cached_key(|tiles| {
+                Reverse(tiles.iter().map(Tile::bytes).sum::<usize>() / PORTION_BYTES)
+            });
+            let each = |worker: &mut Worker, tiles: &[Tile]| {
+                worker.take(self, &making, tiles.iter().copied())
+            };
+            run_in_order(portions, workers, self.run.executor.watcher, each)?;
+        }
+        let mut heavy = Vec::from_iter(fetched.tiles().filter(|tile| self.is_heavy(tile, most)));
+        heavy.sort_by_key(Tile::bytes);
+        if let Some(heaviest) = heavy.pop() {
+            for tile in heavy {
+                self.share(&making, tile, self.unpack(tile, workers)?, workers)?;
+            }
+            let layer = self.unpack(heaviest, workers)?;
+            let heaviest =
+                Tile { mask: heaviest.mask, value: heaviest.value, entries: &[], input: &[] };
+            drop(fetched);
+            self.share(&making, heaviest, layer, workers)?;
+        }
+        self.commit(making, workers)
     }
 
     fn is_heavy(&self, tile: &Tile, most_bytes: usize) -> bool {
         matches!(self.ending(self.stage), Ending::Onward)
             && (self.is_start() || tile.bytes() > most_bytes)
-    }
-
-    /// Gives `work` the tiles of a bin, if its input is whole.
-    fn with_tiles(
-        &self,
-        bin: u32,
-        fetched: &mut Fetched,
-        work: impl FnOnce(Vec<Tile>) -> Result<Outcome, Error>,
-    ) -> Result<Outcome, Error> {
-        let lacking = self.fetch(bin, fetched)?;
-        if !lacking.is_empty() {
-            return Ok(Outcome::Lacks(lacking));
-        }
-        let (Fetched { block, ends: [far_from, end], index }, mut tiles) = (fetched, Vec::new());
-        let input = &block[..*end];
-        let entries = index.filled(self.memory(), || fragment::entries(input, *far_from))?;
-        self.sort(input, entries, self.own().hashed, &mut tiles);
-        if self.is_start() && tiles.is_empty() {
-            tiles.push(Tile { mask: 0, value: 0, entries: &[], input });
-        }
-        let _tiles = self.memory().charge(size_of_val(&*tiles) as u64)?;
-        work(tiles)
-    }
-
-    /// Gives the makers of the fragments that are not whole.
-    fn fetch(&self, bin: u32, fetched: &mut Fetched) -> Result<Vec<Bin>, Error> {
-        let len = self.inputs[bin as usize] as usize;
-        if len > fetched.block.len() {
-            fetched.block = Block::default();
-            fetched.block = self.memory().block(len)?;
-        }
-        let (Fetched { block, ends, .. }, mut lacking) = (fetched, Vec::new());
-        let inputs = self.run.ledger().inputs((self.stage, bin));
-        *ends = [0; 2];
-        for input @ Input { side, file, fragment } in &inputs {
-            let bytes = &mut block[ends[1]..][..fragment.len as usize];
-            if self.run.stock.read(*file, fragment.offset, bytes)? != bytes.len()
-                || self.checksum(&[bytes]) != fragment.checksum
-            {
-                lacking.push(input.maker());
-            }
-            ends[1] += bytes.len();
-            ends[0] = if *side == 0 { ends[1] } else { ends[0] };
-        }
-        Ok(lacking)
-    }
-
-    /// Sorts entries into tiles by so many digits of the key, and heavy tiles by more.
-    fn sort<'e>(
-        &self,
-        input: &'e [u8],
-        entries: &'e mut [Entry],
-        digits: usize,
-        tiles: &mut Vec<Tile<'e>>,
-    ) {
-        let mask = self.own().mask(digits);
-        let namer = self.tile_namer(self.stage, mask);
-        entries.iter_mut().for_each(|entry| entry.tile = namer(entry.pattern));
-        entries
-            .sort_unstable_by_key(|entry| u128::from(entry.tile) << 64 | u128::from(entry.pattern));
-        for entries in entries.chunk_by_mut(|a, b| a.tile == b.tile) {
-            let bytes: usize = entries.iter().map(|entry| entry.len).sum();
-            if digits < self.own().digits.len() && bytes as f64 * self.growth > TILE_BYTES {
-                self.sort(input, entries, digits + 1, tiles);
-            } else {
-                tiles.push(Tile { mask, value: entries[0].tile, entries, input });
-            }
-        }
     }
 
     /// The entries of a heavy tile as a whole layer.
@@ -217,9 +222,10 @@ impl Work<'_, '_> {
     }
 
     /// Enters a bin as done, and gives up its group's input if it was the last.
-    fn commit(&self, making: &Making, workers: &mut [Worker]) -> Result<Outcome, Error> {
-        let (run, stage, mut record) = (self.run, self.stage, Record::default());
-        let finish = |_: &mut (), worker: &mut Worker| worker.finish(self, making);
+    fn commit(&self, mut making: Making, workers: &mut [Worker]) -> Result<(), Error> {
+        let (run, stage, mut record) =
+            (self.run, self.stage, making.light.take().unwrap_or_default());
+        let finish = |_: &mut (), worker: &mut Worker| worker.finish(self, &making);
         let spaces = &mut vec![(); workers.len()];
         for own in run_in_order(workers.iter_mut().collect(), spaces, run.executor.watcher, finish)?
         {
@@ -243,7 +249,7 @@ impl Work<'_, '_> {
         if let Some(&[before, after]) = run.progress.get(stage..stage + 2) {
             (run.executor.report)(before * (1.0 - share) + after * share);
         }
-        Ok(Outcome::Done)
+        Ok(())
     }
 }
 

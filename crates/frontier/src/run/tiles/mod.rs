@@ -10,6 +10,7 @@
 mod bins;
 #[cfg(test)]
 mod drawer;
+mod fetched;
 mod fragment;
 mod ledger;
 mod outboxes;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering};
 
-use super::fragment::{Entry, FAR};
+use super::fragment::FAR;
 use super::outboxes::Outboxes;
 use super::{Run, Saves};
 use crate::Error;
@@ -11,14 +11,16 @@ use crate::plan::course::{Course, Ending, Leg};
 use crate::plan::layout::{Link, Stage};
 use crate::plan::staging::{fattest, outbox_bytes};
 use crate::plan::units::Units;
-use crate::run::account::{Block, Memory};
-use crate::run::saved::files::Fragment;
+use crate::run::account::Memory;
+use crate::run::saved::files::{Fragment, Record};
 
 /// No bin or tile is heavy below these bytes, where sharing it would cost more than it gains.
 /// The graphs of the unit tests are tiny.
 pub(super) const LEAST_HEAVY_BYTES: (f64, f64) = if cfg!(test) { (0.0, 0.0) } else { (0.5e6, 4e6) };
 /// A larger tile than this is heavy in any budget.
-const MOST_LIGHT_BYTES: f64 = 24e6;
+const MOST_LIGHT_BYTES: f64 = 48e6;
+/// The threads' inputs take at most this share of the account, and their light tiles that.
+const LIGHT_SHARES: (f64, f64) = (1.0 / 8.0, 1.0 / 24.0);
 /// A bin is heavy past this share of what falls to one thread.
 const FAIR_SHARE: f64 = 0.7;
 
@@ -39,42 +41,13 @@ pub(super) struct Work<'a, 'run> {
     pub(super) states: AtomicU64,
 }
 
-/// A bin in the works, and how often its output has been stored.
+/// A bin in the works.
 pub(super) struct Making {
     pub(super) bin: u32,
+    /// How often its output has been stored.
     pub(super) batches: AtomicU32,
-}
-
-impl Making {
-    pub(super) fn new(bin: u32) -> Making {
-        Making { bin, batches: 0.into() }
-    }
-}
-
-/// A bin's input, as its fragments end to end.
-#[derive(Default)]
-pub(super) struct Fetched {
-    pub(super) block: Block,
-    /// Where the near side ends in the block, and the far side.
-    pub(super) ends: [usize; 2],
-    /// Room for its entries.
-    pub(super) index: Block,
-}
-
-/// The slots that a tile fixes, their degrees, and its packed patterns.
-#[derive(Clone, Copy)]
-pub(super) struct Tile<'a> {
-    pub(super) mask: u64,
-    pub(super) value: u64,
-    pub(super) entries: &'a [Entry],
-    /// The bytes that those point into.
-    pub(super) input: &'a [u8],
-}
-
-impl Tile<'_> {
-    pub(super) fn bytes(&self) -> usize {
-        self.entries.iter().map(|entry| entry.len).sum()
-    }
+    /// What came of its light tiles, if one thread has done those beforehand.
+    pub(super) light: Option<Record>,
 }
 
 impl<'a, 'run> Work<'a, 'run> {
@@ -90,10 +63,12 @@ impl<'a, 'run> Work<'a, 'run> {
         let growth = fattest.bytes().max(1.0) / first.packed_bytes().max(1.0);
         let all = inputs.iter().sum::<u64>() as f64;
         let fair = if threads > 1 { all * FAIR_SHARE / threads as f64 } else { f64::INFINITY };
-        let room = run.stock.account().limit() as f64 / (8 * threads) as f64;
-        let heavy_bin = fair.min(room.max(2.0 * all / inputs.len() as f64));
-        let heavy_tile =
-            (fair * growth).min(room / 4.0).clamp(LEAST_HEAVY_BYTES.1, MOST_LIGHT_BYTES);
+        let limit = run.stock.account().limit() as f64;
+        let roomy = largest_of_any(threads, &inputs, (limit * LIGHT_SHARES.0) as u64);
+        let heavy_bin = fair.min((roomy as f64).max(2.0 * all / inputs.len() as f64));
+        let heavy_tile = (fair * growth)
+            .min(limit * LIGHT_SHARES.1 / threads as f64)
+            .clamp(LEAST_HEAVY_BYTES.1, MOST_LIGHT_BYTES);
         Work {
             run,
             course,
@@ -216,4 +191,15 @@ impl<'a, 'run> Work<'a, 'run> {
         }
         Ok(())
     }
+}
+
+/// The largest size such that any `number` of the sizes up to it fit in `room`.
+fn largest_of_any(number: usize, sizes: &[u64], room: u64) -> u64 {
+    let mut sizes = sizes.to_vec();
+    sizes.sort_unstable();
+    let fits = |&size: &u64| {
+        let allowed = &sizes[..sizes.partition_point(|&other| other <= size)];
+        allowed.iter().rev().take(number).sum::<u64>() <= room
+    };
+    sizes[..sizes.partition_point(fits)].last().copied().unwrap_or(0)
 }

@@ -6,9 +6,10 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
+use super::fetched::{Fetched, Tile};
 use super::fragment::{self, FAR};
 use super::outboxes::Outboxes;
-use super::work::{Fetched, Making, Tile, Work};
+use super::work::{Making, Work};
 use crate::Error;
 use crate::counts::join::Joiner;
 use crate::counts::packing::Packer;
@@ -74,14 +75,14 @@ impl AsMut<Space> for Worker {
 
 impl Worker {
     /// Takes some tiles through the stage.
-    pub(super) fn take(
+    pub(super) fn take<'a>(
         &mut self,
         work: &Work,
         making: &Making,
-        tiles: &[Tile],
+        tiles: impl Iterator<Item = Tile<'a>>,
     ) -> Result<(), Error> {
         let steps = &work.own().steps;
-        for &tile in tiles {
+        for tile in tiles {
             match *work.ending(work.stage) {
                 Ending::Onward => {
                     self.sweep(work, tile, steps.clone(), 0)?;
