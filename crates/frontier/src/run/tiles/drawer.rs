@@ -18,6 +18,8 @@ use crate::{Journal, Shelf};
 pub(super) struct Drawer {
     pub(super) files: Mutex<BTreeMap<String, Vec<u8>>>,
     pub(super) puts_left: AtomicI64,
+    /// After so many reads of stage files, one finds nothing.
+    pub(super) sound_reads: AtomicI64,
 }
 
 impl Shelf for Drawer {
@@ -34,6 +36,9 @@ impl Shelf for Drawer {
     }
 
     fn read(&self, name: &str, offset: u64, into: &mut [u8]) -> io::Result<usize> {
+        if name.contains("-for-") && self.sound_reads.fetch_sub(1, Ordering::Relaxed) == 0 {
+            return Ok(0);
+        }
         let files = self.files.lock().unwrap();
         let file = files.get(name).ok_or(io::ErrorKind::NotFound)?;
         io::Read::read(&mut file.get(offset as usize..).unwrap_or_default(), into)
@@ -51,9 +56,13 @@ impl Journal for Arc<Drawer> {
 }
 
 impl Drawer {
+    pub(super) fn empty() -> Drawer {
+        Drawer { files: Mutex::default(), puts_left: i64::MAX.into(), sound_reads: i64::MAX.into() }
+    }
+
     /// A drawer on which a count under this layout has just begun.
     pub(super) fn with(units: u64, layout: &Layout) -> Arc<Drawer> {
-        let drawer = Arc::new(Drawer { files: Mutex::default(), puts_left: i64::MAX.into() });
+        let drawer = Arc::new(Drawer::empty());
         let name = Name { layout: layout_id(&(0..units), &layout.stages), kind: Kind::Layout };
         let numbers = layout_numbers(&(0..units), &layout.stages);
         Files { shelf: &*drawer, watcher: &Unwatched }.save(name, &numbers).unwrap();

@@ -1,6 +1,5 @@
 //! Stages against the plain sweep, under random layouts, kills, damage and full disks.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use knights_board::{Unwatched, Watcher};
@@ -149,7 +148,7 @@ fn a_full_account_spills_and_then_splits() {
     let (mut random, mut spilled, mut split) = (ChaCha8Rng::seed_from_u64(8), 0, 0);
     for _ in 0..120 {
         let (plan, layout, expected) = random_case(&mut random);
-        let shelf = Drawer { files: Mutex::default(), puts_left: i64::MAX.into() };
+        let shelf = Drawer::empty();
         let (mut bytes, disk) = (4 << 20, [0, 2000, 1 << 30][random.random_range(0..3)]);
         loop {
             match count_in(&plan, &layout, with_account(&plan, bytes, disk), Some(&shelf)) {
@@ -269,6 +268,25 @@ fn a_count_survives_full_disks_and_damage_to_every_kind_of_file() {
         }
     }
     assert!(resumed > 15 && warnings.0.into_inner() > 15);
+}
+
+/// A bin with a heavy tile is read twice, and has stored some output in between.
+#[test]
+fn a_count_survives_a_read_that_fails_at_any_moment() {
+    let (mut random, warnings) = (ChaCha8Rng::seed_from_u64(11), Warnings::default());
+    for _ in 0..20 {
+        let (plan, layout, expected) = random_case(&mut random);
+        let reads_in_count = |sound_reads| {
+            let mut drawer = Drawer::with(plan.units(), &layout);
+            drawer.sound_reads.store(sound_reads, Ordering::Relaxed);
+            let tally = plan.count(&[0..plan.units()], DURABLE, &mut drawer, &warnings);
+            assert_eq!(tally.unwrap().count, expected);
+            sound_reads - drawer.sound_reads.load(Ordering::Relaxed)
+        };
+        let reads = reads_in_count(i64::MAX);
+        (0..10).for_each(|tenth| _ = reads_in_count(reads * tenth / 10));
+    }
+    assert!(warnings.0.into_inner() > 100);
 }
 
 #[test]

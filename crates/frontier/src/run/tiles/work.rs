@@ -18,7 +18,7 @@ use crate::run::saved::files::{Fragment, Record};
 /// The graphs of the unit tests are tiny.
 pub(super) const LEAST_HEAVY_BYTES: (f64, f64) = if cfg!(test) { (0.0, 0.0) } else { (0.5e6, 4e6) };
 /// A larger tile than this is heavy in any budget.
-const MOST_LIGHT_BYTES: f64 = 48e6;
+const MOST_LIGHT_BYTES: f64 = if cfg!(test) { 200.0 } else { 48e6 };
 /// The threads' inputs take at most this share of the account, and their light tiles that.
 const LIGHT_SHARES: (f64, f64) = (1.0 / 8.0, 1.0 / 24.0);
 /// A bin is heavy past this share of what falls to one thread.
@@ -202,4 +202,11 @@ fn largest_of_any(number: usize, sizes: &[u64], room: u64) -> u64 {
         allowed.iter().rev().take(number).sum::<u64>() <= room
     };
     sizes[..sizes.partition_point(fits)].last().copied().unwrap_or(0)
+}
+
+#[test]
+fn equal_sizes_are_allowed_together_or_not_at_all() {
+    let largest = |number, room| largest_of_any(number, &[9, 1, 5, 2, 5], room);
+    assert_eq!([0, 2, 9, 10, 13, 14].map(|room| largest(2, room)), [0, 1, 2, 5, 5, 9]);
+    assert_eq!([8, 9].map(|room| largest(1, room)), [5, 9]);
 }
