@@ -11,7 +11,7 @@ use crate::{Error, Forecast, Limits, Plan};
 
 /// The layers of a dense graph can be this many times their predicted size. A budget is accepted only
 /// if the finest division of the work would still fit.
-const OUTGROWTH: f64 = 2.0;
+pub(crate) const OUTGROWTH: f64 = 2.0;
 /// The finest slice that is reckoned with has this share of the heaviest unit.
 const FINEST_SLICE: f64 = 1.0 / 8.0;
 /// So many passes of a run are worked out in full, and the others are taken to be like them.
@@ -47,11 +47,18 @@ struct Division {
     cost: Forecast,
 }
 
-/// The limits that a prediction must keep to, for outgrown layers to keep to `limits`.
-pub(crate) fn sparing(course: &Course, limits: Limits) -> Limits {
-    let shrunk = |bytes: u64| (bytes as f64 / OUTGROWTH) as u64;
+/// The limits that a prediction must keep to, for layers so many times as large to keep to `limits`.
+pub(crate) fn sparing(course: &Course, limits: Limits, outgrowth: f64) -> Limits {
+    let shrunk = |bytes: u64| (bytes as f64 / outgrowth) as u64;
     let layers = limits.memory.saturating_sub(course.cost.beside_layers());
     Limits { memory: limits.memory - layers + shrunk(layers), disk: shrunk(limits.disk), ..limits }
+}
+
+/// A forecast under those limits, with the memory that such layers take.
+pub(super) fn outgrown(course: &Course, forecast: Forecast, outgrowth: f64) -> Forecast {
+    let layers = forecast.memory.saturating_sub(course.cost.beside_layers());
+    let more = (layers as f64 * (outgrowth - 1.0)) as u64;
+    Forecast { memory: forecast.memory.saturating_add(more), ..forecast }
 }
 
 impl Plan {
@@ -188,17 +195,13 @@ impl<'a> Dividing<'a> {
             beside += ((meetings.most_waiting() * OUTGROWTH) as u64).saturating_sub(limits.disk);
         }
         let beside = beside.saturating_sub(finest.cost.beside_layers());
-        let outgrown = |limits: Limits| {
+        let price = |limits: Limits| {
             let limits = Limits { memory: limits.memory.saturating_sub(beside), ..limits };
-            let forecast = purpose.price_of_one_slice(&finest, sparing(&finest, limits));
-            let layers = forecast.memory.saturating_sub(finest.cost.beside_layers());
-            let more = ((layers as f64 * (OUTGROWTH - 1.0)) as u64).saturating_add(beside);
-            Forecast { memory: forecast.memory.saturating_add(more), ..forecast }
+            let forecast = purpose.price_of_one_slice(&finest, sparing(&finest, limits, OUTGROWTH));
+            let forecast = outgrown(&finest, forecast, OUTGROWTH);
+            Forecast { memory: forecast.memory.saturating_add(beside), ..forecast }
         };
-        Ok((
-            least_that_fits(limits, outgrown),
-            finest.cost.layer_bytes < whole.cost.layer_bytes / 2.0,
-        ))
+        Ok((least_that_fits(limits, price), finest.cost.layer_bytes < whole.cost.layer_bytes / 2.0))
     }
 
     /// About the fewest passes that fit, or else `most`.

@@ -15,7 +15,11 @@ use crate::patterns::step::{MAX_SLOTS, PARITY_SLOT, Star, Stepper, bit};
 use crate::plan::course::{Aim, Course, Ending, Leg};
 use crate::plan::method::{Method, least_that_fits};
 use crate::plan::order::{self, Judge};
+use crate::plan::passes::{outgrown, sparing};
 use crate::{Allowance, Error, Forecast, Limits, Problem};
+
+/// A strip that overflows cannot be divided, so it leaves room for layers this much past their prediction.
+const OUTGROWTH: f64 = 1.25;
 
 /// A trunk with more states than this in one layer is refused before its patterns are worked out.
 const UNTHINKABLE_STATES: f64 = 1e15;
@@ -172,6 +176,11 @@ impl Strip {
     /// The predicted cost of [`Strip::count`]. If that cannot keep to the limit on memory, this is its
     /// cost in about the least memory that would do.
     pub fn forecast(&self, limits: Limits) -> Result<Forecast, Error> {
-        Ok(least_that_fits(limits, |limits| Method::choose(&self.course, limits).forecast))
+        let price = |limits| outgrown(&self.course, self.method(limits).forecast, OUTGROWTH);
+        Ok(least_that_fits(limits, price))
+    }
+
+    pub(crate) fn method(&self, limits: Limits) -> Method {
+        Method::choose(&self.course, sparing(&self.course, limits, OUTGROWTH))
     }
 }

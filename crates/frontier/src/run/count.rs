@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 use crate::plan::course::{Aim, Course};
 use crate::plan::layout::Stage;
 use crate::plan::method::Effort;
-use crate::plan::passes::{Purpose, sparing};
+use crate::plan::passes::{OUTGROWTH, Purpose, sparing};
 use crate::plan::units::Units;
 use crate::run::executor::{Executor, Planned, Saved};
 use crate::run::queue::{Queue, Turn, is_within};
@@ -68,7 +68,8 @@ impl Plan {
         loop {
             let mut work = |Turn { course, is_sparing, report, .. }: Turn| {
                 let afresh = || {
-                    let limits = if is_sparing { sparing(course, limits) } else { limits };
+                    let limits =
+                        if is_sparing { sparing(course, limits, OUTGROWTH) } else { limits };
                     let can_halve = self.halved(&course.aim.units).is_some();
                     let effort = if can_halve { Effort::Fitting } else { Effort::Insisting };
                     let method = self.method(course, limits, effort, watcher)?;

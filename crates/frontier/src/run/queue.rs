@@ -91,12 +91,14 @@ impl<'a> Queue<'a> {
             };
             let done = f64::from_bits(reached.into_inner()) * course.cost.seconds;
             match plan.halved(&units) {
-                _ if limits.durable && done > REDONE_SECONDS => return Err(self.advised(overflow)),
+                _ if limits.durable && done > REDONE_SECONDS => {
+                    return Err(advised(overflow, limits));
+                }
                 // One that had not begun was only foreseen to be too large.
                 Some(halves) if is_sparing || done == 0.0 => {
                     self.waiting.extend(halves.into_iter().rev())
                 }
-                _ if is_sparing => return Err(self.advised(overflow)),
+                _ if is_sparing => return Err(advised(overflow, limits)),
                 _ => {
                     self.has_overflowed = true;
                     self.waiting.push(units);
@@ -105,13 +107,12 @@ impl<'a> Queue<'a> {
         }
         Ok(None)
     }
+}
 
-    /// A budget must pass the need at which the layers overflowed by far, since more were to come.
-    fn advised(&self, overflow: Error) -> Error {
-        let Error::Memory { needed } = overflow else { return overflow };
-        let memory = self.limits.memory;
-        Error::Memory { needed: needed.saturating_add(memory / 2).max(memory / 4 * 5) }
-    }
+/// A budget must pass the need at which the layers overflowed by far, since more were to come.
+pub(super) fn advised(overflow: Error, Limits { memory, .. }: Limits) -> Error {
+    let Error::Memory { needed } = overflow else { return overflow };
+    Error::Memory { needed: needed.saturating_add(memory / 2).max(memory / 4 * 5) }
 }
 
 pub(super) fn is_within(pass: &Range<u64>, run: &Range<u64>) -> bool {

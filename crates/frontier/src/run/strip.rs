@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 use crate::plan::course::{Aim, Course};
 use crate::plan::method::Method;
 use crate::run::executor::{Executor, Planned, Saved};
+use crate::run::queue::advised;
 use crate::run::saved::files::Files;
 use crate::{Error, Journal, Limits, Part, Shelf, Strip, Tally};
 
@@ -35,12 +36,13 @@ impl Strip {
         let saved = Saved::open(journal, files.filter(|_| limits.durable), |_| true)?;
         let report = &|done| watcher.progress(done);
         let (mut tally, mut last) = (Tally::default(), BigUint::ZERO);
-        let afresh = || Ok(Method::choose(course, limits));
+        let afresh = || Ok(self.method(limits));
         let executor = Executor { planned: self, course, limits, files, watcher, report };
-        executor.run(saved, afresh, journal, &mut tally, &mut |place, count| {
+        let outcome = executor.run(saved, afresh, journal, &mut tally, &mut |place, count| {
             last.clone_from(&count);
             Ok(row(place, count)?)
-        })?;
+        });
+        outcome.map_err(|error| advised(error, limits))?;
         files.inspect(|files| files.clear());
         Ok(Tally { count: last, ..tally })
     }

@@ -129,7 +129,7 @@ impl<'a> Tallying<'a> {
         let report = |share| report(share / EFFORT);
         let (retrace, last) =
             Retrace::sweep(plan, self.keeping(), limits.memory, watcher, &report)?;
-        let threads = course.cost.room(limits.memory).workers;
+        let threads = self.keeping().within(limits.memory).room(limits.memory).workers;
         let count =
             whole::join(&plan.units, course, &last, &retrace.account, threads, watcher, &|_| ())?;
         // Under a swap one layer is both halves, and so holds each cycle twice.

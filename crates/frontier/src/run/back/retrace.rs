@@ -9,6 +9,7 @@ use knights_board::Watcher;
 use crate::cost::model::Cost;
 use crate::cost::size::Size;
 use crate::plan::course::Course;
+use crate::plan::passes::OUTGROWTH;
 use crate::run::account::Account;
 use crate::run::layer::Layer;
 use crate::run::sweep::{Space, Sweeper};
@@ -24,7 +25,7 @@ pub(super) struct Keeping<'a> {
     pub(super) other_bytes: f64,
     /// Whether the layers will be read at all.
     pub(super) goes_back: bool,
-    /// Whether to keep few of them even where all are predicted to fit.
+    /// Whether they may outgrow their prediction, so that few are kept and threads leave them room.
     pub(super) is_sparing: bool,
 }
 
@@ -40,6 +41,7 @@ impl Keeping<'_> {
         let mut cost = self.course.cost;
         let passing = if stride == 1 { 0.0 } else { remade.max(cost.layer_bytes) };
         cost.layer_bytes = kept + self.accounted_bytes + self.other_bytes + passing;
+        cost.layer_bytes *= if self.is_sparing { OUTGROWTH } else { 1.0 };
         cost
     }
 
