@@ -5,7 +5,6 @@ mod compress;
 pub(crate) mod join;
 pub(crate) mod list;
 pub(crate) mod needs;
-pub(crate) mod number;
 pub(crate) mod one_limb;
 pub(crate) mod packing;
 pub(crate) mod pairing;

@@ -46,11 +46,11 @@ pub(crate) struct Charge {
     bytes: u64,
 }
 
-/// Memory that is aligned for words, and may hold anything at first.
+/// Memory that is aligned for any integer, and may hold anything at first.
 #[derive(Debug, Default)]
 pub(crate) struct Block {
     mapped: Option<MmapMut>,
-    allocated: Box<[u64]>,
+    allocated: Box<[u128]>,
     charge: Charge,
 }
 
@@ -87,7 +87,7 @@ impl Account {
 
     /// A block of at least so many bytes.
     pub(crate) fn block(self: &Arc<Self>, bytes: usize) -> Result<Block, Error> {
-        let allocated = |bytes: usize| vec![0; bytes.div_ceil(8)].into();
+        let allocated = |bytes: usize| vec![0; bytes.div_ceil(16)].into();
         if bytes < LEAST_MAPPED_BYTES {
             let charge = self.charge(bytes as u64)?;
             return Ok(Block { mapped: None, allocated: allocated(bytes), charge });
@@ -278,9 +278,9 @@ mod tests {
                 }
                 Err(_) => refused += 1,
             }
-            let in_use: usize = blocks.iter().map(|(_, block)| block.len() & !7).sum();
+            let in_use: usize = blocks.iter().map(|(_, block)| block.len() & !15).sum();
             let spare: usize = account.books().spare.values().flatten().map(|it| it.len()).sum();
-            assert!(in_use + spare <= LIMIT as usize + 8 * blocks.len());
+            assert!(in_use + spare <= LIMIT as usize + 16 * blocks.len());
             if random.random_ratio(3, 4) && !blocks.is_empty() {
                 let (mark, block) = blocks.swap_remove(random.random_range(0..blocks.len()));
                 assert_eq!([block[0], block[block.len() - 1]], [mark; 2]);

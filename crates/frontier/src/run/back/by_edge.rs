@@ -10,11 +10,11 @@ use knights_board::{Stopped, Watcher};
 use num_bigint::BigUint;
 
 use crate::cost::size::Size;
-use crate::counts::number::Number;
 use crate::patterns::step::Choice;
 use crate::plan::course::Course;
 use crate::plan::passes::Purpose;
 use crate::run::back::completions::{Backward, Completions};
+use crate::run::back::number::Number;
 use crate::run::back::retrace::{Keeping, Retrace};
 use crate::run::layer::Layer;
 use crate::run::queue::{Queue, Turn};
@@ -129,14 +129,14 @@ impl<'a> Tallying<'a> {
         let report = |share| report(share / EFFORT);
         let (retrace, last) =
             Retrace::sweep(plan, self.keeping(), limits.memory, watcher, &report)?;
-        let threads = self.keeping().within(limits.memory).room(limits.memory).workers;
+        let threads = retrace.threads();
         let count =
             whole::join(&plan.units, course, &last, &retrace.account, threads, watcher, &|_| ())?;
         // Under a swap one layer is both halves, and so holds each cycle twice.
         let uses = match count.bits() + 1 {
             1 => vec![BigUint::ZERO; self.wanted.len()],
-            2..=64 => self.back::<u64>(retrace, last, 8, states)?,
-            65..=128 => self.back::<u128>(retrace, last, 16, states)?,
+            2..=64 => self.back::<u64>(retrace, last, 0, states)?,
+            65..=128 => self.back::<u128>(retrace, last, 0, states)?,
             bits => self.back::<BigUint>(retrace, last, BIG_BYTES + bits / 8, states)?,
         };
         Ok((count, uses))
@@ -149,9 +149,8 @@ impl<'a> Tallying<'a> {
         number_bytes: u64,
         states: &mut u64,
     ) -> Result<Vec<BigUint>, Error> {
-        let Tallying { plan, turn: Turn { course, report, .. }, limits, watcher, .. } = *self;
-        let room = self.keeping().within(limits.memory).room(limits.memory);
-        let spaces = workers::spaces(room.workers);
+        let Tallying { plan, turn: Turn { course, report, .. }, watcher, .. } = *self;
+        let spaces = workers::spaces(retrace.threads());
         let pass =
             &mut Backward { account: retrace.account.clone(), spaces, number_bytes, watcher };
         let units = &plan.units;

@@ -11,12 +11,12 @@ use knights_board::Watcher;
 
 use crate::Error;
 use crate::counts::join::Joiner;
-use crate::counts::number::Number;
 use crate::counts::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS};
 use crate::counts::vector::Vector;
 use crate::patterns::step::{Choice, Step};
 use crate::plan::units::Units;
 use crate::run::account::{Account, Charge};
+use crate::run::back::number::Number;
 use crate::run::layer::{Chunk, Layer};
 use crate::run::meeting::renumbering;
 use crate::run::workers;
@@ -29,8 +29,9 @@ struct Part<N: Number> {
     chunk: Arc<Chunk>,
     /// Where each pattern's values start.
     starts: Vec<u32>,
-    /// The last is a spare 0, for the choices that lead nowhere.
     values: N::Many,
+    /// The place of a 0 after them, for the choices that lead nowhere.
+    spare: u32,
     _charge: Charge,
 }
 
@@ -42,7 +43,7 @@ pub(super) struct Completions<N: Number> {
 pub(super) struct Backward<'a> {
     pub(super) account: Arc<Account>,
     pub(super) spaces: Vec<Space>,
-    /// About the bytes of a number.
+    /// About the bytes that a number takes from the allocator.
     pub(super) number_bytes: u64,
     pub(super) watcher: &'a dyn Watcher,
 }
@@ -68,7 +69,13 @@ impl<N: Number> Part<N> {
             Vec::from_iter(chunk.contents().spans.iter().map(|&[_, len, _]| len).map(start));
         let charge =
             account.charge(size_of_val(&*starts) as u64 + u64::from(len) * number_bytes)?;
-        Ok(Part { chunk, starts, values: N::zeros(len as usize + 1), _charge: charge })
+        Ok(Part {
+            chunk,
+            starts,
+            values: N::zeros(len as usize + 1, account)?,
+            spare: len,
+            _charge: charge,
+        })
     }
 
     /// Adds the completions through one choice, and to `cycles` the cycles that make it.
@@ -86,9 +93,9 @@ impl<N: Number> Part<N> {
             let Some((part, place)) = later.seek(&mut cursor, target) else { continue };
             let vector = contents.vector(at);
             space.link(choice.op(source, target), vector, part, place);
-            let later_values = &*part.values;
+            let later_values = N::all(&part.values);
             let onward = || space.links.iter().map(|&link| &later_values[link as usize]);
-            let values = &mut self.values[self.starts[at] as usize..];
+            let values = &mut N::all_mut(&mut self.values)[self.starts[at] as usize..];
             values.iter_mut().zip(onward()).for_each(|(value, onward)| *value += onward);
             let Some(cycles) = &mut cycles else { continue };
             let mut add = |limbs: usize| {
@@ -110,7 +117,7 @@ impl Space {
     fn link<N: Number>(&mut self, op: Op, source: Vector, part: &Part<N>, place: usize) {
         let target = part.chunk.contents().vector(place);
         let start = part.starts[place];
-        let spare = part.values.len() as u32 - 1;
+        let spare = part.spare;
         let Space { places, links, .. } = self;
         links.clear();
         if target.pairs > INDEXED_PAIRS {
@@ -201,7 +208,8 @@ impl<N: Number> Completions<N> {
             for (limb, ways) in joiner.take_record().into_iter().enumerate() {
                 let vectors = (0..contents.patterns.len()).map(|at| contents.vector(at));
                 let counts = vectors.flat_map(|vector| vector.counts.chunks_exact(vector.limbs));
-                for ((value, ways), count) in part.values.iter_mut().zip(ways).zip(counts) {
+                let values = N::all_mut(&mut part.values).iter_mut();
+                for ((value, ways), count) in values.zip(ways).zip(counts) {
                     value.add_at(if is_zero(count) { 0 } else { ways }, limb);
                 }
             }

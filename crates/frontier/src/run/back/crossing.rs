@@ -8,9 +8,9 @@ use num_bigint::BigUint;
 use num_traits::Zero;
 
 use crate::counts::join::Joiner;
-use crate::counts::number::Number;
 use crate::counts::pairing::{form_one_loop, unrank};
 use crate::plan::units::Units;
+use crate::run::back::number::Number;
 use crate::run::layer::Layer;
 use crate::run::meeting::{Meeting, renumbering};
 

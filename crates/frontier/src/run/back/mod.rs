@@ -3,5 +3,6 @@
 mod by_edge;
 mod completions;
 mod crossing;
+mod number;
 mod retrace;
 mod sample;

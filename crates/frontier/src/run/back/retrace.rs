@@ -114,6 +114,11 @@ impl<'a> Retrace<'a> {
         Ok((retrace, [last[0].clone(), last[last.len() - 1].clone()]))
     }
 
+    /// As many as the budget has room for beside the account.
+    pub(super) fn threads(&self) -> usize {
+        self.spaces.len()
+    }
+
     /// The latest run of a half's layers that has not been given yet, and the number of the step
     /// that reads its first. The layer after the last step is in no run.
     pub(super) fn earlier(&mut self, half: usize) -> Result<Option<(usize, Vec<Layer>)>, Error> {

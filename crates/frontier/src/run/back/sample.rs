@@ -192,7 +192,8 @@ impl Plan {
         let crossing = Crossing { layers, units: &self.units };
         let lots = entries.chunk_by(|a, b| a.lot == b.lot);
         let runs = Vec::from_iter(lots.flat_map(|lot| lot.chunks(RUN)));
-        let mut joiners: Vec<Joiner> = workers::spaces(course.cost.room(limits.memory).workers);
+        let mut joiners: Vec<Joiner> =
+            workers::spaces(keeping(course).within(limits.memory).room(limits.memory).workers);
         let counts = workers::run_in_order(runs.clone(), &mut joiners, watcher, |joiner, run| {
             Ok(crossing.cycles(run, joiner))
         })?;
