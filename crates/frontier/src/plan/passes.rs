@@ -16,6 +16,8 @@ pub(crate) const OUTGROWTH: f64 = 2.0;
 const FINEST_SLICE: f64 = 1.0 / 8.0;
 /// So many passes of a run are worked out in full, and the others are taken to be like them.
 const SAMPLED_PASSES: u64 = 3;
+/// So many units are tried for the one that needs most memory.
+const SAMPLED_UNITS: u64 = 4;
 /// Passes for the sake of checkpoints may make a count this many times as long.
 const TOLERABLE_SLOWDOWN: f64 = 1.25;
 /// With more slices to a pass than this, more passes in wider slices may be quicker.
@@ -187,6 +189,14 @@ impl<'a> Dividing<'a> {
     fn least(self, whole: &Course, limits: Limits) -> Result<(Forecast, bool), Error> {
         let Dividing { plan, run, purpose, watcher, .. } = self;
         let mut finest = plan.course(Aim::pass(&plan.units.heaviest(run)), watcher)?;
+        // Work that has no slices is bound by a unit's early layers, of which its weight says little.
+        if let Purpose::Other(price) = purpose {
+            let need = |course: &Course| price(course, Limits::memory(0)).memory;
+            for part in plan.parts(run, SAMPLED_UNITS) {
+                let other = plan.course(Aim::pass(&plan.units.heaviest(&part)), watcher)?;
+                finest = std::cmp::max_by_key(finest, other, |course| need(course));
+            }
+        }
         // The pattern that needs most scratch space may be in another unit.
         let mut beside = whole.cost.beside_layers();
         if let Some(meetings) = plan.meetings(&finest).filter(|_| matches!(purpose, Purpose::Count))
