@@ -65,6 +65,8 @@ fn the_memory_that_a_dry_run_asks_for_is_enough() {
         "3x8 --wrap torus --closed --check",
         // A one-way sweep cannot be sliced.
         "3x7 --wrap torus --strictly-open --mod 1000003",
+        // A backward pass keeps the early layers, which a light unit has too.
+        "6x10 --by-start",
     ] {
         let line = format!("count {question} --engine frontier --threads 4 --format json");
         let plan = knights(&format!("{line} --memory 36MiB --dry-run")).json();
@@ -73,6 +75,16 @@ fn the_memory_that_a_dry_run_asks_for_is_enough() {
         assert_eq!(receipt["count"], knights(&line).json()["count"]);
         assert!(receipt["peak_memory"].as_u64().unwrap() <= memory, "{question}: {receipt}");
     }
+}
+
+/// Its packed layers are a quarter larger than predicted, and a strip cannot be sliced.
+#[test]
+fn a_table_that_its_dry_run_accepts_comes_to_its_end() {
+    let line = "table --rows 7 --columns 1..10 --from a1 --memory 466MiB --threads 4 --format json";
+    assert!(knights(&format!("{line} --dry-run")).json()["refusal"].is_null());
+    let table = knights(line).json();
+    assert_eq!(table["rows"][5]["count"], "57968982");
+    assert!(table["peak_memory"].as_u64().unwrap() <= 466 << 20, "{table}");
 }
 
 #[test]

@@ -6,6 +6,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use bytemuck::{Pod, Zeroable};
 use hashbrown::HashMap;
 use multiversion::multiversion;
 use num_bigint::BigUint;
@@ -19,8 +20,8 @@ use crate::counts::vector::{MAX_DENSE_PAIRS, ONE_WORD_PAIRS, Vector};
 
 const LANES: usize = 8;
 
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(32))]
 struct Lanes([u32; LANES]);
 
 /// A sum of products of limbs, kept by the limb that they start at.
@@ -47,7 +48,7 @@ struct Record {
     /// The place of the next near count.
     next: usize,
     /// By the limb that they start at, and then by place.
-    ways: Vec<Vec<u128>>,
+    ways: Vec<List<u128>>,
 }
 
 impl Record {
@@ -58,9 +59,8 @@ impl Record {
     }
 
     fn add(&mut self, place: usize, limb: usize, amounts: impl ExactSizeIterator<Item = u128>) {
-        self.ways.resize(self.ways.len().max(limb + 1), Vec::new());
-        let ways = &mut self.ways[limb];
-        ways.resize(ways.len().max(place + amounts.len()), 0);
+        self.ways.resize_with(self.ways.len().max(limb + 1), List::default);
+        let ways = self.ways[limb].first_zeroed(place + amounts.len());
         ways[place..].iter_mut().zip(amounts).for_each(|(ways, amount)| *ways += amount);
     }
 }
@@ -96,7 +96,7 @@ impl Waiting {
 
 #[derive(Default)]
 struct Batch {
-    far: Vec<Lanes>,
+    far: List<Lanes>,
     waiting: [Waiting; LANES],
     filled: usize,
 }
@@ -109,8 +109,8 @@ struct Batch {
 #[derive(Default)]
 pub(crate) struct Joiner {
     batches: [Batch; TABLED_PAIRS + 1],
-    partners: Vec<Lanes>,
-    linked: Vec<Lanes>,
+    partners: List<Lanes>,
+    linked: List<Lanes>,
     /// By pairs, where a longer far vector is linked. Those that need a charge are not kept.
     cells: [List<u64>; MAX_PAIRS + 1],
     /// A renumbering only exchanges neighbours, so a few hundred occur.
@@ -169,7 +169,7 @@ impl Joiner {
     }
 
     /// The recorded ways, by the limb that they start at and then by place. Zeros may be cut off.
-    pub(crate) fn take_record(&mut self) -> Vec<Vec<u128>> {
+    pub(crate) fn take_record(&mut self) -> Vec<List<u128>> {
         self.finish();
         self.record.take().unwrap_or_default().ways
     }
@@ -228,8 +228,8 @@ impl Joiner {
             for low in (0..sum.checked_ilog2().map_or(0, |top| top + 1)).step_by(width) {
                 let bits = |count: Limb| (count.into() >> low & ((1 << width) - 1)) as u32;
                 let batch = &mut self.batches[near.pairs];
-                batch.far.resize(near_ranks.len(), Lanes::default());
-                let (lanes, lane) = (&mut batch.far[..], batch.filled % LANES);
+                let (lanes, lane) =
+                    (batch.far.first_zeroed(near_ranks.len()), batch.filled % LANES);
                 let mut place =
                     |rank: u16, count: Limb| lanes[usize::from(rank)].0[lane] = bits(count);
                 if far.is_dense() && far.limbs == 1 {
@@ -276,11 +276,8 @@ impl Joiner {
             return;
         }
         let size = batch.far.len();
-        for space in [&mut self.partners, &mut self.linked] {
-            space.resize(space.len().max(size), Lanes::default());
-        }
-        let ways = &mut self.partners[..size];
-        partners(pairs, &batch.far, ways, &mut self.linked);
+        let ways = self.partners.first_zeroed(size);
+        partners(pairs, &batch.far, ways, self.linked.first_zeroed(size));
         let filled = std::mem::take(&mut batch.filled);
         for (lane, waiting) in (0..LANES).zip(&batch.waiting[..filled]) {
             let Waiting { ranks, counts, near_limbs, bit, weight, place } = waiting;

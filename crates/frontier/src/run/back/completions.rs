@@ -11,6 +11,7 @@ use knights_board::Watcher;
 
 use crate::Error;
 use crate::counts::join::Joiner;
+use crate::counts::list::List;
 use crate::counts::pairing::{LOOP, Op, PAIRINGS, TABLED_PAIRS};
 use crate::counts::vector::Vector;
 use crate::patterns::step::{Choice, Step};
@@ -53,9 +54,9 @@ pub(super) struct Backward<'a> {
 pub(super) struct Space {
     joiner: Joiner,
     /// By rank, the place of a count in the latest sparse vector; stale for the ranks that it lacks.
-    places: Vec<u32>,
+    places: List<u32>,
     /// For each count of a source, the place of the completions that it leads to.
-    links: Vec<u32>,
+    links: List<u32>,
 }
 
 impl<N: Number> Part<N> {
@@ -127,12 +128,12 @@ impl Space {
             }));
         } else if target.is_dense() {
             push_images(op, source, 0, links);
-            for link in &mut *links {
+            for link in &mut **links {
                 *link = select_unpredictable(*link < LOOP, start.wrapping_add(*link), spare);
             }
         } else {
             let size = PAIRINGS[target.pairs] as usize;
-            places.resize(places.len().max(size + 1), 0);
+            let places = places.first_zeroed(size + 1);
             places[size] = spare;
             for (place, &rank) in (start..).zip(target.stored_ranks()) {
                 places[rank as usize] = place;
@@ -156,7 +157,7 @@ fn is_zero(count: &[u32]) -> bool {
 }
 
 /// Appends `offset` plus the image of each rank, or at least [`LOOP`] where there is none.
-fn push_images(op: Op, source: Vector, offset: u32, images: &mut Vec<u32>) {
+fn push_images(op: Op, source: Vector, offset: u32, images: &mut List<u32>) {
     if source.pairs <= TABLED_PAIRS {
         let table = op.table(source.pairs);
         if source.is_dense() {
@@ -172,7 +173,7 @@ fn push_images(op: Op, source: Vector, offset: u32, images: &mut Vec<u32>) {
     for (mate, block) in source.blocks() {
         match op.on_block(source.pairs, mate) {
             Some((shift, op)) => push_images(op, block, offset + shift as u32, images),
-            None => images.resize(images.len() + block.len, LOOP),
+            None => images.lengthen(block.len).fill(LOOP),
         }
     }
 }
@@ -209,7 +210,7 @@ impl<N: Number> Completions<N> {
                 let vectors = (0..contents.patterns.len()).map(|at| contents.vector(at));
                 let counts = vectors.flat_map(|vector| vector.counts.chunks_exact(vector.limbs));
                 let values = N::all_mut(&mut part.values).iter_mut();
-                for ((value, ways), count) in values.zip(ways).zip(counts) {
+                for ((value, &ways), count) in values.zip(&*ways).zip(counts) {
                     value.add_at(if is_zero(count) { 0 } else { ways }, limb);
                 }
             }
