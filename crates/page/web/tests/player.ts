@@ -85,6 +85,12 @@ export class Player {
   }
 }
 
+/** The page draws its seeds from `Math.random`, and a failure must come again when a test is rerun. */
+function seedRandom(): void {
+  let state = 1;
+  Math.random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+}
+
 /** Every test also fails on a script error, a blocked resource or a request to any other place. */
 export const test = base.extend<{ player: Player }>({
   player: async ({ page }, use) => {
@@ -95,6 +101,7 @@ export const test = base.extend<{ player: Player }>({
       const url = request.url();
       if (!url.startsWith(FILE.href) && !/^(blob|data):/.test(url)) faults.push(url);
     });
+    await page.addInitScript(seedRandom);
     await use(new Player(page));
     expect(faults).toEqual([]);
   },

@@ -35,6 +35,11 @@ impl<const WORDS: usize> Bits<WORDS> {
     }
 
     #[inline]
+    pub(super) fn count(self) -> u64 {
+        self.0.iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    #[inline]
     pub(super) fn lowest(self) -> Option<usize> {
         let index = self.0.iter().position(|&word| word != 0)?;
         Some(index * 64 + self.0[index].trailing_zeros() as usize)

@@ -102,17 +102,12 @@ impl Made {
             order.shuffle(&mut random);
             puzzle = match difficulty {
                 Difficulty::Hard => full.minimal(&vertices, &mut order, &mut random, watcher)?,
-                level => full.thinned_by_rules(level, &order, watcher)?,
+                level => full.thinned_by_rules(level, &vertices, &order, watcher)?,
             };
             if puzzle.rating() == difficulty {
                 break;
             }
         }
-        let proof = search(&puzzle, Query::up_to(2), watcher);
-        if proof.cut_short {
-            return Err(Stopped.into());
-        }
-        assert_eq!(proof.solutions, [vertices], "a clue goes only if the solution stays unique");
         Ok(Made { puzzle, solution })
     }
 }
@@ -122,6 +117,7 @@ impl Puzzle {
     fn thinned_by_rules(
         &self,
         level: Difficulty,
+        solution: &[usize],
         order: &[usize],
         watcher: &dyn Watcher,
     ) -> Result<Puzzle, Stopped> {
@@ -133,7 +129,20 @@ impl Puzzle {
                 puzzle = fewer;
             }
         }
-        Ok(puzzle)
+        puzzle.proved(solution, u64::MAX, watcher).ok_or(Stopped)
+    }
+
+    /// This puzzle, if a full search of at most `effort` nodes shows it to have one solution.
+    fn proved(self, solution: &[usize], effort: u64, watcher: &dyn Watcher) -> Option<Puzzle> {
+        let proof = search(&self, Query { effort, ..Query::up_to(2) }, watcher);
+        (!proof.cut_short).then(|| {
+            assert_eq!(
+                proof.solutions,
+                [solution],
+                "a clue goes only if the solution stays unique"
+            );
+            self
+        })
     }
 
     /// A puzzle with no clue to spare.
@@ -155,7 +164,10 @@ impl Puzzle {
                 let distance = self.distance_from_middle(random);
                 order.sort_by_key(|&step| distance(solution[step]));
             }
-            if let Some(puzzle) = self.thinned_by_search(solution, order, patience, watcher)? {
+            // Whoever checks the puzzle repeats this proof, so it too must be short.
+            if let Some(puzzle) = self.thinned_by_search(solution, order, patience, watcher)?
+                && let Some(puzzle) = puzzle.proved(solution, patience, watcher)
+            {
                 return Ok(puzzle);
             }
             patience = patience.saturating_add(patience / 8);

@@ -35,7 +35,7 @@ impl<const WORDS: usize> Possibilities<WORDS> {
 /// Where a contradiction showed.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Conflict {
-    AtSquare,
+    AtVertex(usize),
     NoSquareFor(usize),
 }
 
@@ -144,7 +144,7 @@ impl<'a, const WORDS: usize> Narrower<'a, WORDS> {
         }
         allowed = allowed & passed;
         if used > 2 || !allowed.any() {
-            return Err(Conflict::AtSquare);
+            return Err(Conflict::AtVertex(vertex));
         }
         self.restrict(options, vertex, allowed);
         let rest = match (ways, used) {
@@ -164,12 +164,12 @@ impl<'a, const WORDS: usize> Narrower<'a, WORDS> {
     /// Every step has one square, and every square one step.
     fn match_steps_to_squares(&self, options: &mut Possibilities<WORDS>) -> Result<(), Conflict> {
         let (mut once, mut twice, mut placed) = (Bits::NONE, Bits::NONE, Bits::NONE);
-        for &steps in &options.steps {
+        for (vertex, &steps) in options.steps.iter().enumerate() {
             twice |= once & steps;
             once |= steps;
             if !steps.has_several() {
                 if !(steps & !placed).any() {
-                    return Err(Conflict::AtSquare);
+                    return Err(Conflict::AtVertex(vertex));
                 }
                 placed |= steps;
             }
@@ -182,7 +182,7 @@ impl<'a, const WORDS: usize> Narrower<'a, WORDS> {
             if steps.has_several() {
                 let nowhere_else = steps & !twice;
                 if nowhere_else.has_several() {
-                    return Err(Conflict::AtSquare);
+                    return Err(Conflict::AtVertex(vertex));
                 }
                 self.restrict(
                     options,

@@ -1,5 +1,7 @@
 //! The exhaustive search behind every count of solutions.
 
+use std::cmp::Ordering;
+
 use knights_board::{Graph, Watcher};
 
 use super::bits::Bits;
@@ -8,6 +10,8 @@ use super::{MAX_SQUARES, Puzzle};
 
 /// Steps with more possible squares than this are taken to be equally open.
 const MOST_CHOICES: usize = 8;
+/// A square is guessed at in place of a step only if it is this many times as pressing.
+const SQUARE_HANDICAP: u64 = 4;
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -48,9 +52,25 @@ pub(super) fn search(puzzle: &Puzzle, query: Query<'_>, watcher: &dyn Watcher) -
     match puzzle.size().div_ceil(64) {
         1 => Search::<1>::run(puzzle, query, watcher),
         2 => Search::<2>::run(puzzle, query, watcher),
-        3..=4 => Search::<4>::run(puzzle, query, watcher),
+        3 => Search::<3>::run(puzzle, query, watcher),
+        4 => Search::<4>::run(puzzle, query, watcher),
         5..=8 => Search::<8>::run(puzzle, query, watcher),
         _ => Search::<MOST_WORDS>::run(puzzle, query, watcher),
+    }
+}
+
+/// A step or a vertex that is not settled.
+#[derive(Clone, Copy)]
+struct Doubt {
+    at: usize,
+    choices: u64,
+    trouble: u64,
+}
+
+impl Doubt {
+    /// The most pressing comes first: the one with the fewest choices for the trouble it has been.
+    fn order(&self, other: &Doubt) -> Ordering {
+        (self.choices * other.trouble).cmp(&(other.choices * self.trouble))
     }
 }
 
@@ -59,7 +79,9 @@ struct Search<'a, const WORDS: usize> {
     narrower: Narrower<'a, WORDS>,
     query: Query<'a>,
     /// One more than the times that each step was left without a square.
-    trouble: Vec<u64>,
+    step_trouble: Vec<u64>,
+    /// One more than the conflicts at each vertex.
+    vertex_trouble: Vec<u64>,
     tally: Tally,
 }
 
@@ -77,12 +99,14 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
             graph: puzzle.graph(),
             narrower,
             query,
-            trouble: vec![1; puzzle.size()],
+            step_trouble: vec![1; puzzle.size()],
+            vertex_trouble: vec![1; puzzle.size()],
             tally: Tally::default(),
         };
         // An unlucky early guess can hide every solution for a very long time. Starting again
         // with what the conflicts have taught cures that, and costs a fixed factor at most.
-        let mut patience = 4 * puzzle.size() as u64;
+        // Guesses that follow a known solution are seldom unlucky, so they get longer.
+        let mut patience = puzzle.size() as u64 * if query.unlike.is_some() { 32 } else { 4 };
         while !search.explore(root.clone(), patience, watcher) {
             patience += patience / 2;
         }
@@ -109,8 +133,8 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
             }
             self.tally.nodes += 1;
             match self.narrower.settle(&mut options).map(|()| self.guess(&options)) {
-                Err(Conflict::NoSquareFor(step)) => self.trouble[step] += 1,
-                Err(Conflict::AtSquare) => {}
+                Err(Conflict::NoSquareFor(step)) => self.step_trouble[step] += 1,
+                Err(Conflict::AtVertex(vertex)) => self.vertex_trouble[vertex] += 1,
                 Ok(Some((vertex, step))) => {
                     let mut otherwise = options.clone();
                     self.narrower.restrict(&mut otherwise, vertex, !Bits::only(step));
@@ -137,9 +161,24 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
         }
     }
 
-    /// A vertex and a step to try together, unless all are settled: the step with the fewest
-    /// squares for the trouble it has been, on the square with the fewest ways on.
+    /// A vertex and a step to try together, unless all are settled. The known solution's choice
+    /// comes first, and then a step goes on the square with the fewest ways on.
+    ///
+    /// Guessing at steps alone meets the same crowded corner again under every guess elsewhere.
     fn guess(&self, options: &Possibilities<WORDS>) -> Option<(usize, usize)> {
+        let (step, vertex) = (self.pressing_step(options)?, self.pressing_vertex(options)?);
+        let is_new =
+            |vertex, step: usize| self.query.unlike.is_none_or(|(known, _)| known[step] != vertex);
+        if vertex.order(&step).is_lt() {
+            let steps = options.steps[vertex.at].members();
+            return Some((vertex.at, steps.min_by_key(|&step| is_new(vertex.at, step))?));
+        }
+        let vertices = (0..options.steps.len()).filter(|&at| options.steps[at].has(step.at));
+        let vertex = vertices.min_by_key(|&at| (is_new(at, step.at), options.ways(self.graph, at)));
+        Some((vertex?, step.at))
+    }
+
+    fn pressing_step(&self, options: &Possibilities<WORDS>) -> Option<Doubt> {
         // `more_than[k]` holds the unsettled steps with more than k possible squares.
         let mut more_than = [Bits::NONE; MOST_CHOICES];
         for &steps in options.steps.iter().filter(|steps| steps.has_several()) {
@@ -148,13 +187,20 @@ impl<'a, const WORDS: usize> Search<'a, WORDS> {
             }
             more_than[0] |= steps;
         }
-        let choices = |step| more_than.iter().filter(|level| level.has(step)).count() as u64;
-        let steps = more_than[0].members().map(|step| (step, choices(step), self.trouble[step]));
-        let (step, ..) = steps.min_by(|a, b| (a.1 * b.2).cmp(&(b.1 * a.2)))?;
-        let known = self.query.unlike.map(|(solution, _)| solution[step]);
-        let vertices = (0..options.steps.len()).filter(|&vertex| options.steps[vertex].has(step));
-        let vertex =
-            vertices.min_by_key(|&at| (known != Some(at), options.ways(self.graph, at)))?;
-        Some((vertex, step))
+        let doubts = more_than[0].members().map(|at| {
+            let choices = more_than.iter().filter(|level| level.has(at)).count() as u64;
+            Doubt { at, choices, trouble: self.step_trouble[at] }
+        });
+        doubts.min_by(Doubt::order)
+    }
+
+    fn pressing_vertex(&self, options: &Possibilities<WORDS>) -> Option<Doubt> {
+        let unsettled = options.steps.iter().enumerate().filter(|(_, steps)| steps.has_several());
+        let doubts = unsettled.map(|(at, steps)| Doubt {
+            at,
+            choices: SQUARE_HANDICAP * steps.count(),
+            trouble: self.vertex_trouble[at],
+        });
+        doubts.min_by(Doubt::order)
     }
 }

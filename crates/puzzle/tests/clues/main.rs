@@ -2,6 +2,8 @@
 
 mod oracle;
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use knights_board::text::{Drawing, Legend};
 use knights_board::{Board, Square, Stopped, Unwatched, Watcher, Wrap};
 use knights_puzzle::clues::{Advice, Difficulty, Made, MakeError, Puzzle, Recipe, Rule};
@@ -120,6 +122,27 @@ fn a_large_hard_puzzle_has_one_solution_and_no_clue_to_spare() {
         let is_kept = |step| clues.iter().any(|clue| clue.0 == step && clue != spare);
         let fewer = Puzzle::from_tour(&solution, is_kept).unwrap();
         assert!(fewer.solve(1, &Unwatched).capped, "{spare:?}");
+    }
+}
+
+/// Calls a halt after so many questions. A search asks one every 16 nodes.
+struct Allowance(AtomicU64);
+
+impl Watcher for Allowance {
+    fn should_stop(&self) -> bool {
+        self.0
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(1))
+            .is_err()
+    }
+}
+
+#[test]
+fn awkward_tours_give_hard_puzzles_and_hints_for_little_work() {
+    let nodes = |nodes: u64| Allowance(AtomicU64::new(nodes / 16));
+    let recipe = recipe(board("12x12"), "knight", false, Difficulty::Hard);
+    for seed in [17, 59, 95] {
+        let puzzle = recipe.make(seed, &nodes(300_000)).unwrap().puzzle;
+        assert!(matches!(puzzle.advise(&[], &nodes(50_000)), Ok(Advice::Next(_))), "{seed}");
     }
 }
 
