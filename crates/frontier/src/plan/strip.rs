@@ -19,7 +19,7 @@ use crate::plan::passes::{outgrown, sparing};
 use crate::{Allowance, Error, Forecast, Limits, Problem};
 
 /// A strip that overflows cannot be divided, so it leaves room for layers this much past their prediction.
-const OUTGROWTH: f64 = 1.25;
+const STRIP_OUTGROWTH: f64 = 1.25;
 
 /// A trunk with more states than this in one layer is refused before its patterns are worked out.
 const UNTHINKABLE_STATES: f64 = 1e15;
@@ -176,11 +176,11 @@ impl Strip {
     /// The predicted cost of [`Strip::count`]. If that cannot keep to the limit on memory, this is its
     /// cost in about the least memory that would do.
     pub fn forecast(&self, limits: Limits) -> Result<Forecast, Error> {
-        let price = |limits| outgrown(&self.course, self.method(limits).forecast, OUTGROWTH);
+        let price = |limits| outgrown(&self.course, self.method(limits).forecast, STRIP_OUTGROWTH);
         Ok(least_that_fits(limits, price))
     }
 
     pub(crate) fn method(&self, limits: Limits) -> Method {
-        Method::choose(&self.course, sparing(&self.course, limits, OUTGROWTH))
+        Method::choose(&self.course, sparing(&self.course, limits, STRIP_OUTGROWTH))
     }
 }

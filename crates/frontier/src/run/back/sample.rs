@@ -143,7 +143,7 @@ impl Plan {
         let report = |share| watcher.progress(share);
         let keeping = Keeping { goes_back: !drawing.counts_only, ..keeping(course) };
         let (mut retrace, last) = Retrace::sweep(self, keeping, limits.memory, watcher, &report)?;
-        let mut walkers = self.meet(course, last.each_ref(), drawing, enter)?;
+        let mut walkers = self.meet(course, last.each_ref(), retrace.threads(), drawing, enter)?;
         if walkers.is_empty() {
             return Ok(walkers);
         }
@@ -173,10 +173,11 @@ impl Plan {
         &self,
         course: &Course,
         layers: [&Layer; 2],
+        threads: usize,
         drawing: Drawing,
         enter: impl FnOnce(Lots) -> Vec<Walker>,
     ) -> Result<Vec<Walker>, Error> {
-        let Drawing { by_unit, limits, watcher, .. } = drawing;
+        let Drawing { by_unit, watcher, .. } = drawing;
         let entry = |Meeting { patterns, weight, .. }| Entry {
             lot: if by_unit { self.units.role(patterns[0]).unit() } else { 0 },
             patterns,
@@ -192,8 +193,7 @@ impl Plan {
         let crossing = Crossing { layers, units: &self.units };
         let lots = entries.chunk_by(|a, b| a.lot == b.lot);
         let runs = Vec::from_iter(lots.flat_map(|lot| lot.chunks(RUN)));
-        let mut joiners: Vec<Joiner> =
-            workers::spaces(keeping(course).within(limits.memory).room(limits.memory).workers);
+        let mut joiners: Vec<Joiner> = workers::spaces(threads);
         let counts = workers::run_in_order(runs.clone(), &mut joiners, watcher, |joiner, run| {
             Ok(crossing.cycles(run, joiner))
         })?;
