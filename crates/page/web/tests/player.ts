@@ -85,9 +85,12 @@ export class Player {
   }
 }
 
-/** The page draws its seeds from `Math.random`, and a failure must come again when a test is rerun. */
+/**
+ * The page draws its seeds from `Math.random`, and a failure must come again when a test is rerun.
+ * The link sets the start, so that a reload does not draw the seed that the link already has.
+ */
 function seedRandom(): void {
-  let state = 1;
+  let state = new TextEncoder().encode(location.hash).reduce((sum, byte) => sum + byte, 1);
   Math.random = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
 }
 
