@@ -269,17 +269,12 @@ fn a_right_number_never_makes_a_puzzle_harder() {
 
 #[test]
 fn a_halted_search_claims_nothing() {
-    struct Impatient;
-    impl Watcher for Impatient {
-        fn should_stop(&self) -> bool {
-            true
-        }
-    }
+    let impatient = Allowance(AtomicU64::new(0));
     let recipe = recipe(board("8x8"), "knight", false, Difficulty::Hard);
-    assert!(matches!(recipe.make(1, &Impatient), Err(MakeError::Stopped(Stopped))));
+    assert!(matches!(recipe.make(1, &impatient), Err(MakeError::Stopped(Stopped))));
     let mut puzzle =
         Puzzle::blank(recipe.question.board(), recipe.question.piece(), false).unwrap();
     puzzle.add_clue(0, Square::new(0)).unwrap();
-    let found = puzzle.solve(10, &Impatient);
+    let found = puzzle.solve(10, &impatient);
     assert!(found.stopped && found.contradiction.is_none() && !found.is_unique());
 }

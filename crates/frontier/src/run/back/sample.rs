@@ -24,6 +24,7 @@ use crate::run::back::crossing::{Crossing, Entry, Sought};
 use crate::run::back::retrace::{Keeping, Retrace};
 use crate::run::layer::Layer;
 use crate::run::meeting::{Meeting, meetings};
+use crate::run::queue::advised;
 use crate::run::workers;
 use crate::{Error, Limits, Plan};
 
@@ -84,13 +85,11 @@ impl Plan {
             self.passes(&(0..self.units()), limits, Purpose::Other(pricing), watcher)?;
         loop {
             match self.sample_passes(&passes, how_many, seed, drawing) {
-                Err(Error::Memory { needed }) => {
+                Err(overflow @ Error::Memory { .. }) => {
                     let halves = |pass| self.halved(pass).map_or(vec![pass.clone()], Vec::from);
                     let finer: Vec<_> = passes.iter().flat_map(halves).collect();
                     if finer.len() == passes.len() || !by_unit {
-                        return Err(Error::Memory {
-                            needed: needed.saturating_add(limits.memory / 2),
-                        });
+                        return Err(advised(overflow, limits));
                     }
                     passes = finer;
                 }
